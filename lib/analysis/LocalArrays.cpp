@@ -1,0 +1,233 @@
+#include "analysis/LocalArrays.h"
+#include "analysis/Algebra.h"
+#include "analysis/HiddenUses.h"
+#include "analysis/Unrolling.h"
+#include "clang/AST/Decl.h"
+
+namespace warplint {
+namespace {
+
+using Cause = LocalArray::Cause;
+using Accesses = llvm::ArrayRef<const Access *>;
+
+constexpr int64_t RegisterBytes = 4;
+
+class Placer {
+public:
+  explicit Placer(const KernelModel &Model)
+      : Model(Model), Math(Model), Hidden(Model) {
+    for (const Escape &E : Model.Escapes)
+      Escapes[E.Target].push_back(&E);
+  }
+
+  std::optional<LocalArray> place(const Object &O, Accesses All) {
+    LocalArray Result;
+    Result.Storage = &O;
+    if (const auto It = Escapes.find(&O); It != Escapes.end()) {
+      Result.Why = Cause::Escape;
+      Result.Escaped = It->second.front();
+      for (const Escape *E : It->second)
+        Result.Sites.push_back(E->At);
+      return Result;
+    }
+    if (llvm::none_of(All, [](const Access *A) { return A->isLoad(); })) {
+      if (O.Lost || Model.HasBrokenCode || Hidden.find(O).isValid())
+        return std::nullopt;
+      return Result;
+    }
+
+    llvm::SmallVector<const Access *> Live, Dynamic;
+    llvm::copy_if(All, std::back_inserter(Live),
+                  [&](const Access *A) { return Model.isLive(*A); });
+    if (llvm::none_of(Live, [](const Access *A) { return A->isLoad(); }))
+      return std::nullopt;
+    llvm::copy_if(Live, std::back_inserter(Dynamic),
+                  [&](const Access *A) { return isDynamic(*A); });
+
+    if (!Dynamic.empty() && !staysInRegisters(O, Dynamic)) {
+      Result.Why = Cause::RunTimeIndex;
+      // An index that is data is the harder cause, so it is the one to give.
+      llvm::SmallVector<const Access *> ByData;
+      llvm::copy_if(Dynamic, std::back_inserter(ByData),
+                    [&](const Access *A) { return !rolledLoopBehind(*A); });
+      if (ByData.empty()) {
+        Result.Why = Cause::RolledLoop;
+        Result.Rolled = rolledLoopBehind(*Dynamic.front());
+      }
+      for (const Access *A : ByData.empty() ? Dynamic : ByData)
+        Result.Sites.push_back(A->At);
+      return Result;
+    }
+
+    Result.Why = Cause::Spill;
+    Result.RegisterBytes = registerBudget();
+    if (O.Lost || !isHeldAtOnce(O, Live, Result.RegisterBytes))
+      return std::nullopt;
+    Result.Sites = {Live.back()->At};
+    return Result;
+  }
+
+private:
+  /// The parts of an address that the compiler cannot work out.
+  llvm::SmallVector<const Value *> runTimeAtoms(const Value *Address) {
+    llvm::SmallVector<const Value *> Result;
+    for (const auto &[Atoms, Factor] : Math.expand(Address).terms())
+      for (const unsigned Id : Atoms) {
+        const Value *Atom = Math.atom(Id);
+        const Interval Range = Math.range(Atom);
+        if (Model.variation(Atom) != Variation::Constant &&
+            Range.Low != Range.High)
+          Result.push_back(Atom);
+      }
+    return Result;
+  }
+
+  bool isDynamic(const Access &A) {
+    const Variation How = Model.variation(A.Address);
+    if (How == Variation::Constant || How == Variation::Unknown)
+      return false;
+    // A load that takes its value from the store before it is no access.
+    if (A.isLoad() && !A.Target->Lost &&
+        !(A.Data->is(Op::Element) && A.Data->Ops[1] == A.Address))
+      return false;
+    return !runTimeAtoms(A.Address).empty();
+  }
+
+  /// The loop that, by unrolling, would make the index a constant.
+  const Loop *rolledLoopBehind(const Access &A) {
+    const Loop *Found = nullptr;
+    bool Data = false;
+    for (const Value *Atom : runTimeAtoms(A.Address))
+      walk(Atom, [&](const Value *V) {
+        if (Model.variation(V) == Variation::Constant)
+          return false;
+        if ((V->is(Op::Counter) || V->is(Op::Phi)) && !V->InLoop->unrolled())
+          Found = V->InLoop;
+        else
+          Data |= !V->Ops[0] || V->is(Op::Load);
+        return !Data;
+      });
+    return Data ? nullptr : Found;
+  }
+
+  /// ptxas turns a run-time index into selects over registers, if the elements
+  /// are words and that takes few enough of them.
+  bool staysInRegisters(const Object &O, Accesses Dynamic) {
+    if (llvm::any_of(Dynamic,
+                     [](const Access *A) { return A->Width != RegisterBytes; }))
+      return false;
+    const int64_t Words = O.Whole.Bytes / RegisterBytes;
+    int64_t Copies = 0;
+    bool Repeated = false;
+    for (const Access *A : Dynamic) {
+      Copies += unrolledCopies(A->At);
+      for (const Loop *L = A->At.InLoop; L; L = L->At.InLoop)
+        Repeated |= !L->unrolled() && L->MaxTrips.value_or(Words + 9) > 9;
+    }
+    if (Words < 8)
+      return true;
+    return !Repeated && Words <= 64 && Copies * Words <= 132;
+  }
+
+  int64_t registerBudget() const {
+    constexpr int64_t PerThread = 255, PerBlock = 65536;
+    return std::min(PerThread, PerBlock / Model.MaxThreads.value_or(1)) *
+           RegisterBytes;
+  }
+
+  /// Whether more than \p Budget bytes of run-time data must outlast a point
+  /// that the compiler cannot move their computation past.
+  bool isHeldAtOnce(const Object &O, Accesses Live, int64_t Budget) {
+    if (O.Whole.Bytes <= Budget)
+      return false;
+    const Access *Filled = nullptr;
+    int64_t Written = 0;
+    for (const Access *A : Live)
+      if (!A->isLoad() && !Filled && isData(*A) &&
+          (Written += A->Bytes * unrolledCopies(A->At)) > Budget)
+        Filled = A;
+    if (!Filled)
+      return false;
+
+    const Loop *Filling = Filled->At.InLoop;
+    for (const Loop *L = Filling; L; L = L->At.InLoop)
+      if (!L->unrolled() && isCarried(Live, *L))
+        return true;
+
+    int64_t Read = 0;
+    for (const Access *A : Live)
+      if (A->isLoad() && A->At.Order > Filled->At.Order &&
+          isFenced(Filled->At, *A))
+        Read += A->Bytes * unrolledCopies(A->At);
+    return Read > Budget;
+  }
+
+  bool isData(const Access &A) const {
+    const Value *Data = A.Data->is(Op::Update) ? A.Data->Ops[1] : A.Data;
+    return Model.variation(Data) >= Variation::Thread;
+  }
+
+  /// Whether \p L both reads and writes an array that was set before it.
+  static bool isCarried(Accesses Live, const Loop &L) {
+    return Live.front()->At.Order < L.At.Order &&
+           llvm::any_of(
+               Live,
+               [&](const Access *A) {
+                 return A->isLoad() && L.contains(A->At);
+               });
+  }
+
+  bool isFenced(const Point &Write, const Access &Read) const {
+    for (const Loop *L = Read.At.InLoop; L; L = L->At.InLoop)
+      if (!L->unrolled() && !L->contains(Write))
+        return true;
+    const Loop *Reading = Read.At.InLoop;
+    return llvm::any_of(Model.Effects,
+                        [&](const Effect &E) {
+                          return E.Does == Effect::Kind::Barrier &&
+                                 E.At.Order > Write.Order &&
+                                 E.At.Order < Read.At.Order;
+                        }) ||
+           (Reading && !Reading->contains(Write) &&
+            llvm::any_of(within(Model.Accesses, *Reading), [](const Access &A) {
+              return A.isIn(Space::Global) && !A.isLoad() &&
+                     !A.Target->Unaliased;
+            }));
+  }
+
+  const KernelModel &Model;
+  Algebra Math;
+  HiddenUses Hidden;
+  llvm::DenseMap<const Object *, std::vector<const Escape *>> Escapes;
+};
+
+} // namespace
+
+std::vector<LocalArray> findLocalArrays(const KernelModel &Model) {
+  llvm::DenseMap<const Object *, std::vector<const Access *>> ByObject;
+  for (const Access &A : Model.Accesses)
+    if (A.isIn(Space::Local))
+      ByObject[A.Target].push_back(&A);
+
+  Placer Arrays(Model);
+  std::vector<LocalArray> Result;
+  for (const Object &O : Model.Objects) {
+    // A parameter may be read where the caller has it, and never be copied.
+    if (O.In != Space::Local || !O.HasArray || !O.Variable ||
+        clang::isa<clang::ParmVarDecl>(O.Variable))
+      continue;
+    if (std::optional<LocalArray> Placed = Arrays.place(O, ByObject[&O]))
+      Result.push_back(std::move(*Placed));
+  }
+
+  llvm::DenseMap<const Frame *, int64_t> Frames;
+  for (const LocalArray &A : Result)
+    if (A.Why != Cause::NeverRead)
+      Frames[A.Storage->Scope] += A.Storage->Whole.Bytes;
+  for (LocalArray &A : Result)
+    for (const Frame *F = A.Storage->Scope; F; F = F->Caller)
+      A.FrameBytes += Frames.lookup(F);
+  return Result;
+}
+
+} // namespace warplint

@@ -1,0 +1,44 @@
+// What went wrong while a unit was parsed, which its AST does not show.
+
+#ifndef WARPLINT_ANALYSIS_PARSELOG_H
+#define WARPLINT_ANALYSIS_PARSELOG_H
+
+#include "clang/Basic/SourceLocation.h"
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace clang {
+class FunctionDecl;
+class Preprocessor;
+} // namespace clang
+
+namespace warplint {
+
+struct ParseError {
+  clang::SourceLocation Location;
+  std::string Message;
+};
+
+struct ParseLog {
+  std::vector<ParseError> Errors;
+  /// The Message is the header's name.
+  std::vector<ParseError> MissingHeaders;
+  /// Every use of `__global__`, to find kernels that left no declaration.
+  std::vector<clang::SourceLocation> KernelKeywords;
+
+  /// Starts a log of what \p PP goes on to parse. It also makes no error
+  /// fatal, since a fatal error silently ends template instantiation.
+  static std::shared_ptr<ParseLog> attach(clang::Preprocessor &PP);
+
+  /// The first error inside the definition of \p Function, if any.
+  const ParseError *errorIn(const clang::FunctionDecl &Function) const;
+
+  /// The first error for which Clang dropped a statement of \p Function. What
+  /// is left of such a body may mean something else.
+  const ParseError *lostStatementIn(const clang::FunctionDecl &Function) const;
+};
+
+} // namespace warplint
+
+#endif

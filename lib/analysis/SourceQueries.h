@@ -1,0 +1,38 @@
+// Small questions about the syntax tree and its text.
+
+#ifndef WARPLINT_ANALYSIS_SOURCEQUERIES_H
+#define WARPLINT_ANALYSIS_SOURCEQUERIES_H
+
+#include "analysis/KernelModel.h"
+#include "clang/AST/Expr.h"
+
+namespace warplint {
+
+/// True for `__shared__`, also as the annotation that stands for it when
+/// nvcc's dialect is parsed.
+bool isSharedVariable(const clang::VarDecl &Variable);
+
+std::optional<int64_t> integerConstant(const clang::Expr &E,
+                                       const clang::ASTContext &Context);
+/// The value of a `const` or `constexpr` integer with a constant initialiser.
+std::optional<int64_t> constantValue(const clang::VarDecl &Variable);
+/// The value of an lvalue that names such a variable, or a part of one.
+std::optional<int64_t> namedConstant(const clang::Expr &LValue);
+
+/// The Op behind an arithmetic operator. Every ordering is Less.
+Op operatorFor(clang::BinaryOperatorKind Kind);
+
+/// The operand of a node that adds nothing at run time, such as parentheses.
+const clang::Expr *transparentOperand(const clang::Expr &E);
+
+/// The text of \p S on one line, or "" if it is long or has none of its own.
+std::string sourceText(const clang::Stmt &S, const clang::ASTContext &Context);
+
+/// Where \p P is in the user's own code: at the deepest inlined call there, and
+/// at the first. Both fall back on library code when there is no other.
+clang::SourceLocation innermostLocation(const Point &P);
+clang::SourceLocation outermostLocation(const Point &P);
+
+} // namespace warplint
+
+#endif

@@ -1,0 +1,140 @@
+#include "analysis/Unrolling.h"
+#include "analysis/Algebra.h"
+#include "analysis/Variations.h"
+
+namespace warplint {
+
+/// nvcc 13 unrolls a loop by itself up to about this many instructions, as Work
+/// counts them. It is set at the high end of what was seen.
+constexpr int64_t AutomaticBudget = 2800;
+/// Stands in for a constant trip count that is not linear, such as log2(N).
+constexpr int64_t TypicalTrips = 4;
+
+static llvm::SmallVector<const Value *> conjuncts(const Value *Condition) {
+  llvm::SmallVector<const Value *> Result;
+  walk(Condition, [&](const Value *V) {
+    if (!V->is(Op::Both))
+      Result.push_back(V);
+    return V->is(Op::Both);
+  });
+  return Result;
+}
+
+namespace {
+struct Bound {
+  int64_t BackEdges = 0;
+  bool Exact = false;
+};
+} // namespace
+
+/// The most iterations for which \p Test, linear in the counter, can hold.
+static std::optional<Bound> boundFrom(const Value *Test, const Loop &L,
+                                      Algebra &Math) {
+  const bool Negated = Test->is(Op::Not);
+  const Value *Compare = Negated ? Test->Ops[0] : Test;
+  const bool Unequal = Negated && Compare->is(Op::Equal);
+  if (!Unequal && !Compare->is(Op::Less))
+    return std::nullopt;
+
+  // The test holds while Slack is positive.
+  Polynomial Slack =
+      Math.expand(Compare->Ops[1]) + Math.expand(Compare->Ops[0]) * -1;
+  if (Negated && !Unequal)
+    Slack = Slack * -1 + Polynomial(1, {});
+  std::optional<int64_t> Step = Slack.coefficientOf(*L.Counter).constant();
+  if (!Step || *Step == 0 || *Step == INT64_MIN || (*Step > 0 && !Unequal))
+    return std::nullopt;
+  const Polynomial Start = Slack.without(*L.Counter) * (*Step > 0 ? -1 : 1);
+  const int64_t High = Math.range(Start).High;
+  if (High >= Interval::Unbounded)
+    return std::nullopt;
+  return Bound{High <= 0 ? 0 : (High - 1) / std::abs(*Step) + 1,
+               Start.constant().has_value()};
+}
+
+static void boundTrips(Loop &L, Algebra &Math) {
+  if (L.Continues->isConstant(0))
+    L.MaxTrips = 1;
+  const llvm::SmallVector<const Value *> Tests = conjuncts(L.Continues);
+  for (const Value *Test : Tests)
+    if (const std::optional<Bound> B = boundFrom(Test, L, Math)) {
+      const int64_t Trips = B->BackEdges + L.TestsLast;
+      L.MaxTrips = std::min(Trips, L.MaxTrips.value_or(Trips));
+      L.ExactTrips = B->Exact && Tests.size() == 1;
+    }
+}
+
+static int64_t saturated(int64_t N) { return std::min(N, Interval::Unbounded); }
+
+/// The instructions in one iteration of each loop, less those of inner loops.
+static llvm::DenseMap<const Loop *, int64_t>
+ownSizes(const KernelModel &Model) {
+  llvm::DenseMap<const Loop *, int64_t> Sizes;
+  llvm::BitVector Counted(Model.Live.size());
+  for (const Work &W : Model.Works)
+    if (Model.isLive(W.Result) && !Counted[W.Result->Id] &&
+        Model.variation(W.Result) != Variation::Constant) {
+      Counted.set(W.Result->Id);
+      Sizes[W.At.InLoop] += W.Cost;
+    }
+  for (const Access &A : Model.Accesses)
+    Sizes[A.At.InLoop] += Model.isLive(A) && !A.isIn(Space::Local) ? 2 : 0;
+  for (const Effect &E : Model.Effects)
+    ++Sizes[E.At.InLoop];
+  return Sizes;
+}
+
+static Loop::Rolled decide(const Loop &L, int64_t Size,
+                           const KernelModel &Model) {
+  const bool Countable =
+      L.MaxTrips || llvm::any_of(conjuncts(L.Continues), [&](const Value *V) {
+        return !V->is(Op::Constant) &&
+               (Model.variation(V) == Variation::Constant ||
+                Model.variation(V) == Variation::Unknown);
+      });
+  if (!Countable)
+    return Loop::Rolled::RunTimeBound;
+  const int64_t Trips = L.MaxTrips.value_or(TypicalTrips);
+  if (Trips <= 1 || (L.Pragma == 0 && L.ExactTrips))
+    return Loop::Rolled::No;
+  if (L.Pragma > 0)
+    return *L.Pragma >= Trips ? Loop::Rolled::No : Loop::Rolled::Pragma;
+  if (L.Pragma == 0 && Trips <= 256)
+    return Loop::Rolled::No;
+  if (Trips * std::max<int64_t>(Size, 1) <= AutomaticBudget)
+    return Loop::Rolled::No;
+  return L.ExactTrips ? Loop::Rolled::TooLarge : Loop::Rolled::RunTimeBound;
+}
+
+void analyseLoops(KernelModel &Model) {
+  Algebra Math(Model);
+  for (Loop *L : Model.Loops)
+    boundTrips(*L, Math);
+
+  // Every loop starts out unrolled. One that is not makes its counter a
+  // run-time value, which can keep the loops inside it rolled in turn.
+  for (bool Changed = true; Changed;) {
+    Changed = false;
+    Model.Variations = computeVariations(Model);
+    llvm::DenseMap<const Loop *, int64_t> Sizes = ownSizes(Model);
+    for (Loop *L : llvm::reverse(Model.Loops)) {
+      const int64_t Size = saturated(Sizes[L]);
+      if (L->unrolled()) {
+        L->Stays = decide(*L, Size, Model);
+        Changed |= !L->unrolled();
+      }
+      Sizes[L->At.InLoop] += saturated(
+          L->unrolled() ? Size * L->MaxTrips.value_or(TypicalTrips) : Size);
+    }
+  }
+}
+
+int64_t unrolledCopies(const Point &P) {
+  int64_t Copies = 1;
+  for (const Loop *L = P.InLoop; L; L = L->At.InLoop)
+    if (L->unrolled())
+      Copies = saturated(Copies * L->MaxTrips.value_or(TypicalTrips));
+  return Copies;
+}
+
+} // namespace warplint

@@ -1,0 +1,19 @@
+// How often loops run, and which of them nvcc unrolls fully.
+
+#ifndef WARPLINT_ANALYSIS_UNROLLING_H
+#define WARPLINT_ANALYSIS_UNROLLING_H
+
+#include "analysis/KernelModel.h"
+
+namespace warplint {
+
+/// Fills in the trip counts and unrolling of every loop, and the model's
+/// Variations, which depend on each other. Needs liveness.
+void analyseLoops(KernelModel &Model);
+
+/// How many copies of the code at \p P unrolling makes.
+int64_t unrolledCopies(const Point &P);
+
+} // namespace warplint
+
+#endif

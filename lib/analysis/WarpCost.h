@@ -1,0 +1,59 @@
+// What one access costs a warp.
+
+#ifndef WARPLINT_ANALYSIS_WARPCOST_H
+#define WARPLINT_ANALYSIS_WARPCOST_H
+
+#include "analysis/Warp.h"
+
+namespace warplint {
+
+constexpr int64_t SectorBytes = 32;
+
+struct WarpCost {
+  unsigned ActiveLanes = 0;
+  unsigned Sectors = 0;
+  /// The sectors that the same bytes would take side by side.
+  unsigned Ideal = 0;
+  /// The bytes between most neighbouring lanes; 0 if there is no such rule.
+  int64_t Stride = 0;
+
+  double ratio() const { return static_cast<double>(Sectors) / Ideal; }
+};
+
+/// Counts the sectors that \p Active lanes touch, \p Width bytes each.
+WarpCost countSectors(const Lanes &Addresses, LaneMask Active, int64_t Width);
+
+/// A few warps of one launch, from different blocks and iterations. What holds
+/// for all of them is taken to hold in general.
+class WarpSample {
+public:
+  struct Measured {
+    WarpCost Cost;
+    Warp *In = nullptr;
+  };
+
+  explicit WarpSample(const Configuration &Config);
+
+  /// The cost in the cheapest of the warps that are well filled; nothing if the
+  /// address is unknown in one, or none makes the access.
+  std::optional<Measured> measure(const Access &A);
+
+  /// Whether no guard keeps a thread of the block from \p P.
+  bool allThreadsReach(const Point &P);
+
+  /// How far \p V moves when \p Move is applied to the position of \p From;
+  /// nothing unless every lane moves alike. \p Key names the move.
+  std::optional<int64_t>
+  displacement(const Value *V, Warp &From, const void *Key,
+               llvm::function_ref<void(Warp::Position &)> Move);
+
+  const Configuration &Config;
+
+private:
+  std::deque<Warp> Warps;
+  std::map<std::pair<const Warp *, const void *>, std::unique_ptr<Warp>> Moved;
+};
+
+} // namespace warplint
+
+#endif
