@@ -1,0 +1,37 @@
+cmake_minimum_required(VERSION 3.22)
+# LLVM's package needs C to find its own dependencies.
+project(warplint VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "Finds CUDA performance mistakes in source code")
+
+option(WARPLINT_WERROR "Treat compiler warnings as errors" OFF)
+option(WARPLINT_TESTS "Build the tests and the GPU harness" ${PROJECT_IS_TOP_LEVEL})
+set(WARPLINT_SANITIZE "" CACHE STRING "Sanitizers for the linter, as in address,undefined")
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+  if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+  endif()
+endif()
+
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+
+include(cmake/Llvm.cmake)
+
+configure_file(cmake/Config.h.in generated/Config.h @ONLY)
+
+# The programs find these beside themselves, in the build tree as when installed.
+file(GLOB_RECURSE data CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/share share/*)
+foreach(file IN LISTS data)
+  configure_file(share/${file} share/warplint/${file} COPYONLY)
+endforeach()
+
+add_subdirectory(lib)
+add_subdirectory(checks)
+add_subdirectory(tools)
+#REST

@@ -1,0 +1,88 @@
+#include "checks/KernelCheck.h"
+
+using namespace clang;
+
+namespace warplint {
+
+KernelCheck::KernelCheck(StringRef Name, tidy::ClangTidyContext *Context)
+    : ClangTidyCheck(Name, Context), Tidy(*Context), CheckName(Name),
+      ShowPedantic(Options.get("Pedantic", false)) {}
+
+int64_t KernelCheck::option(StringRef Name, unsigned Default) {
+  return Numbers[Name.str()] = Options.get(Name, Default);
+}
+
+void KernelCheck::storeOptions(tidy::ClangTidyOptions::OptionMap &Stored) {
+  Options.store(Stored, "Pedantic", ShowPedantic);
+  for (const auto &[Name, Number] : Numbers)
+    Options.store(Stored, Name, Number);
+}
+
+void KernelCheck::registerPPCallbacks(const SourceManager &, Preprocessor *PP,
+                                      Preprocessor *) {
+  Shared = Session::join(*PP, *this);
+}
+
+void KernelCheck::registerMatchers(ast_matchers::MatchFinder *Finder) {
+  Finder->addMatcher(ast_matchers::translationUnitDecl(), this);
+}
+
+void KernelCheck::check(const ast_matchers::MatchFinder::MatchResult &Match) {
+  Shared->run(*Match.Context, Tidy.getOptions().SystemHeaders.value_or(false));
+}
+
+void KernelCheck::visit(const KernelModel &Model) {
+  Kernel = Model.Kernel;
+  checkKernel(Model);
+}
+
+void KernelCheck::report(Warning W) {
+  W.Kernel = Kernel;
+  if (!W.Function)
+    W.Function = Kernel;
+  Warning &Known = Warnings[{W.Subject, W.Function->getLocation(), W.Identity}];
+  std::vector<SourceLocation> Sites = std::move(W.Sites);
+  if (!Known.Kernel || (Known.Pedantic && !W.Pedantic)) {
+    std::swap(Sites, Known.Sites);
+    W.Sites = std::move(Known.Sites);
+    Known = std::move(W);
+  }
+  llvm::append_range(Known.Sites, Sites);
+}
+
+// clang-tidy itself looks for a comment only where the warning stands.
+bool KernelCheck::isSuppressedAtFirstSite(const Warning &W, ASTContext &AST) {
+  if (W.Sites.empty())
+    return false;
+  const DiagnosticStorage NoArguments{};
+  const Diagnostic Probe(&AST.getDiagnostics(), W.Sites.front(), 0, NoArguments,
+                         W.Message);
+  SmallVector<tooling::Diagnostic, 0> Malformed;
+  return NoLint.shouldSuppress(DiagnosticsEngine::Warning, Probe, CheckName,
+                               Malformed, /*AllowIO=*/true,
+                               /*EnableNoLintBlocks=*/true);
+}
+
+void KernelCheck::finish(ASTContext &AST, const Coverage &Covered,
+                         Observer *Watcher) {
+  checkCoverage(Covered);
+  const bool SystemHeaders = Tidy.getOptions().SystemHeaders.value_or(false);
+  for (auto &[Key, W] : Warnings) {
+    const bool Hidden = W.Pedantic && !ShowPedantic;
+    if ((Hidden && !Watcher) || isSuppressedAtFirstSite(W, AST) ||
+        (!SystemHeaders && AST.getSourceManager().isInSystemHeader(W.Location)))
+      continue;
+    if (W.Pedantic)
+      W.Message += " (pedantic: measured as nearly free)";
+    // Editors' parsers take a bracket for the start of the check's name.
+    llvm::replace(W.Message, '[', '(');
+    llvm::replace(W.Message, ']', ')');
+    diag(W.Location, "%0") << W.Message;
+    for (const Warning::Note &N : W.Notes)
+      diag(N.Location, "%0", DiagnosticIDs::Note) << N.Message;
+    if (Watcher)
+      Watcher->warned(CheckName, W, Hidden);
+  }
+}
+
+} // namespace warplint

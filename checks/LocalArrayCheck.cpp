@@ -1,0 +1,137 @@
+#include "analysis/LocalArrays.h"
+#include "analysis/SourceQueries.h"
+#include "checks/KernelCheck.h"
+#include "checks/Wording.h"
+
+namespace warplint {
+namespace {
+
+using Cause = LocalArray::Cause;
+
+/// The driver sets this much stack aside anyway. It reserves the rest for every
+/// thread that the GPU can hold: on an H100, 2,048 on each of 132 SMs.
+constexpr int64_t FreeFrameBytes = 1024, ResidentThreads = 2048 * 132;
+/// The largest array for which the sweeps time shared memory and selects.
+constexpr int64_t SmallBytes = 256;
+
+class LocalArrayCheck : public KernelCheck {
+public:
+  using KernelCheck::KernelCheck;
+
+private:
+  void checkKernel(const KernelModel &Model) override {
+    for (const LocalArray &A : findLocalArrays(Model)) {
+      const Object &O = *A.Storage;
+      if (O.Whole.Bytes < MinBytes ||
+          (A.Why == Cause::NeverRead && O.Whole.Bytes <= MaxBytes))
+        continue;
+      Warning W;
+      W.Subject = O.Variable->getNameAsString();
+      W.Function = O.Scope->Function;
+      W.Location = W.Identity = declaredAt(*O.Variable);
+      for (const Point &P : A.Sites)
+        W.Sites.push_back(innermostLocation(P));
+      if (A.Why == Cause::NeverRead)
+        describeUnread(W, A);
+      else
+        describe(W, A);
+      report(std::move(W));
+    }
+  }
+
+  static std::string reserved(int64_t FrameBytes) {
+    return formatv("the driver reserve about {0:N} MiB of an H100's memory, "
+                   "however few threads are launched",
+                   llvm::divideCeil((FrameBytes - FreeFrameBytes) *
+                                        (ResidentThreads / 1024),
+                                    1024));
+  }
+
+  static void describeUnread(Warning &W, const LocalArray &A) {
+    const int64_t Bytes = A.Storage->Whole.Bytes;
+    W.Message = formatv("'{0}' takes {1} a thread and is never read", W.Subject,
+                        counted(Bytes, "byte"));
+    W.Sites = {W.Location};
+    W.note(
+        W.Location,
+        "an optimised build drops it; with -G it is in local memory" +
+            (Bytes > FreeFrameBytes ? ", and makes " + reserved(Bytes) : ""));
+    W.note(W.Location, "delete it");
+  }
+
+  void describe(Warning &W, const LocalArray &A) const {
+    const int64_t Bytes = A.Storage->Whole.Bytes;
+    const std::string Why = explain(W, A);
+    W.Message = formatv("'{0}' puts {1} a thread in local memory, because {2}",
+                        W.Subject, counted(Bytes, "byte"), Why);
+    if (A.FrameBytes > FreeFrameBytes)
+      W.note(W.Location,
+             formatv("a stack frame of {0} makes {1}",
+                     counted(A.FrameBytes, "byte"), reserved(A.FrameBytes)));
+    W.note(A.Rolled && Bytes <= SmallBytes ? innermostLocation(A.Rolled->At)
+                                           : W.Location,
+           advise(A));
+  }
+
+  /// Notes the cause, and returns it as a clause.
+  static std::string explain(Warning &W, const LocalArray &A) {
+    const clang::SourceLocation Site = W.Sites.front();
+    switch (A.Why) {
+    case Cause::RolledLoop:
+      W.note(Site,
+             A.Rolled->Stays == Loop::Rolled::RunTimeBound
+                 ? "this index follows a loop with a run-time trip count"
+             : A.Rolled->Stays == Loop::Rolled::Pragma
+                 ? "this index follows a loop that its pragma keeps rolled"
+                 : "this index follows a loop too large for nvcc to "
+                   "unroll by itself");
+      return "a loop that will not unroll indexes it";
+    case Cause::Escape:
+      W.note(Site, A.Escaped->Callee
+                       ? "its address is passed to '" +
+                             A.Escaped->Callee->getNameAsString() +
+                             "', which is not inlined"
+                       : "its address is stored here");
+      return "its address escapes";
+    case Cause::Spill:
+      W.note(Site, "its elements are all held until they are used here, and a "
+                   "thread has at most " +
+                       counted(A.RegisterBytes, "byte") + " of registers");
+      return "it is more than registers can hold";
+    default:
+      W.note(Site, "this index is not known until run time");
+      return "a run-time value indexes it";
+    }
+  }
+
+  std::string advise(const LocalArray &A) const {
+    const int64_t Bytes = A.Storage->Whole.Bytes;
+    if (A.Why == Cause::Spill)
+      return "work on it in pieces that fit in registers";
+    if (Bytes > MaxBytes)
+      return "shrink it, or move it to an interleaved global buffer, which "
+             "saves memory and not time; plain slices of a buffer are slower";
+    if (Bytes > SmallBytes)
+      return "shrink it until it fits in registers or shared memory";
+    if (A.Why == Cause::Escape)
+      return A.Escaped->Callee ? "let nvcc inline the function"
+                               : "keep its address within the thread";
+    if (A.Why != Cause::RolledLoop)
+      return "use constant indices, as in an unrolled loop that compares its "
+             "counter with the index, or give each thread a column of a "
+             "__shared__ array";
+    return A.Rolled->Stays == Loop::Rolled::RunTimeBound
+               ? "give this loop a constant trip count, and test the run-time "
+                 "bound inside it"
+               : "unroll this loop fully, with a plain '#pragma unroll'";
+  }
+
+  const int64_t MinBytes = option("MinBytes", 8);
+  const int64_t MaxBytes = option("MaxBytes", 1024);
+};
+
+} // namespace
+
+WARPLINT_DEFINE_CHECK(LocalArrayCheck)
+
+} // namespace warplint

@@ -1,0 +1,46 @@
+// What a check has to say about one cause.
+
+#ifndef WARPLINT_CHECKS_WARNING_H
+#define WARPLINT_CHECKS_WARNING_H
+
+#include "clang/Basic/SourceLocation.h"
+#include <string>
+#include <vector>
+
+namespace clang {
+class FunctionDecl;
+} // namespace clang
+
+namespace warplint {
+
+struct Warning {
+  struct Note {
+    clang::SourceLocation Location;
+    std::string Message;
+  };
+
+  /// The variable or buffer at fault, and the function that it belongs to.
+  /// With Identity they name the cause: warnings that agree in all are one.
+  std::string Subject;
+  const clang::FunctionDecl *Function = nullptr;
+  /// Tells apart subjects of one name. Invalid for a kernel's buffer.
+  clang::SourceLocation Identity;
+
+  clang::SourceLocation Location;
+  std::string Message;
+  std::vector<Note> Notes;
+  /// Every access that it covers.
+  std::vector<clang::SourceLocation> Sites;
+  /// Real, but measured as nearly free.
+  bool Pedantic = false;
+  /// The first kernel that has it.
+  const clang::FunctionDecl *Kernel = nullptr;
+
+  void note(clang::SourceLocation At, std::string Text) {
+    Notes.push_back({At, std::move(Text)});
+  }
+};
+
+} // namespace warplint
+
+#endif

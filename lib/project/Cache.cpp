@@ -1,0 +1,103 @@
+#include "project/Cache.h"
+#include "Config.h"
+#include "clang/Basic/Version.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/CachePruning.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
+#include <utime.h>
+
+using namespace llvm;
+
+namespace warplint {
+
+static bool writeWhole(StringRef Path, StringRef Bytes) {
+  return !errorToBool(writeToOutput(Path, [&](raw_ostream &Out) {
+    Out << Bytes;
+    return Error::success();
+  }));
+}
+
+std::string Cache::defaultFolder() {
+  SmallString<128> Folder;
+  if (sys::path::cache_directory(Folder) && !Folder.empty())
+    sys::path::append(Folder, "warplint");
+  return Folder.str().str();
+}
+
+Expected<Cache> Cache::open() {
+  Cache Opened;
+  Opened.Folder = defaultFolder();
+  std::error_code Failure = sys::fs::create_directories(Opened.Folder);
+  if (!Failure)
+    Failure = sys::fs::access(Opened.Folder + "/.", sys::fs::AccessMode::Write);
+  if (Failure)
+    return createStringError("cannot write to '" + Opened.Folder +
+                             "': " + Failure.message());
+  if (const auto Size = sys::Process::GetEnv("WARPLINT_CACHE_MIB");
+      Size && (!to_integer(*Size, Opened.MaxMiB, 10) || !Opened.MaxMiB))
+    return createStringError("WARPLINT_CACHE_MIB is '" + *Size +
+                             "', not a positive number");
+
+  // Builds between two releases have one version, and different results.
+  const auto Program = MemoryBuffer::getFile("/proc/self/exe");
+  Opened.Build = WARPLINT_VERSION + clang::getClangFullVersion() +
+                 (Program ? digest((*Program)->getBuffer()) : "");
+  return Opened;
+}
+
+// LLVM's pruner touches only files with this prefix.
+std::string Cache::pathOf(const Twine &Name) const {
+  return (Folder + "/llvmcache-" + Name).str();
+}
+
+std::string Cache::key(ArrayRef<std::string> Parts) const {
+  return digest(Build + join(Parts, StringRef("\0", 1)));
+}
+
+/// Marks \p Path as used, so that it is among the last to go.
+static void touch(StringRef Path) { utime(Path.str().c_str(), nullptr); }
+
+// An entry is its checksum, its manifest's length, the manifest and the
+// payload.
+std::optional<Cache::Entry> Cache::find(StringRef Key) {
+  const auto Buffer = MemoryBuffer::getFile(pathOf(Key));
+  if (!Buffer)
+    return std::nullopt;
+  auto [Checksum, Body] = (*Buffer)->getBuffer().split('\n');
+  size_t Length = 0;
+  if (Checksum != digest(Body) || Body.consumeInteger(10, Length) ||
+      !Body.consume_front("\n") || !Inputs.stillHolds(Body.take_front(Length)))
+    return std::nullopt;
+  touch(pathOf(Key));
+  return Entry{Body.take_front(Length).str(), Body.substr(Length).str()};
+}
+
+void Cache::store(StringRef Key, const Entry &Stored) const {
+  const std::string Body = std::to_string(Stored.Manifest.size()) + "\n" +
+                           Stored.Manifest + Stored.Payload;
+  writeWhole(pathOf(Key), digest(Body) + "\n" + Body);
+}
+
+std::string Cache::storeFile(StringRef Bytes, StringRef Suffix) const {
+  const std::string Path = pathOf(digest(Bytes) + Suffix);
+  return writeWhole(Path, Bytes) ? Path : "";
+}
+
+bool Cache::hasFile(StringRef Path) {
+  touch(Path);
+  const auto Buffer = MemoryBuffer::getFile(Path);
+  return Buffer && Path.contains(digest((*Buffer)->getBuffer()));
+}
+
+void Cache::prune() const {
+  CachePruningPolicy Policy;
+  Policy.Interval = std::chrono::seconds(0);
+  Policy.Expiration = std::chrono::hours(30 * 24);
+  Policy.MaxSizeBytes = MaxMiB << 20;
+  Policy.MaxSizePercentageOfAvailableSpace = 100;
+  pruneCache(Folder, Policy);
+}
+
+} // namespace warplint

@@ -1,0 +1,115 @@
+#include "project/Includes.h"
+#include "project/Paths.h"
+#include "clang/Basic/LangOptions.h"
+#include "clang/Lex/Lexer.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+using namespace clang;
+
+namespace warplint {
+
+static Arguments searchFolders(ArrayRef<std::string> Flags,
+                               StringRef Directory) {
+  Arguments Folders;
+  while (!Flags.empty())
+    if (StringRef Flag = Flags.consume_front();
+        Flag.consume_front("-I") || Flag.consume_front("-iquote"))
+      Folders.push_back(absolutePath(
+          Flag.empty() && !Flags.empty() ? Flags.consume_front() : Flag,
+          Directory));
+  return Folders;
+}
+
+const IncludeScanner::Scanned &IncludeScanner::scan(StringRef File) {
+  const auto [It, New] = Files.try_emplace(File);
+  Scanned &Result = It->second;
+  if (!New)
+    return Result;
+  const auto Buffer = llvm::MemoryBuffer::getFile(File);
+  if (!Buffer)
+    return Result;
+
+  const StringRef Text = (*Buffer)->getBuffer();
+  LangOptions Language;
+  Language.LineComment = Language.CPlusPlus = Language.CPlusPlus11 = true;
+  Lexer Raw(SourceLocation(), Language, Text.begin(), Text.begin(), Text.end());
+  bool Untouched = true;
+  StringRef Guard;
+  Token Current;
+  for (Raw.LexFromRawLexer(Current); Current.isNot(tok::eof);) {
+    const bool Directive = Current.is(tok::hash) && Current.isAtStartOfLine();
+    const StringRef Line =
+        Text.substr(Raw.getCurrentBufferOffset()).split('\n').first.ltrim();
+    do
+      Raw.LexFromRawLexer(Current);
+    while (Current.isNot(tok::eof) && !Current.isAtStartOfLine());
+
+    const StringRef Word = Directive ? Line.take_while(llvm::isAlpha) : "";
+    const StringRef Rest = Line.substr(Word.size()).trim();
+    if (Word == "include" &&
+        (Rest.starts_with("\"") || Rest.starts_with("<"))) {
+      Result.StartsWithInclude |= Untouched;
+      Result.Names.push_back(
+          Rest.take_front(Rest.find_first_of("\">", 1)).str());
+    }
+    if (Untouched && Word == "ifndef" && Guard.empty())
+      Guard = Rest;
+    else if (Untouched && ((Word == "pragma" && Rest.starts_with("once")) ||
+                           (Word == "define" && Rest == Guard)))
+      Result.Guarded = true;
+    else
+      Untouched = false;
+  }
+  Result.StartsWithInclude &= Guard.empty() || Result.Guarded;
+  return Result;
+}
+
+std::string IncludeScanner::resolve(StringRef Name, StringRef From,
+                                    const Arguments &Folders) {
+  auto Find = [&](StringRef Folder) {
+    const auto [It, New] =
+        Resolved.try_emplace(absolutePath(Name.drop_front(), Folder));
+    if (New && llvm::sys::fs::is_regular_file(It->first()))
+      It->second = canonicalPath(It->first());
+    return It->second;
+  };
+  std::string Found =
+      Name.front() == '"' ? Find(llvm::sys::path::parent_path(From)) : "";
+  for (const std::string &Folder : Folders)
+    if (Found.empty())
+      Found = Find(Folder);
+  return Found;
+}
+
+llvm::StringSet<> IncludeScanner::closure(StringRef File,
+                                          const Arguments &Flags,
+                                          StringRef Directory) {
+  const Arguments Folders = searchFolders(Flags, Directory);
+  llvm::StringSet<> Seen;
+  for (Arguments Pending{File.str()}; !Pending.empty();) {
+    const std::string From = std::move(Pending.back());
+    Pending.pop_back();
+    for (const std::string &Name : scan(From).Names)
+      if (std::string Path = resolve(Name, From, Folders);
+          !Path.empty() && Path != File && Seen.insert(Path).second)
+        Pending.push_back(std::move(Path));
+  }
+  return Seen;
+}
+
+Arguments IncludeScanner::leadingHeaders(StringRef File, const Arguments &Flags,
+                                         StringRef Directory) {
+  const Arguments Folders = searchFolders(Flags, Directory);
+  Arguments Chain;
+  for (std::string From = File.str(); scan(From).StartsWithInclude;) {
+    From = resolve(scan(From).Names.front(), From, Folders);
+    if (From.empty() || !scan(From).Guarded || llvm::is_contained(Chain, From))
+      break;
+    Chain.push_back(From);
+  }
+  return Chain;
+}
+
+} // namespace warplint

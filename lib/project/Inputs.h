@@ -1,0 +1,53 @@
+// What a parse learnt from the file system, and whether it would still.
+
+#ifndef WARPLINT_PROJECT_INPUTS_H
+#define WARPLINT_PROJECT_INPUTS_H
+
+#include "llvm/ADT/StringMap.h"
+#include "llvm/Support/VirtualFileSystem.h"
+#include <set>
+
+namespace warplint {
+
+/// A hash that is safe to use as a file's name.
+std::string digest(llvm::StringRef Bytes);
+
+/// The real file system, with a record of every answer that it gave. Files that
+/// were not found count too: a new header can hide an old one.
+class InputLog : public llvm::vfs::ProxyFileSystem {
+public:
+  /// \p Ignored is a preamble, which its own manifest stands for.
+  explicit InputLog(std::string Ignored = "");
+
+  llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine &Path) override;
+  bool exists(const llvm::Twine &Path) override;
+  llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>>
+  openFileForRead(const llvm::Twine &Path) override;
+  llvm::vfs::directory_iterator dir_begin(const llvm::Twine &Path,
+                                          std::error_code &Failure) override;
+
+  /// Records that \p Path holds \p Contents.
+  void noteContents(llvm::StringRef Path, llvm::StringRef Contents);
+
+  /// The record. Manifests may be joined end to end.
+  std::string manifest() const;
+
+private:
+  void note(char Question, const llvm::Twine &Path, llvm::StringRef Answer);
+
+  std::string Ignored;
+  std::set<std::string> Facts;
+};
+
+/// Asks the file system each question once, however many manifests have it.
+class InputChecker {
+public:
+  bool stillHolds(llvm::StringRef Manifest);
+
+private:
+  llvm::StringMap<std::string> Answers;
+};
+
+} // namespace warplint
+
+#endif

@@ -1,0 +1,38 @@
+// Reads nvcc's command line.
+
+#ifndef WARPLINT_PROJECT_NVCCFLAGS_H
+#define WARPLINT_PROJECT_NVCCFLAGS_H
+
+#include "llvm/Support/Error.h"
+#include "llvm/Support/VirtualFileSystem.h"
+#include <string>
+#include <vector>
+
+namespace warplint {
+
+using Arguments = std::vector<std::string>;
+
+/// What a command says about how its source is to be read.
+struct NvccFlags {
+  /// Macros, search paths and the language standard, as Clang spells them.
+  Arguments Source;
+  /// Every architecture that is named, such as "compute_90" or "native".
+  Arguments Architectures;
+  /// From `-x`.
+  std::string Language;
+  /// From Clang's `--cuda-path`.
+  std::string CudaPath;
+  /// Options that neither nvcc nor Clang knows.
+  Arguments Unknown;
+};
+
+/// \p Flags follow the compiler's name, and may be mixed with a host compiler's
+/// or Clang's. Paths become absolute against \p Directory. Fails if an options
+/// file cannot be read or an option lacks its value.
+llvm::Expected<NvccFlags> parseNvccFlags(const Arguments &Flags,
+                                         llvm::StringRef Directory,
+                                         llvm::vfs::FileSystem &Files);
+
+} // namespace warplint
+
+#endif

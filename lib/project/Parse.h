@@ -1,0 +1,25 @@
+// Runs Clang's front end on one unit.
+
+#ifndef WARPLINT_PROJECT_PARSE_H
+#define WARPLINT_PROJECT_PARSE_H
+
+#include "project/Project.h"
+#include "clang/Frontend/CompilerInstance.h"
+
+namespace warplint {
+
+/// Makes a compiler that is ready to run an action on \p Unit, and reports to
+/// \p Diagnostics. Returns null, after a diagnostic, if the flags are wrong.
+std::unique_ptr<clang::CompilerInstance>
+makeCompiler(const Job &Unit, llvm::StringRef Precompiled,
+             llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files,
+             clang::DiagnosticConsumer &Diagnostics);
+
+/// Wraps \p Inner so that the parser skips the function bodies that can neither
+/// run on the device nor lead to a launch.
+std::unique_ptr<clang::ASTConsumer>
+skipHostBodies(std::unique_ptr<clang::ASTConsumer> Inner);
+
+} // namespace warplint
+
+#endif

@@ -1,0 +1,194 @@
+#include "project/Translate.h"
+#include "Config.h"
+#include "project/Paths.h"
+#include "clang/Basic/OffloadArch.h"
+#include "clang/Tooling/ArgumentsAdjusters.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
+
+using namespace llvm;
+
+namespace warplint {
+namespace {
+
+enum class Family : uint8_t { Nvcc, Clang, Host };
+
+struct Compiler {
+  Family Is = Family::Nvcc;
+  std::string Path;
+  Arguments Flags;
+};
+
+/// Looks past launchers such as ccache. An unknown compiler is taken to be a
+/// script around nvcc.
+Compiler findCompiler(const Arguments &Command) {
+  static const Regex Names[] = {
+      Regex(R"(^nvcc(_wrapper|-[0-9.]+)?(\.exe)?$)"),
+      Regex(R"((^|-)clang(\+\+|-tool)?(-[0-9.]+)?$)"),
+      Regex(R"((^|-)(gcc|g\+\+|cc|c\+\+|hipcc|cc1plus)(-[0-9.]+)?$)")};
+  if (Command.empty())
+    return {};
+  for (auto It = Command.begin(); It != Command.end(); ++It)
+    for (const Family Is : {Family::Nvcc, Family::Clang, Family::Host})
+      if (It->rfind('-', 0) &&
+          (It == Command.begin() || It[-1].rfind("-ccbin", 0)) &&
+          Names[static_cast<int>(Is)].match(sys::path::filename(*It)))
+        return {Is, *It, {It + 1, Command.end()}};
+  return {Family::Nvcc, "", {Command.begin() + 1, Command.end()}};
+}
+
+Expected<NvccFlags> parse(const Compiler &C, const CompileCommand &Command) {
+  return parseNvccFlags(C.Flags, Command.Directory, *vfs::getRealFileSystem());
+}
+
+bool clangKnows(const std::string &Architecture) {
+  return clang::IsNVIDIAOffloadArch(clang::StringToOffloadArch(Architecture));
+}
+
+/// What nvcc defines by itself. nvcc_dialect.h adds __NVCC__.
+Arguments nvccMacros(const Toolkit &Cuda, StringRef Architecture) {
+  return {formatv("-D__CUDACC_VER_MAJOR__={0}", Cuda.Major),
+          formatv("-D__CUDACC_VER_MINOR__={0}", Cuda.Minor),
+          "-D__CUDACC_VER_BUILD__=0",
+          formatv("-D__CUDA_ARCH_LIST__={0}0",
+                  Architecture.drop_front(3).rtrim('a'))};
+}
+
+/// Clang's own search for a toolkit wants its binaries too, and knows neither
+/// every layout nor CUDA 13's include/cccl. So it is switched off and replaced.
+Arguments toolkitFlags(const Toolkit &Cuda) {
+  // Without a version, Clang looks for CUDA 9's way to launch a kernel.
+  Arguments Flags = {"-nocudainc", "-nocudalib", "-Xclang",
+                     "-target-sdk-version=12.0"};
+  if (!Cuda) {
+    Flags.push_back("-isystem" + dataPath("include/no-toolkit"));
+  } else {
+    if (sys::fs::exists(Cuda.Include + "/cccl"))
+      Flags.push_back("-isystem" + Cuda.Include + "/cccl");
+    // Moving /usr/include forward would break the C++ library's #include_next.
+    if (Cuda.Include != "/usr/include")
+      Flags.push_back("-isystem" + Cuda.Include);
+  }
+  Flags.push_back("-idirafter" + dataPath("include"));
+  return Flags;
+}
+
+/// \p Flags of a Clang command, without its file, outputs, and choice of pass.
+Arguments passThrough(const Arguments &Flags, const CompileCommand &Command) {
+  using namespace clang::tooling;
+  const Arguments Stripped =
+      combineAdjusters(getClangStripOutputAdjuster(),
+                       getClangStripDependencyFileAdjuster())(Flags, "");
+  const std::string File = canonicalPath(Command.Filename, Command.Directory);
+  static const Regex Dropped(
+      "^(-c|--|--(no-)?(cuda-gpu|offload)-arch=.*|"
+      "--(cuda|offload)-(host-only|device-only|(compile-)?host-device))$");
+  Arguments Kept;
+  copy_if(Stripped, std::back_inserter(Kept), [&](const std::string &Flag) {
+    return !Dropped.match(Flag) &&
+           canonicalPath(Flag, Command.Directory) != File;
+  });
+  return Kept;
+}
+
+} // namespace
+
+Expected<std::string> newestArchitecture(const Arguments &Names,
+                                         const Toolkit &Cuda) {
+  constexpr unsigned Oldest = 20, Unheard = 1000;
+  std::pair<unsigned, bool> Newest = {
+      Names.empty() ? (Cuda.Major >= 13 ? 75 : 52) : 0, false};
+  for (const StringRef Name : Names) {
+    unsigned Number = 0;
+    StringRef Rest = Name.split('_').second;
+    // There may be no GPU to ask; this is the one that the rules were timed on.
+    if (Name == "native")
+      Number = 90;
+    else if (Name == "all" || Name == "all-major")
+      Number = Cuda.Major >= 13 || Cuda.Minor >= 8 ? 120 : 90;
+    else if (Rest.consumeInteger(10, Number) || Number < Oldest ||
+             Number >= Unheard)
+      return createStringError("'" + Name +
+                               "' is no GPU architecture; write "
+                               "one such as sm_90");
+    Newest = std::max(Newest, {Number, Rest == "a"});
+  }
+  if (const std::string Exact = formatv("sm_{0}a", Newest.first);
+      Newest.second && clangKnows(Exact))
+    return Exact;
+  while (Newest.first > Oldest && !clangKnows(formatv("sm_{0}", Newest.first)))
+    --Newest.first;
+  return formatv("sm_{0}", Newest.first).str();
+}
+
+bool compilesCuda(const CompileCommand &Command) {
+  const Compiler C = findCompiler(Command.CommandLine);
+  if (C.Is == Family::Host)
+    return false;
+  if (sys::path::extension(Command.Filename) == ".cu")
+    return true;
+  Expected<NvccFlags> Flags = parse(C, Command);
+  if (Flags)
+    return Flags->Language == "cu" || Flags->Language == "cuda";
+  // Its translation will fail in the same way, and say why.
+  consumeError(Flags.takeError());
+  return C.Is == Family::Nvcc && !C.Path.empty();
+}
+
+Expected<Translation> translate(const CompileCommand &Command) {
+  const Compiler C = findCompiler(Command.CommandLine);
+  Expected<NvccFlags> Given = parse(C, Command);
+  if (!Given)
+    return Given.takeError();
+
+  Translation Result;
+  Result.Unknown = Given->Unknown;
+  Result.Absolute = C.Is == Family::Nvcc;
+  Result.Cuda =
+      findToolkit(C.Is == Family::Nvcc && StringRef(C.Path).contains('/')
+                      ? absolutePath(C.Path, Command.Directory)
+                      : Given->CudaPath);
+  Expected<std::string> Architecture =
+      newestArchitecture(Given->Architectures, Result.Cuda);
+  if (!Architecture)
+    return Architecture.takeError();
+
+  Arguments &Flags = Result.Flags;
+  Flags = {"-xcuda", "--cuda-device-only", "--cuda-gpu-arch=" + *Architecture,
+           "-ferror-limit=0"};
+  const bool OwnHeaders =
+      C.Is == Family::Clang && (is_contained(C.Flags, "-nocudainc") ||
+                                is_contained(C.Flags, "-nogpuinc"));
+  if (!OwnHeaders)
+    append_values(Flags, "-include",
+                  Result.Cuda ? "__clang_cuda_runtime_wrapper.h"
+                              : "cuda_runtime.h");
+  if (C.Is == Family::Clang) {
+    append_range(Flags, passThrough(C.Flags, Command));
+  } else {
+    append_range(Flags, nvccMacros(Result.Cuda, *Architecture));
+    // nvcc at most warns about what these would make errors.
+    append_values(Flags, "-include", "nvcc_dialect.h", "-std=gnu++17",
+                  "-Wno-c++11-narrowing", "-Wno-register",
+                  "-Wno-invalid-constexpr",
+                  "-Wno-reserved-user-defined-literal", "-Wno-non-pod-varargs",
+                  "-Wno-missing-template-arg-list-after-template-kw",
+                  "-Wno-return-mismatch", "-Wno-unknown-pragmas");
+    append_range(Flags, Given->Source);
+  }
+  if (!OwnHeaders)
+    append_range(Flags, toolkitFlags(Result.Cuda));
+  return Result;
+}
+
+CompileCommand Translation::commandFor(StringRef File,
+                                       StringRef Directory) const {
+  Arguments Line = {WARPLINT_CLANG};
+  append_range(Line, Flags);
+  append_values(Line, "-c", File.str());
+  return {Directory, File, std::move(Line), ""};
+}
+
+} // namespace warplint

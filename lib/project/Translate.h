@@ -1,0 +1,38 @@
+// Turns a CUDA compile command into one that Clang can parse the unit with.
+
+#ifndef WARPLINT_PROJECT_TRANSLATE_H
+#define WARPLINT_PROJECT_TRANSLATE_H
+
+#include "project/NvccFlags.h"
+#include "project/Toolkit.h"
+#include "clang/Tooling/CompilationDatabase.h"
+
+namespace warplint {
+
+using clang::tooling::CompileCommand;
+
+struct Translation {
+  /// Clang's flags for the device pass, without the compiler and the file.
+  Arguments Flags;
+  /// Whether Flags mean the same in any folder.
+  bool Absolute = false;
+  Toolkit Cuda;
+  /// The options that were left out because nothing knows them.
+  Arguments Unknown;
+
+  CompileCommand commandFor(llvm::StringRef File,
+                            llvm::StringRef Directory) const;
+};
+
+/// Whether \p Command compiles CUDA, with nvcc or with Clang.
+bool compilesCuda(const CompileCommand &Command);
+
+llvm::Expected<Translation> translate(const CompileCommand &Command);
+
+/// The newest of nvcc's architectures, as the nearest one that Clang knows.
+llvm::Expected<std::string> newestArchitecture(const Arguments &Names,
+                                               const Toolkit &Cuda);
+
+} // namespace warplint
+
+#endif

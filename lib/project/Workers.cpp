@@ -1,0 +1,131 @@
+#include "project/Workers.h"
+#include "llvm/Support/Errno.h"
+#include "llvm/Support/ErrorHandling.h"
+#include "llvm/Support/raw_ostream.h"
+#include "llvm/Support/thread.h"
+#include <array>
+#include <csignal>
+#include <cstring>
+#include <list>
+#include <poll.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+using namespace llvm;
+
+namespace warplint {
+namespace {
+
+constexpr int OutOfMemoryStatus = 3;
+/// Clang recurses as deeply as the source nests.
+constexpr unsigned StackMiB = 256;
+
+struct Child {
+  size_t Index = 0;
+  pid_t Id = 0;
+  int Pipe = -1;
+  std::string Output;
+};
+
+[[noreturn]] void outOfMemory() { _exit(OutOfMemoryStatus); }
+
+[[noreturn]] void work(int Pipe, pid_t Parent, const WorkerLimits &Limits,
+                       function_ref<std::string()> Task) {
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  if (getppid() != Parent)
+    _exit(1);
+  const rlimit NoCore{0, 0};
+  setrlimit(RLIMIT_CORE, &NoCore);
+  if (Limits.MemoryMiB) {
+    // This stack and the model's count against the limit, though untouched.
+    const rlim_t Bytes = (rlim_t{Limits.MemoryMiB} + 2 * StackMiB) << 20;
+    const rlimit Memory{Bytes, Bytes};
+    setrlimit(RLIMIT_DATA, &Memory);
+  }
+  std::set_new_handler(outOfMemory);
+  install_bad_alloc_error_handler(
+      [](void *, const char *, bool) { outOfMemory(); });
+  install_fatal_error_handler([](void *, const char *Reason, bool) {
+    if (StringRef(Reason).contains("pthread_create"))
+      outOfMemory();
+    abort();
+  });
+  signal(SIGALRM, SIG_DFL);
+  alarm(Limits.Seconds);
+
+  thread(std::optional(StackMiB << 20), [&] {
+    raw_fd_ostream(Pipe, /*shouldClose=*/false) << Task();
+    _exit(0);
+  }).join();
+  _exit(1);
+}
+
+Expected<std::string> collect(Child &C, const WorkerLimits &Limits) {
+  close(C.Pipe);
+  int Status = 0;
+  sys::RetryAfterSignal(-1, waitpid, C.Id, &Status, 0);
+  if (WIFEXITED(Status) && WEXITSTATUS(Status) == 0)
+    return std::move(C.Output);
+  if (WIFEXITED(Status) && WEXITSTATUS(Status) == OutOfMemoryStatus)
+    return createStringError("it needs more than " + Twine(Limits.MemoryMiB) +
+                             " MiB of memory; raise --max-memory");
+  if (WIFEXITED(Status))
+    return createStringError("its worker ended with status " +
+                             Twine(WEXITSTATUS(Status)));
+  if (WTERMSIG(Status) == SIGALRM)
+    return createStringError("it timed out after " + Twine(Limits.Seconds) +
+                             " s; raise --timeout");
+  return createStringError(Twine("its worker crashed: ") +
+                           strsignal(WTERMSIG(Status)));
+}
+
+} // namespace
+
+void runWorkers(size_t Count, const WorkerLimits &Limits,
+                function_ref<std::string(size_t)> Task,
+                function_ref<void(size_t, Expected<std::string>)> Done) {
+  // A parent that ignores this signal would leave no exit status to collect.
+  signal(SIGCHLD, SIG_DFL);
+  const pid_t Parent = getpid();
+  std::list<Child> Running;
+  for (size_t Next = 0; Next < Count || !Running.empty();) {
+    if (Next < Count && Running.size() < Limits.Processes) {
+      const size_t Index = Next++;
+      std::array<int, 2> Ends = {-1, -1};
+      const pid_t Id = pipe(Ends.data()) ? -1 : fork();
+      if (Id == 0)
+        work(Ends[1], Parent, Limits, [&] { return Task(Index); });
+      if (Id > 0) {
+        Running.push_back({Index, Id, Ends[0], ""});
+      } else {
+        Done(Index,
+             createStringError("cannot start a worker: " + sys::StrError()));
+        close(Ends[0]);
+      }
+      close(Ends[1]);
+      continue;
+    }
+
+    std::vector<pollfd> Pipes;
+    for (const Child &C : Running)
+      Pipes.push_back({C.Pipe, POLLIN, 0});
+    poll(Pipes.data(), Pipes.size(), -1);
+    const pollfd *Polled = Pipes.data();
+    Running.remove_if([&](Child &C) {
+      if (!(Polled++)->revents)
+        return false;
+      std::array<char, 1 << 16> Chunk;
+      const ssize_t Bytes =
+          sys::RetryAfterSignal(-1, read, C.Pipe, Chunk.data(), Chunk.size());
+      if (Bytes > 0)
+        C.Output.append(Chunk.data(), Bytes);
+      else
+        Done(C.Index, collect(C, Limits));
+      return Bytes <= 0;
+    });
+  }
+}
+
+} // namespace warplint

@@ -1,0 +1,76 @@
+// GitHub's workflow commands and GitLab's Code Quality report.
+
+#include "report/Baseline.h"
+#include "report/Formats.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/JSON.h"
+#include <set>
+
+using namespace llvm;
+
+namespace warplint {
+
+constexpr StringLiteral NotAnalysed = "cuda-not-analysed";
+
+/// Neither service has related locations, so the notes join the message.
+static std::string withNotes(const Finding &F, const Sources &Files) {
+  std::string Text = F.Message;
+  for (const Note &N : F.Notes)
+    Text += "\n" + (N.At == F.At ? "" : Files.place(N.At) + ": ") + N.Message;
+  return asUtf8(Text);
+}
+
+static std::string escaped(StringRef Text, StringRef Special) {
+  std::string Result;
+  for (const char C : asUtf8(Text))
+    Result +=
+        Special.contains(C) ? "%" + toHex(StringRef(&C, 1)) : std::string(1, C);
+  return Result;
+}
+
+void printGitHub(const Report &R, const Sources &Files, bool AllowPartial,
+                 raw_ostream &Out) {
+  auto Annotate = [&](StringRef Level, const Location &At, StringRef Title,
+                      StringRef Text) {
+    Out << formatv("::{0} file={1},line={2},col={3},title={4}::{5}\n", Level,
+                   escaped(Files.path(At.File), "%\r\n:,"), At.Line, At.Column,
+                   Title, escaped(Text, "%\r\n"));
+  };
+  for (const Finding &F : R.Findings)
+    Annotate(F.Pedantic ? "notice" : "warning", F.At, F.Check,
+             withNotes(F, Files));
+  for (const FileResult &File : R.Files)
+    for (const Note &Gap : File.Gaps)
+      Annotate(AllowPartial ? "notice" : "error", Gap.At, NotAnalysed,
+               Gap.Message);
+}
+
+void printGitLab(const Report &R, const Sources &Files, bool AllowPartial,
+                 raw_ostream &Out) {
+  json::Array Issues;
+  std::set<std::string> Listed;
+  auto Add = [&](StringRef Severity, const Location &At, StringRef Check,
+                 const std::string &Text, const std::string &Fingerprint) {
+    if (Listed.insert(Fingerprint).second)
+      Issues.push_back(json::Object{
+          {"check_name", Check},
+          {"description", Text},
+          {"fingerprint", Fingerprint},
+          {"severity", Severity},
+          {"location",
+           json::Object{{"path", asUtf8(Files.path(At.File))},
+                        {"lines", json::Object{{"begin", At.Line}}}}}});
+  };
+  for (const Finding &F : R.Findings)
+    Add(F.Pedantic ? "info" : "major", F.At, F.Check, withNotes(F, Files),
+        F.Fingerprint);
+  for (const FileResult &File : R.Files)
+    for (const Note &Gap : File.Gaps)
+      Add(AllowPartial ? "info" : "critical", Gap.At, NotAnalysed,
+          asUtf8(Gap.Message),
+          fingerprint({Files.path(Gap.At.File), Gap.Message}));
+  Out << formatv("{0:2}\n", json::Value(std::move(Issues)));
+}
+
+} // namespace warplint

@@ -1,0 +1,29 @@
+// The ways to print a report. None of them skips hidden findings: the caller
+// takes those out first.
+
+#ifndef WARPLINT_REPORT_FORMATS_H
+#define WARPLINT_REPORT_FORMATS_H
+
+#include "report/Sources.h"
+#include "llvm/Support/raw_ostream.h"
+
+namespace warplint {
+
+struct RuleHelp {
+  llvm::StringRef Name, Summary, Markdown;
+};
+
+void printText(const Report &R, Sources &Files, llvm::raw_ostream &Out);
+void printJson(const Report &R, const Sources &Files, llvm::raw_ostream &Out);
+
+/// In these three, what was not analysed is an error unless \p AllowPartial.
+void printSarif(const Report &R, Sources &Files, llvm::ArrayRef<RuleHelp> Rules,
+                bool AllowPartial, llvm::raw_ostream &Out);
+void printGitHub(const Report &R, const Sources &Files, bool AllowPartial,
+                 llvm::raw_ostream &Out);
+void printGitLab(const Report &R, const Sources &Files, bool AllowPartial,
+                 llvm::raw_ostream &Out);
+
+} // namespace warplint
+
+#endif

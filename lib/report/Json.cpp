@@ -1,0 +1,56 @@
+#include "llvm/Support/JSON.h"
+#include "report/Formats.h"
+
+using namespace llvm;
+
+namespace warplint {
+
+void printJson(const Report &R, const Sources &Files, raw_ostream &Out) {
+  json::OStream J(Out, 2);
+  auto Text = [&](StringRef Key, StringRef Value) {
+    J.attribute(Key, asUtf8(Value));
+  };
+  auto Place = [&](const Location &At) {
+    Text("file", Files.path(At.File));
+    J.attribute("line", At.Line);
+    J.attribute("column", At.Column);
+  };
+  auto Each = [&](StringRef Key, const auto &List, auto Members) {
+    J.attributeArray(Key, [&] {
+      for (const auto &Item : List)
+        J.object([&] { Members(Item); });
+    });
+  };
+
+  J.object([&] {
+    J.attribute("version", 1);
+    Each("findings", R.Findings, [&](const Finding &F) {
+      Text("check", F.Check);
+      Place(F.At);
+      Text("kernel", F.Kernel);
+      Text("message", F.Message);
+      J.attribute("pedantic", F.Pedantic);
+      Text("function", F.Function);
+      Text("subject", F.Subject);
+      Text("fingerprint", F.Fingerprint);
+      Each("sites", F.Sites, Place);
+      Each("notes", F.Notes, [&](const Note &N) {
+        Place(N.At);
+        Text("message", N.Message);
+      });
+    });
+    Each("files", R.Files, [&](const FileResult &F) {
+      Text("file", Files.path(F.File));
+      Text("status", nameOf(F.Outcome));
+      if (F.Outcome != Status::Ok)
+        Text("reason", F.reason());
+      J.attribute("kernels", F.Kernels);
+      J.attribute("kernels_skipped", F.KernelsSkipped);
+      J.attribute("compiler_errors", F.Errors);
+    });
+    Each("uninstantiated_templates", R.UnusedTemplates, Place);
+  });
+  Out << "\n";
+}
+
+} // namespace warplint

@@ -1,0 +1,86 @@
+#include "report/Report.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include <map>
+
+namespace warplint {
+
+llvm::StringRef nameOf(Status S) {
+  return S == Status::Ok ? "ok" : S == Status::Partial ? "partial" : "failed";
+}
+
+std::string FileResult::reason() const {
+  return llvm::join(
+      llvm::map_range(Gaps,
+                      [](const Note &N) { return llvm::StringRef(N.Message); }),
+      "; ");
+}
+
+bool Report::complete() const {
+  return llvm::all_of(
+      Files, [](const FileResult &F) { return F.Outcome == Status::Ok; });
+}
+
+Report failedReport(llvm::StringRef File, std::string Reason) {
+  Report Result;
+  FileResult &Failed = Result.Files.emplace_back();
+  Failed.File = File;
+  Failed.Outcome = Status::Failed;
+  Failed.Gaps.push_back({{Failed.File, 1, 1}, std::move(Reason)});
+  return Result;
+}
+
+static void sortUnique(std::vector<Location> &Places) {
+  llvm::sort(Places);
+  Places.erase(llvm::unique(Places), Places.end());
+}
+
+static void absorb(Finding &Known, Finding More) {
+  if (std::tie(More.Hidden, More.Pedantic) <
+      std::tie(Known.Hidden, Known.Pedantic))
+    std::swap(Known, More);
+  llvm::append_range(Known.Sites, More.Sites);
+}
+
+// A build may compile one file in several ways.
+static void absorb(FileResult &Known, FileResult More) {
+  if (More.Outcome > Known.Outcome)
+    std::swap(Known, More);
+  Known.Kernels = std::max(Known.Kernels, More.Kernels);
+}
+
+Report merge(std::vector<Report> Units) {
+  std::map<std::tuple<std::string, std::string, Location>, Finding> Causes;
+  std::map<std::string, FileResult> Files;
+  Report All;
+  for (Report &Unit : Units) {
+    for (Finding &F : Unit.Findings)
+      if (const auto [It, New] =
+              Causes.try_emplace({F.Check, F.Subject, F.Cause}, F);
+          !New)
+        absorb(It->second, std::move(F));
+    for (FileResult &F : Unit.Files)
+      if (const auto [It, New] = Files.try_emplace(F.File, F); !New)
+        absorb(It->second, std::move(F));
+    llvm::append_range(All.UnusedTemplates, Unit.UnusedTemplates);
+    llvm::append_range(All.UsedTemplates, Unit.UsedTemplates);
+  }
+
+  for (auto &[Cause, F] : Causes) {
+    sortUnique(F.Sites);
+    All.Findings.push_back(std::move(F));
+  }
+  llvm::sort(All.Findings, [](const Finding &A, const Finding &B) {
+    return std::tie(A.At, A.Check, A.Subject, A.Cause) <
+           std::tie(B.At, B.Check, B.Subject, B.Cause);
+  });
+  llvm::append_range(All.Files, llvm::make_second_range(Files));
+  sortUnique(All.UsedTemplates);
+  sortUnique(All.UnusedTemplates);
+  llvm::erase_if(All.UnusedTemplates, [&](const Location &Template) {
+    return llvm::binary_search(All.UsedTemplates, Template);
+  });
+  return All;
+}
+
+} // namespace warplint

@@ -1,0 +1,78 @@
+// The outcome of a run, apart from how it is printed.
+
+#ifndef WARPLINT_REPORT_REPORT_H
+#define WARPLINT_REPORT_REPORT_H
+
+#include "llvm/ADT/StringRef.h"
+#include <string>
+#include <tuple>
+#include <vector>
+
+namespace warplint {
+
+/// The file is canonical. Lines and columns count from 1, columns in bytes.
+struct Location {
+  std::string File;
+  unsigned Line = 0, Column = 0;
+
+  auto key() const { return std::tie(File, Line, Column); }
+  bool operator<(const Location &Other) const { return key() < Other.key(); }
+  bool operator==(const Location &Other) const { return key() == Other.key(); }
+};
+
+struct Note {
+  Location At;
+  std::string Message;
+};
+
+struct Finding {
+  std::string Check;
+  Location At;
+  std::string Message, Kernel;
+  /// The variable or buffer at fault, and the function that it belongs to.
+  std::string Subject, Function;
+  /// With Check and Subject, what is the same in every unit that has it.
+  Location Cause;
+  bool Pedantic = false;
+  /// Pedantic and not asked for: it is only counted.
+  bool Hidden = false;
+  std::vector<Location> Sites;
+  std::vector<Note> Notes;
+  /// Names it in a way that outlasts edits. Set by assignFingerprints.
+  std::string Fingerprint;
+};
+
+enum class Status : uint8_t { Ok, Partial, Failed };
+llvm::StringRef nameOf(Status S);
+
+struct FileResult {
+  std::string File;
+  Status Outcome = Status::Ok;
+  unsigned Kernels = 0, KernelsSkipped = 0;
+  /// What was not analysed, and why.
+  std::vector<Note> Gaps;
+  /// Clang's errors that cost no kernel, and the first of them.
+  unsigned Errors = 0;
+  Note FirstError;
+
+  std::string reason() const;
+};
+
+struct Report {
+  std::vector<Finding> Findings;
+  std::vector<FileResult> Files;
+  /// Kernel templates that nothing instantiates, and those that something does.
+  std::vector<Location> UnusedTemplates, UsedTemplates;
+
+  bool complete() const;
+};
+
+/// Joins the reports of several units, in an order that depends only on what
+/// they hold. Findings with one cause become one.
+Report merge(std::vector<Report> Units);
+
+Report failedReport(llvm::StringRef File, std::string Reason);
+
+} // namespace warplint
+
+#endif

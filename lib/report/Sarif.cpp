@@ -1,0 +1,115 @@
+#include "Config.h"
+#include "report/Formats.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/JSON.h"
+
+using namespace llvm;
+using json::Array;
+using json::Object;
+
+namespace warplint {
+
+static std::string uriOf(StringRef Path) {
+  std::string Uri = Path.starts_with("/") ? "file://" : "";
+  for (const char C : Path)
+    Uri += isAlnum(C) || StringRef("/-._~").contains(C)
+               ? std::string(1, C)
+               : "%" + toHex(StringRef(&C, 1));
+  return Uri;
+}
+
+// Square brackets would make a link (3.11.6), and braces a placeholder
+// (3.11.5).
+static Object message(StringRef Text) {
+  std::string Escaped;
+  for (const char C : asUtf8(Text)) {
+    if (C == '[' || C == ']')
+      Escaped += '\\';
+    Escaped.append(C == '{' || C == '}' ? 2 : 1, C);
+  }
+  return Object{{"text", std::move(Escaped)}};
+}
+
+static Object location(const Location &At, Sources &Files) {
+  const std::string Path = Files.path(At.File);
+  Object Artifact{{"uri", uriOf(Path)}};
+  if (Path != At.File)
+    Artifact["uriBaseId"] = "%SRCROOT%";
+  return Object{
+      {"physicalLocation",
+       Object{{"artifactLocation", std::move(Artifact)},
+              {"region", Object{{"startLine", At.Line},
+                                {"startColumn", Files.characterColumn(At)}}}}}};
+}
+
+static Object result(const Finding &F, Sources &Files,
+                     ArrayRef<RuleHelp> Rules) {
+  Array Related;
+  auto Relate = [&](const Location &At, StringRef Text) {
+    Object Place = location(At, Files);
+    Place["id"] = Related.size();
+    Place["message"] = message(Text);
+    Related.push_back(std::move(Place));
+  };
+  for (const Note &N : F.Notes)
+    Relate(N.At, N.Message);
+  for (const Location &Site : F.Sites)
+    if (!(Site == F.At) &&
+        none_of(F.Notes, [&](const Note &N) { return N.At == Site; }))
+      Relate(Site, "this has the same cause");
+
+  const RuleHelp *Rule =
+      find_if(Rules, [&](const RuleHelp &H) { return H.Name == F.Check; });
+  return Object{
+      {"ruleId", F.Check},
+      {"ruleIndex", Rule - Rules.begin()},
+      {"level", F.Pedantic ? "note" : "warning"},
+      {"message", message(F.Message)},
+      {"locations", Array{location(F.At, Files)}},
+      {"relatedLocations", std::move(Related)},
+      {"partialFingerprints", Object{{"warplint/v1", F.Fingerprint}}}};
+}
+
+void printSarif(const Report &R, Sources &Files, ArrayRef<RuleHelp> Rules,
+                bool AllowPartial, raw_ostream &Out) {
+  Array Descriptors, Results, Notifications;
+  for (const RuleHelp &Rule : Rules)
+    Descriptors.push_back(Object{
+        {"id", Rule.Name},
+        {"shortDescription", Object{{"text", Rule.Summary}}},
+        {"fullDescription", Object{{"text", Rule.Summary}}},
+        {"help", Object{{"text", Rule.Markdown}, {"markdown", Rule.Markdown}}},
+        {"properties", Object{{"tags", Array{"performance", "cuda"}}}}});
+  for (const Finding &F : R.Findings)
+    Results.push_back(result(F, Files, Rules));
+  for (const FileResult &File : R.Files)
+    for (const Note &Gap : File.Gaps)
+      Notifications.push_back(
+          Object{{"level", AllowPartial ? "warning" : "error"},
+                 {"message", message(Gap.Message)},
+                 {"locations", Array{location(Gap.At, Files)}}});
+
+  Object Run{
+      {"tool", Object{{"driver", Object{{"name", "warplint"},
+                                        {"semanticVersion", WARPLINT_VERSION},
+                                        {"rules", std::move(Descriptors)}}}}},
+      {"originalUriBaseIds",
+       Object{{"%SRCROOT%",
+               Object{{"uri", uriOf(StringRef(Files.root()).rtrim('/').str() +
+                                    "/")}}}}},
+      {"columnKind", "unicodeCodePoints"},
+      {"invocations",
+       Array{Object{{"executionSuccessful", AllowPartial || R.complete()},
+                    {"toolExecutionNotifications", std::move(Notifications)}}}},
+      {"results", std::move(Results)}};
+  Out << formatv(
+      "{0:2}\n",
+      json::Value(Object{
+          {"$schema", "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/"
+                      "os/schemas/sarif-schema-2.1.0.json"},
+          {"version", "2.1.0"},
+          {"runs", Array{std::move(Run)}}}));
+}
+
+} // namespace warplint

@@ -1,0 +1,80 @@
+#include "report/Transfer.h"
+
+namespace warplint {
+namespace {
+
+/// Visits every field in one order, to write it or to read it.
+template <bool Reading> class Archive {
+public:
+  std::string Written;
+  llvm::StringRef Unread;
+  bool Damaged = false;
+
+  template <typename... Fields> void operator()(Fields &...Each) {
+    (field(Each), ...);
+  }
+
+private:
+  void field(Location &L) { (*this)(L.File, L.Line, L.Column); }
+  void field(Note &N) { (*this)(N.At, N.Message); }
+  void field(Finding &F) {
+    (*this)(F.Check, F.At, F.Message, F.Kernel, F.Subject, F.Function, F.Cause,
+            F.Pedantic, F.Hidden, F.Sites, F.Notes);
+  }
+  void field(FileResult &F) {
+    (*this)(F.File, F.Outcome, F.Kernels, F.KernelsSkipped, F.Gaps, F.Errors,
+            F.FirstError);
+  }
+  void field(Report &R) {
+    (*this)(R.Findings, R.Files, R.UnusedTemplates, R.UsedTemplates);
+  }
+
+  template <typename Number> void field(Number &N) {
+    auto Plain = static_cast<uint64_t>(N);
+    if constexpr (Reading)
+      Damaged |= Unread.consumeInteger(10, Plain) || !Unread.consume_front(" ");
+    else
+      Written += std::to_string(Plain) + " ";
+    N = static_cast<Number>(Plain);
+  }
+
+  size_t length(size_t Size) {
+    field(Size);
+    Damaged |= Reading && Size > Unread.size();
+    return Damaged ? 0 : Size;
+  }
+
+  void field(std::string &Text) {
+    const size_t Size = length(Text.size());
+    if constexpr (Reading) {
+      Text = Unread.take_front(Size);
+      Unread = Unread.drop_front(Size);
+    } else {
+      Written += Text;
+    }
+  }
+
+  template <typename Item> void field(std::vector<Item> &List) {
+    List.resize(length(List.size()));
+    for (Item &Each : List)
+      field(Each);
+  }
+};
+
+} // namespace
+
+std::string pack(Report Packed) {
+  Archive<false> Out;
+  Out(Packed);
+  return std::move(Out.Written);
+}
+
+std::optional<Report> unpack(llvm::StringRef Bytes) {
+  Archive<true> In;
+  In.Unread = Bytes;
+  Report Result;
+  In(Result);
+  return In.Damaged ? std::nullopt : std::optional(std::move(Result));
+}
+
+} // namespace warplint

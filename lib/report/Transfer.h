@@ -1,0 +1,18 @@
+// A report as bytes, to pass from a worker and to keep in the cache.
+
+#ifndef WARPLINT_REPORT_TRANSFER_H
+#define WARPLINT_REPORT_TRANSFER_H
+
+#include "report/Report.h"
+#include <optional>
+
+namespace warplint {
+
+/// The format is private to one build. Unlike JSON, it keeps paths and source
+/// text that are not UTF-8.
+std::string pack(Report Packed);
+std::optional<Report> unpack(llvm::StringRef Bytes);
+
+} // namespace warplint
+
+#endif

@@ -1,0 +1,22 @@
+// What each of warplint's commands does.
+
+#ifndef WARPLINT_TOOLS_COMMANDS_H
+#define WARPLINT_TOOLS_COMMANDS_H
+
+#include "report/Formats.h"
+#include "tools/warplint/Options.h"
+
+namespace warplint {
+
+llvm::Expected<ExitStatus> runLint(const Options &Given);
+llvm::Expected<ExitStatus> runList();
+llvm::Expected<ExitStatus> runExplain(llvm::StringRef Check);
+llvm::Expected<ExitStatus> runDoctor(const Options &Given);
+llvm::Expected<ExitStatus> runCompdb(const Options &Given);
+
+/// Every rule, with its page from the manual.
+llvm::ArrayRef<RuleHelp> ruleHelp();
+
+} // namespace warplint
+
+#endif

@@ -1,0 +1,137 @@
+// `warplint doctor`: what a run would use, and what is wrong with it.
+
+#include "Config.h"
+#include "project/Cache.h"
+#include "project/Paths.h"
+#include "tools/warplint/Commands.h"
+#include "tools/warplint/Settings.h"
+#include "tools/warplint/Summary.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Config/llvm-config.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Process.h"
+#include <set>
+
+using namespace llvm;
+
+namespace warplint {
+namespace {
+
+class Doctor {
+public:
+  explicit Doctor(const Options &Given) : Given(Given) {}
+
+  ExitStatus run() {
+    show("warplint", WARPLINT_VERSION ", with LLVM " LLVM_VERSION_STRING);
+    for (const std::string &Needed :
+         {dataPath("include/nvcc_dialect.h"),
+          std::string(WARPLINT_RESOURCE_DIR "/include/stddef.h")})
+      if (!sys::fs::exists(Needed))
+        problem("'" + Needed +
+                "' is missing; install warplint and Clang 22's headers again");
+
+    Expected<Project> Loaded = loadProject(Given.Inputs);
+    const ArrayRef<Job> Jobs =
+        Loaded ? ArrayRef(Loaded->Jobs) : ArrayRef<Job>();
+    examineToolkits(Jobs);
+    if (Loaded) {
+      examineDatabase(*Loaded);
+    } else {
+      const std::string Why = toString(Loaded.takeError());
+      const bool Empty = StringRef(Why).starts_with("found no CUDA");
+      show("database", Empty ? "none; " + Why : "unusable");
+      if (!Empty)
+        problem(Why);
+    }
+    examineSettings(Jobs);
+    examineCache();
+    return Healthy ? Clean : Trouble;
+  }
+
+private:
+  void show(StringRef Topic, const Twine &Text) {
+    if (Shown.insert(Text.str()).second)
+      outs() << formatv("{0,-10} {1}\n", Topic.str() + ":",
+                        printable(Text.str()));
+  }
+
+  void problem(const Twine &Text) {
+    show("problem", Text);
+    Healthy = false;
+  }
+
+  void examineToolkits(ArrayRef<Job> Jobs) {
+    std::vector<Toolkit> Used;
+    for (const Job &Unit : Jobs)
+      if (Unit.Problem.empty())
+        Used.push_back(Unit.Command.Cuda);
+    if (Used.empty())
+      Used.push_back(findToolkit());
+    for (const Toolkit &Cuda : Used) {
+      if (Cuda)
+        show("toolkit", formatv("CUDA {0}.{1} in {2}, found by {3}", Cuda.Major,
+                                Cuda.Minor, Cuda.Include, Cuda.FoundBy));
+      if (const std::string Notice = toolkitNotice(Cuda); !Notice.empty())
+        show("toolkit", Notice);
+    }
+  }
+
+  void examineDatabase(const Project &Loaded) {
+    show("database", (Loaded.Database.empty()
+                          ? "none, so no include paths or macros are known"
+                          : Loaded.Database) +
+                         "; " + plural(Loaded.Jobs.size(), "CUDA unit"));
+    for (const Job &Unit : Loaded.Jobs) {
+      if (!Unit.Problem.empty())
+        problem(Unit.Problem);
+      if (!sys::fs::exists(Unit.File))
+        problem("'" + Unit.File +
+                "' is in the database and does not exist; generate it, or the "
+                "database again");
+      for (const std::string &Flag : Unit.Command.Unknown)
+        show("database", "option '" + Flag + "' is unknown, and ignored");
+    }
+  }
+
+  void examineSettings(ArrayRef<Job> Jobs) {
+    Settings All(Given);
+    Arguments Files;
+    for (const Job &Unit : Jobs)
+      Files.push_back(Unit.File);
+    if (Files.empty())
+      Files.push_back(canonicalPath("any.cu"));
+    for (const std::string &File : Files)
+      if (Expected<const Settings::Chosen &> Own = All.forFile(File))
+        show("settings", Own->Sources.empty() ? "the defaults; no .clang-tidy"
+                                              : join(Own->Sources, ", then "));
+      else
+        problem(toString(Own.takeError()));
+  }
+
+  void examineCache() {
+    uint64_t Bytes = 0;
+    std::error_code Failure;
+    for (sys::fs::directory_iterator It(Cache::defaultFolder(), Failure), End;
+         It != End && !Failure; It.increment(Failure))
+      if (const auto Status = It->status())
+        Bytes += Status->getSize();
+    show("cache",
+         formatv("{0}, holding {1} MiB", Cache::defaultFolder(), Bytes >> 20));
+    if (Expected<Cache> Opened = Cache::open(); !Opened)
+      problem(toString(Opened.takeError()) + "; runs will be slower");
+  }
+
+  const Options &Given;
+  std::set<std::string> Shown;
+  bool Healthy = true;
+};
+
+} // namespace
+
+Expected<ExitStatus> runDoctor(const Options &Given) {
+  return Doctor(Given).run();
+}
+
+} // namespace warplint

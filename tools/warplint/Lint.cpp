@@ -1,0 +1,68 @@
+// The default command: lint, narrow, print.
+
+#include "project/Paths.h"
+#include "tools/warplint/Commands.h"
+#include "tools/warplint/Gate.h"
+#include "tools/warplint/LintProject.h"
+#include "tools/warplint/Summary.h"
+
+using namespace llvm;
+
+namespace warplint {
+
+/// Deals the files out in turn, since neighbours tend to take as long.
+static void keepShard(std::vector<Job> &Jobs, const Options &Given) {
+  StringMap<size_t> Ranks;
+  for (const Job &Unit : Jobs)
+    Ranks.try_emplace(Unit.File, Ranks.size());
+  erase_if(Jobs, [&](const Job &Unit) {
+    return Ranks[Unit.File] % Given.Shards != Given.Shard - 1;
+  });
+}
+
+static void print(const Report &R, const Options &Given, Sources &Files) {
+  switch (Given.Output) {
+  case Format::Text:
+    return printText(R, Files, outs());
+  case Format::Json:
+    return printJson(R, Files, outs());
+  case Format::Sarif:
+    return printSarif(R, Files, ruleHelp(), Given.AllowPartial, outs());
+  case Format::GitHub:
+    return printGitHub(R, Files, Given.AllowPartial, outs());
+  case Format::GitLab:
+    return printGitLab(R, Files, Given.AllowPartial, outs());
+  }
+}
+
+Expected<ExitStatus> runLint(const Options &Given) {
+  Expected<Gate> Narrower = Gate::open(Given);
+  if (!Narrower)
+    return Narrower.takeError();
+  Expected<Project> Linted = loadProject(Given.Inputs);
+  if (!Linted)
+    return Linted.takeError();
+  keepShard(Linted->Jobs, Given);
+  Expected<Report> R = lintProject(Linted->Jobs, Given);
+  if (!R)
+    return R.takeError();
+
+  std::vector<Finding> Hidden;
+  copy_if(R->Findings, std::back_inserter(Hidden),
+          std::mem_fn(&Finding::Hidden));
+  erase_if(R->Findings, std::mem_fn(&Finding::Hidden));
+  Sources Files(canonicalPath("."));
+  assignFingerprints(*R, Files.root());
+  Arguments Remarks;
+  if (Error Failure = Narrower->apply(*R, Hidden, *Linted, Remarks))
+    return std::move(Failure);
+
+  print(*R, Given, Files);
+  outs().flush();
+  printSummary(*R, Hidden, *Linted, Remarks, Given, Files);
+  if (!R->complete() && !Given.AllowPartial)
+    return Trouble;
+  return R->Findings.empty() || Given.ExitZero ? Clean : HasFindings;
+}
+
+} // namespace warplint

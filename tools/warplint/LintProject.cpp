@@ -1,0 +1,128 @@
+#include "tools/warplint/LintProject.h"
+#include "project/Paths.h"
+#include "project/Preambles.h"
+#include "report/Sources.h"
+#include "report/Transfer.h"
+#include "tools/warplint/LintUnit.h"
+#include "tools/warplint/Settings.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
+
+using namespace llvm;
+using clang::tidy::ClangTidyOptions;
+
+namespace warplint {
+
+static void applyExtraArguments(Job &Unit, const ClangTidyOptions &Values) {
+  Arguments &Flags = Unit.Command.Flags;
+  const Arguments Before = Values.ExtraArgsBefore.value_or(Arguments());
+  const Arguments After = Values.ExtraArgs.value_or(Arguments());
+  for (const std::string &Removed : Values.RemovedArgs.value_or(Arguments()))
+    erase(Flags, Removed);
+  Flags.insert(Flags.begin(), Before.begin(), Before.end());
+  append_range(Flags, After);
+  Unit.Command.Absolute &= Before.empty() && After.empty();
+}
+
+static std::string keyOf(const Job &Unit, const ClangTidyOptions &Values,
+                         const Cache &Store) {
+  // The prelude's flags stand for the searches that a preamble saves the unit.
+  return Store.key(
+      {"result", Unit.File, Unit.Directory, join(Unit.Command.Flags, "\n"),
+       join(preludeFlags(Unit), "\n"), configurationAsText(Values)});
+}
+
+/// Keeps what concerns the files that \p Unit was run for.
+static void narrow(Report &R, const Job &Unit) {
+  if (Unit.OnlyFor.empty())
+    return;
+  auto Wanted = [&](const Location &At) {
+    return is_contained(Unit.OnlyFor, At.File);
+  };
+  erase_if(R.Findings, [&](const Finding &F) {
+    return !Wanted(F.At) && none_of(F.Sites, Wanted);
+  });
+  erase_if(R.UnusedTemplates, std::not_fn(Wanted));
+}
+
+static void showProgress(size_t Done, size_t All, StringRef File) {
+  if (!sys::Process::StandardErrIsDisplayed())
+    return;
+  errs() << "\r\033[K";
+  if (Done < All)
+    errs() << "[" << Done << "/" << All << "] "
+           << printable(sys::path::filename(File).take_front(60));
+}
+
+Expected<Report> lintProject(std::vector<Job> Jobs, const Options &Given) {
+  Settings Chosen(Given);
+  std::optional<Cache> Store;
+  if (!Given.NoCache)
+    if (Error Failure = Cache::open().moveInto(Store))
+      errs() << "warplint: running without a cache: "
+             << toString(std::move(Failure)) << "\n";
+
+  std::vector<Report> Reports(Jobs.size());
+  std::vector<const ClangTidyOptions *> Values;
+  std::vector<const Job *> Pending;
+  for (const auto &[Unit, Result] : zip(Jobs, Reports)) {
+    Expected<const Settings::Chosen &> Own = Chosen.forFile(Unit.File);
+    if (!Own)
+      return Own.takeError();
+    Values.push_back(&Own->Values);
+    applyExtraArguments(Unit, Own->Values);
+    const auto Stored =
+        Store ? Store->find(keyOf(Unit, Own->Values, *Store)) : std::nullopt;
+    if (!Unit.Problem.empty())
+      Result = failedReport(Unit.File, Unit.Problem);
+    else if (!sys::fs::exists(Unit.File))
+      Result = failedReport(
+          Unit.File,
+          "the file does not exist; generate it, or the database again");
+    else if (std::optional<Report> Old =
+                 Stored ? unpack(Stored->Payload) : std::nullopt)
+      Result = std::move(*Old);
+    else
+      Pending.push_back(&Unit);
+  }
+
+  showProgress(0, Pending.size(), "");
+  const std::vector<Preamble> Preambles =
+      Store ? preparePreambles(Pending, Jobs, *Store, Given.Limits)
+            : std::vector<Preamble>(Pending.size());
+  auto Lint = [&](size_t I) {
+    const Job &Unit = *Pending[I];
+    const ClangTidyOptions &Own = *Values[&Unit - Jobs.data()];
+    const auto Files = makeIntrusiveRefCnt<InputLog>(Preambles[I].Path);
+    Report Result = lintUnit(Unit, Own, Preambles[I].Path, Files);
+    // Another run may have pruned the preamble meanwhile.
+    if (Result.Files.front().Outcome == Status::Failed &&
+        !Preambles[I].Path.empty())
+      Result = lintUnit(Unit, Own, "", Files);
+    std::string Packed = pack(std::move(Result));
+    if (Store)
+      Store->store(keyOf(Unit, Own, *Store),
+                   {Files->manifest() + Preambles[I].Manifest, Packed});
+    return Packed;
+  };
+  size_t Done = 0;
+  runWorkers(Pending.size(), Given.Limits, Lint,
+             [&](size_t I, Expected<std::string> Packed) {
+               const Job &Unit = *Pending[I];
+               Reports[&Unit - Jobs.data()] =
+                   Packed
+                       ? unpack(*Packed).value_or(failedReport(
+                             Unit.File, "its worker's answer was cut short"))
+                       : failedReport(Unit.File, toString(Packed.takeError()));
+               showProgress(++Done, Pending.size(), Unit.File);
+             });
+  if (Store && !Pending.empty())
+    Store->prune();
+
+  for (const auto &[Unit, Result] : zip(Jobs, Reports))
+    narrow(Result, Unit);
+  return merge(std::move(Reports));
+}
+
+} // namespace warplint

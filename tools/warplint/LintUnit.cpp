@@ -1,0 +1,149 @@
+#include "tools/warplint/LintUnit.h"
+#include "checks/Session.h"
+#include "clang-tidy/ClangTidy.h"
+#include "clang-tidy/ClangTidyModule.h"
+#include "project/Parse.h"
+#include "project/Paths.h"
+#include "tools/warplint/Settings.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/Frontend/FrontendAction.h"
+#include <set>
+
+using namespace clang;
+
+namespace warplint {
+namespace {
+
+/// What a recorded finding has in common with clang-tidy's error for it.
+using Emitted = std::tuple<std::string, std::string, std::string, unsigned>;
+
+/// Without template arguments, which differ between instantiations.
+std::string plainName(const NamedDecl &D) {
+  const auto *Class = dyn_cast<CXXRecordDecl>(&D);
+  const auto *Outer =
+      dyn_cast<NamedDecl>(D.getDeclContext()->getRedeclContext());
+  const std::string Prefix = Outer ? plainName(*Outer) : "";
+  const std::string Own = isa<CXXConstructorDecl>(D)   ? "(constructor)"
+                          : Class && Class->isLambda() ? "(lambda)"
+                                                       : D.getNameAsString();
+  return Prefix + (Prefix.empty() || Own.empty() ? "" : "::") + Own;
+}
+
+class LintAction : public ASTFrontendAction, public Observer {
+public:
+  LintAction(const Job &Unit, tidy::ClangTidyContext &Context)
+      : Unit(Unit), Checks(Context) {}
+
+  std::vector<std::pair<Emitted, Finding>> Candidates;
+  /// Has no file until the checks have run.
+  Report Result;
+
+private:
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
+                                                 StringRef File) override {
+    // The checks match only the unit itself, so nothing else need be visited.
+    Compiler.getASTContext().setTraversalScope({});
+    return skipHostBodies(Checks.createASTConsumer(Compiler, File));
+  }
+
+  Location locate(SourceLocation Where) {
+    const SourceManager &Sources = getCompilerInstance().getSourceManager();
+    const auto [Id, Offset] =
+        Sources.getDecomposedLoc(Sources.getFileLoc(Where));
+    const OptionalFileEntryRef File =
+        Where.isValid() ? Sources.getFileEntryRefForID(Id) : std::nullopt;
+    if (!File)
+      return {Unit.File, 1, 1};
+    std::string &Path = Paths[Id];
+    if (Path.empty())
+      Path = canonicalPath(File->getName(), Unit.Directory);
+    Location At{Path, Sources.getLineNumber(Id, Offset),
+                Sources.getColumnNumber(Id, Offset)};
+    if (At.Line == 1 && At.Column > 3 &&
+        Sources.getBufferData(Id).starts_with("\xEF\xBB\xBF"))
+      At.Column -= 3;
+    return At;
+  }
+
+  void warned(StringRef Check, const Warning &W, bool Hidden) override {
+    Finding F;
+    F.Check = Check;
+    F.At = locate(W.Location);
+    F.Message = W.Message;
+    F.Kernel = W.Kernel->getNameAsString();
+    F.Subject = W.Subject;
+    F.Function = plainName(*W.Function);
+    F.Cause =
+        locate(W.Identity.isValid() ? W.Identity : W.Function->getLocation());
+    F.Pedantic = W.Pedantic;
+    F.Hidden = Hidden;
+    for (const SourceLocation Site : W.Sites)
+      F.Sites.push_back(locate(Site));
+    for (const Warning::Note &N : W.Notes)
+      F.Notes.push_back({locate(N.Location), N.Message});
+
+    const SourceManager &Sources = getCompilerInstance().getSourceManager();
+    const tooling::DiagnosticMessage Same(W.Message, Sources,
+                                          Sources.getFileLoc(W.Location));
+    Candidates.emplace_back(
+        Emitted{Check, W.Message, Same.FilePath, Same.FileOffset},
+        std::move(F));
+  }
+
+  void finished(const Coverage &Covered, const ParseLog &Log) override {
+    FileResult &File = Result.Files.emplace_back();
+    File.File = Unit.File;
+    File.Kernels = Covered.Kernels;
+    File.KernelsSkipped = Covered.KernelsSkipped;
+    for (const Coverage::Gap &Gap : Covered.Gaps)
+      File.Gaps.push_back({locate(Gap.Location), Gap.Message});
+    if (!File.Gaps.empty())
+      File.Outcome = Covered.Unreadable && Log.MissingHeaders.empty()
+                         ? Status::Failed
+                         : Status::Partial;
+    File.Errors = Log.Errors.size();
+    if (File.Errors)
+      File.FirstError = {locate(Log.Errors.front().Location),
+                         Log.Errors.front().Message};
+    for (const SourceLocation Template : Covered.UnusedTemplates)
+      Result.UnusedTemplates.push_back(locate(Template));
+    for (const SourceLocation Template : Covered.UsedTemplates)
+      Result.UsedTemplates.push_back(locate(Template));
+  }
+
+  const Job &Unit;
+  tidy::ClangTidyASTConsumerFactory Checks;
+  llvm::DenseMap<FileID, std::string> Paths;
+};
+
+} // namespace
+
+Report lintUnit(const Job &Unit, const tidy::ClangTidyOptions &Chosen,
+                StringRef Precompiled,
+                IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files) {
+  Tidy Run(Chosen);
+  LintAction Action(Unit, Run.Context);
+  Session::observe(&Action);
+  const std::unique_ptr<CompilerInstance> Compiler =
+      makeCompiler(Unit, Precompiled, std::move(Files), Run.Consumer);
+  if (Compiler)
+    Compiler->ExecuteAction(Action);
+  Session::observe(nullptr);
+
+  const std::vector<tidy::ClangTidyError> Errors = Run.Consumer.take();
+  if (Action.Result.Files.empty())
+    return failedReport(
+        Unit.File,
+        "Clang could not parse it" +
+            (Errors.empty() ? "" : ": " + Errors.front().Message.Message));
+  std::set<Emitted> Survivors;
+  for (const tidy::ClangTidyError &E : Errors)
+    Survivors.emplace(E.DiagnosticName, E.Message.Message, E.Message.FilePath,
+                      E.Message.FileOffset);
+  for (auto &[Key, F] : Action.Candidates)
+    if (Survivors.count(Key))
+      Action.Result.Findings.push_back(std::move(F));
+  return std::move(Action.Result);
+}
+
+} // namespace warplint

@@ -1,0 +1,19 @@
+// Runs the checks on one unit, in this process.
+
+#ifndef WARPLINT_TOOLS_LINTUNIT_H
+#define WARPLINT_TOOLS_LINTUNIT_H
+
+#include "clang-tidy/ClangTidyOptions.h"
+#include "project/Project.h"
+#include "report/Report.h"
+
+namespace warplint {
+
+/// \p Precompiled may be empty.
+Report lintUnit(const Job &Unit, const clang::tidy::ClangTidyOptions &Chosen,
+                llvm::StringRef Precompiled,
+                llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files);
+
+} // namespace warplint
+
+#endif

@@ -1,0 +1,48 @@
+// `warplint list` and `warplint explain`.
+
+#include "checks/Rules.h"
+#include "tools/warplint/Commands.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace warplint {
+
+/// CMake makes the table from docs/checks.
+static StringRef pageOf(StringRef Check) {
+  static const StringMap<StringRef> Pages = {
+#include "Pages.inc"
+  };
+  return Pages.lookup(Check);
+}
+
+ArrayRef<RuleHelp> ruleHelp() {
+  static const auto All = to_vector(map_range(Rules, [](const Rule &R) {
+    return RuleHelp{R.Name, R.Summary, pageOf(R.Name)};
+  }));
+  return All;
+}
+
+Expected<ExitStatus> runList() {
+  for (const Rule &R : Rules)
+    outs() << formatv("{0,-29} {1}\n", R.Name, R.Summary);
+  return Clean;
+}
+
+Expected<ExitStatus> runExplain(StringRef Check) {
+  const std::string Name =
+      (Check.starts_with("cuda-") ? "" : "cuda-") + Check.str();
+  const StringRef Page = pageOf(Name == NotAnalysed ? "not-analysed" : Name);
+  if (Page.empty())
+    return createStringError((Check.empty()
+                                  ? "name a check to explain"
+                                  : "there is no check '" + Check.str() + "'") +
+                             "; 'warplint list' prints them");
+  for (const StringRef Line : split(Page.rtrim(), '\n'))
+    if (!Line.starts_with("<!--"))
+      outs() << Line << "\n";
+  return Clean;
+}
+
+} // namespace warplint

@@ -1,0 +1,152 @@
+#include "tools/warplint/Options.h"
+#include "Config.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Config/llvm-config.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/Threading.h"
+
+using namespace llvm;
+
+namespace warplint {
+namespace {
+
+cl::OptionCategory Own("warplint options");
+const cl::cat In(Own);
+
+cl::SubCommand List("list", "Print every rule");
+cl::SubCommand Explain("explain", "Print a rule's page");
+cl::SubCommand Doctor("doctor",
+                      "Show the toolkit, database, settings and cache in use");
+cl::SubCommand Compdb("compdb",
+                      "Write the compile database as Clang tools need it");
+cl::SubCommandGroup OnProjects = {&cl::SubCommand::getTopLevel(), &Doctor,
+                                  &Compdb};
+
+cl::list<std::string> Paths(cl::Positional,
+                            cl::desc("[PATH...] [-- NVCC OR CLANG FLAGS]"), In,
+                            cl::sub(OnProjects));
+cl::opt<std::string> BuildPath(
+    "p", cl::value_desc("dir"), In, cl::sub(OnProjects),
+    cl::desc("The folder of compile_commands.json (default: . or build)"));
+cl::opt<std::string> CheckName(cl::Positional, cl::desc("CHECK"), In,
+                               cl::sub(Explain));
+cl::opt<std::string>
+    OutputFolder("o", cl::value_desc("dir"), cl::Required, In, cl::sub(Compdb),
+                 cl::desc("The folder to write compile_commands.json in"));
+
+cl::opt<Format>
+    Output("format", cl::desc("What to print"), In,
+           cl::values(clEnumValN(Format::Text, "text",
+                                 "Warnings as a compiler gives them (default)"),
+                      clEnumValN(Format::Json, "json", "One JSON object"),
+                      clEnumValN(Format::Sarif, "sarif", "SARIF 2.1.0"),
+                      clEnumValN(Format::GitHub, "github",
+                                 "GitHub Actions annotations"),
+                      clEnumValN(Format::GitLab, "gitlab",
+                                 "A GitLab Code Quality report")));
+cl::list<std::string>
+    Checks("checks", cl::value_desc("globs"), In,
+           cl::desc("Turn checks on or off, as in '-*,cuda-local-array'"));
+cl::opt<bool>
+    Pedantic("pedantic", In,
+             cl::desc("Also report forms that were measured as nearly free"));
+cl::opt<bool>
+    SystemHeaders("system-headers", In,
+                  cl::desc("Also lint the kernels in system headers"));
+cl::opt<bool> ExitZero("exit-zero", In,
+                       cl::desc("Do not fail because of findings"));
+cl::opt<bool>
+    AllowPartial("allow-partial", In,
+                 cl::desc("Do not fail because code was not analysed"));
+cl::opt<bool> Statistics("statistics", In,
+                         cl::desc("Count the findings by check"));
+cl::opt<bool> NoCache("no-cache", In,
+                      cl::desc("Neither read nor write the cache"));
+cl::opt<std::string>
+    Baseline("baseline", cl::value_desc("file"), In,
+             cl::desc("Leave out the findings that this file lists"));
+cl::opt<std::string> WriteBaseline(
+    "write-baseline", cl::value_desc("file"), In,
+    cl::desc("List the findings in this file, and do not fail on them"));
+cl::opt<std::string> Diff(
+    "diff", cl::value_desc("rev"), In,
+    cl::desc("Report only findings on lines changed since this git revision"));
+cl::opt<std::string>
+    Shard("shard", cl::value_desc("i/n"), cl::init("1/1"), In,
+          cl::desc("Lint only the i-th of n parts of the units"));
+cl::opt<unsigned>
+    Jobs("j", cl::value_desc("n"), cl::Prefix, In,
+         cl::desc("Units to lint at once (default: one for each core)"));
+cl::opt<unsigned> Timeout(
+    "timeout", cl::value_desc("seconds"), cl::init(600), In,
+    cl::desc("Give up on a unit after this long (default: 600; 0: never)"));
+cl::opt<unsigned> MaxMemory(
+    "max-memory", cl::value_desc("MiB"), cl::init(8192), In,
+    cl::desc("Give up on a unit that needs more (default: 8192; 0: never)"));
+
+} // namespace
+
+Expected<Options> parseOptions(ArrayRef<const char *> Line) {
+  Options Result;
+  const ArrayRef<const char *> Ours =
+      Line.take_until([](StringRef Word) { return Word == "--"; });
+  if (Ours.size() < Line.size())
+    Result.Inputs.Flags.emplace(Ours.end() + 1, Line.end());
+
+  for (cl::SubCommand *Command :
+       {&cl::SubCommand::getTopLevel(), &List, &Explain, &Doctor, &Compdb})
+    cl::HideUnrelatedOptions(Own, *Command);
+  cl::SetVersionPrinter([](raw_ostream &Out) {
+    Out << "warplint " WARPLINT_VERSION " (LLVM " LLVM_VERSION_STRING ")\n";
+  });
+  if (!cl::ParseCommandLineOptions(
+          Ours.size(), Ours.data(),
+          "Finds CUDA performance mistakes in source code.\n\n"
+          "Exit status: 0 clean, 1 findings, 2 wrong usage or code that was "
+          "not analysed.\n",
+          &errs()))
+    return createStringError(
+        "see 'warplint --help'; the compiler's flags go after '--'");
+
+  Result.Does = List      ? Action::List
+                : Explain ? Action::Explain
+                : Doctor  ? Action::Doctor
+                : Compdb  ? Action::Compdb
+                          : Action::Lint;
+  Result.Operand = Explain ? CheckName.getValue() : OutputFolder.getValue();
+  Result.Inputs.Paths = Paths;
+  Result.Inputs.BuildPath = BuildPath;
+  Result.Output = Output;
+  Result.Checks = join(Checks, ",");
+  Result.Pedantic = Pedantic;
+  Result.SystemHeaders = SystemHeaders;
+  Result.ExitZero = ExitZero;
+  Result.AllowPartial = AllowPartial;
+  Result.Statistics = Statistics;
+  Result.NoCache = NoCache;
+  Result.Limits = {hardware_concurrency(Jobs).compute_thread_count(), Timeout,
+                   MaxMemory};
+  Result.Baseline = Baseline;
+  Result.WriteBaseline = WriteBaseline;
+  Result.Diff = Diff;
+
+  // An unset variable in a CI script must not turn the gate into another one.
+  for (const cl::opt<std::string> *Given :
+       {&BuildPath, &Baseline, &WriteBaseline, &Diff, &OutputFolder})
+    if (Given->getNumOccurrences() && Given->empty())
+      return createStringError("the value of option '" + Given->ArgStr +
+                               "' is empty");
+  if (const auto [I, N] = StringRef(Shard).split('/');
+      !to_integer(I, Result.Shard, 10) || !to_integer(N, Result.Shards, 10) ||
+      Result.Shard < 1 || Result.Shard > Result.Shards)
+    return createStringError("--shard is '" + Shard +
+                             "'; write I/N with I from 1 to N, as in 2/4");
+  if (!WriteBaseline.empty() &&
+      (!Baseline.empty() || !Diff.empty() || Result.Shards > 1))
+    return createStringError(
+        "--write-baseline records every finding, so it cannot "
+        "go with --baseline, --diff or --shard");
+  return Result;
+}
+
+} // namespace warplint

@@ -1,0 +1,37 @@
+// warplint's command line.
+
+#ifndef WARPLINT_TOOLS_OPTIONS_H
+#define WARPLINT_TOOLS_OPTIONS_H
+
+#include "project/Project.h"
+#include "project/Workers.h"
+
+namespace warplint {
+
+enum class Format : uint8_t { Text, Json, Sarif, GitHub, GitLab };
+enum class Action : uint8_t { Lint, List, Explain, Doctor, Compdb };
+
+enum ExitStatus : uint8_t { Clean = 0, HasFindings = 1, Trouble = 2 };
+
+struct Options {
+  Action Does = Action::Lint;
+  Request Inputs;
+  Format Output = Format::Text;
+  std::string Checks;
+  bool Pedantic = false, SystemHeaders = false;
+  bool ExitZero = false, AllowPartial = false;
+  bool Statistics = false, NoCache = false;
+  WorkerLimits Limits;
+  std::string Baseline, WriteBaseline, Diff;
+  /// Counted from 1.
+  unsigned Shard = 1, Shards = 1;
+  /// The check to explain, or the folder that compdb writes to.
+  std::string Operand;
+};
+
+/// Prints the help or the version and exits, if it is asked to.
+llvm::Expected<Options> parseOptions(llvm::ArrayRef<const char *> Arguments);
+
+} // namespace warplint
+
+#endif

@@ -1,0 +1,41 @@
+// clang-tidy's settings, as the warplint command reads them.
+
+#ifndef WARPLINT_TOOLS_SETTINGS_H
+#define WARPLINT_TOOLS_SETTINGS_H
+
+#include "clang-tidy/ClangTidyDiagnosticConsumer.h"
+#include "tools/warplint/Options.h"
+#include <map>
+
+namespace warplint {
+
+/// A clang-tidy for one set of options, which collects its diagnostics.
+struct Tidy {
+  explicit Tidy(const clang::tidy::ClangTidyOptions &Chosen);
+
+  clang::tidy::ClangTidyContext Context;
+  clang::tidy::ClangTidyDiagnosticConsumer Consumer;
+  std::optional<clang::DiagnosticsEngine> Engine;
+};
+
+class Settings {
+public:
+  struct Chosen {
+    clang::tidy::ClangTidyOptions Values;
+    /// The .clang-tidy files that they come from, outermost first.
+    Arguments Sources;
+  };
+
+  explicit Settings(const Options &Given) : Given(Given) {}
+
+  /// Fails on an unknown check or option, and on a file that cannot be read.
+  llvm::Expected<const Chosen &> forFile(llvm::StringRef File);
+
+private:
+  const Options &Given;
+  std::map<std::string, Chosen> ByFolder;
+};
+
+} // namespace warplint
+
+#endif

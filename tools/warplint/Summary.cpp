@@ -1,0 +1,113 @@
+#include "tools/warplint/Summary.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/WithColor.h"
+#include <map>
+#include <set>
+
+using namespace llvm;
+
+namespace warplint {
+
+std::string plural(size_t N, StringRef Noun) {
+  return formatv("{0:N} {1}{2}", N, Noun, N == 1 ? "" : "s");
+}
+
+std::string toolkitNotice(const Toolkit &Cuda) {
+  if (!Cuda)
+    return "no CUDA Toolkit found; using warplint's own small set of CUDA "
+           "declarations";
+  if (!Cuda.HasCurand)
+    return "the CUDA Toolkit has no cuRAND headers; using warplint's own "
+           "stand-in";
+  return "";
+}
+
+static void say(const Twine &Line) {
+  errs() << "warplint: " << printable(Line.str()) << "\n";
+}
+
+static std::map<std::string, size_t> countByCheck(ArrayRef<Finding> Findings) {
+  std::map<std::string, size_t> Counts;
+  for (const Finding &F : Findings)
+    ++Counts[F.Check];
+  return Counts;
+}
+
+static StringRef pedanticCost(StringRef Check) {
+#define PEDANTIC_COST(Name, Ratio)                                             \
+  if (Check == (Name))                                                         \
+    return "measured at " Ratio " the time of the fix";
+#include "runtime_validation/results/PedanticCosts.inc"
+#undef PEDANTIC_COST
+  return "with no measured cost";
+}
+
+static void printGaps(const Report &R, const Options &Given,
+                      const Sources &Files) {
+  std::set<std::pair<Location, std::string>> Said;
+  for (const FileResult &File : R.Files)
+    for (const Note &Gap : File.Gaps)
+      if (Said.emplace(Gap.At, Gap.Message).second) {
+        errs() << Files.place(Gap.At) << ": ";
+        (Given.AllowPartial ? WithColor::note() : WithColor::error())
+            << (File.Outcome == Status::Failed ? "file not analysed: " : "")
+            << printable(Gap.Message) << "\n";
+      }
+
+  auto Tolerated = make_filter_range(R.Files, [](const FileResult &F) {
+    return F.Errors && F.Outcome == Status::Ok;
+  });
+  if (!Tolerated.empty())
+    say(formatv("Clang rejected some code in {0}, which counts as unknown; "
+                "first at {1}: {2}",
+                plural(range_size(Tolerated), "file"),
+                Files.place(Tolerated.begin()->FirstError.At),
+                Tolerated.begin()->FirstError.Message));
+  if (!R.UnusedTemplates.empty())
+    say(formatv("{0} never instantiated, and so not analysed; first at {1}",
+                plural(R.UnusedTemplates.size(), "kernel template"),
+                Files.place(R.UnusedTemplates.front())));
+}
+
+void printSummary(const Report &R, ArrayRef<Finding> Hidden,
+                  const Project &Linted, const Arguments &Remarks,
+                  const Options &Given, const Sources &Files) {
+  printGaps(R, Given, Files);
+  std::set<std::string> Notices;
+  for (const Job &Unit : Linted.Jobs)
+    if (const std::string Notice = toolkitNotice(Unit.Command.Cuda);
+        Unit.Problem.empty() && !Notice.empty() &&
+        Notices.insert(Notice).second)
+      say(Notice);
+  if (!Linted.Unbuilt.empty())
+    say(formatv("{0} not in the compile database, and so not linted unless "
+                "named; first '{1}'",
+                plural(Linted.Unbuilt.size(), "CUDA file"),
+                Files.path(Linted.Unbuilt.front())));
+  for (const auto &[Check, Count] : countByCheck(Hidden))
+    say(formatv("{0}: {1} hidden, {2}; see --pedantic", Check,
+                plural(Count, "pedantic finding"), pedanticCost(Check)));
+  for (const std::string &Remark : Remarks)
+    say(Remark);
+  if (Given.Statistics)
+    for (const auto &[Check, Count] : countByCheck(R.Findings))
+      errs() << formatv("{0,6} {1}\n", Count, Check);
+
+  size_t Kernels = 0, Skipped = 0, Incomplete = 0;
+  for (const FileResult &File : R.Files) {
+    Kernels += File.Kernels;
+    Skipped += File.KernelsSkipped;
+    Incomplete += File.Outcome != Status::Ok;
+  }
+  std::string Totals =
+      formatv("{0} in {1} of {2}", plural(R.Findings.size(), "finding"),
+              plural(Kernels, "kernel"), plural(R.Files.size(), "file"));
+  if (Skipped)
+    Totals += "; " + plural(Skipped, "kernel") + " skipped";
+  if (Incomplete)
+    Totals += "; " + plural(Incomplete, "file") + " not fully analysed" +
+              (Given.AllowPartial ? "" : " (--allow-partial accepts that)");
+  say(Totals);
+}
+
+} // namespace warplint

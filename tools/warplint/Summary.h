@@ -1,0 +1,24 @@
+// What a run says on stderr, beside its findings.
+
+#ifndef WARPLINT_TOOLS_SUMMARY_H
+#define WARPLINT_TOOLS_SUMMARY_H
+
+#include "report/Sources.h"
+#include "tools/warplint/Options.h"
+
+namespace warplint {
+
+/// "1 finding", or "2 findings".
+std::string plural(size_t N, llvm::StringRef Noun);
+
+/// The one line to say about a toolkit that is missing or lacks a part, or "".
+std::string toolkitNotice(const Toolkit &Cuda);
+
+/// Says what was not analysed or not shown, then \p Remarks, then the totals.
+void printSummary(const Report &R, llvm::ArrayRef<Finding> Hidden,
+                  const Project &Linted, const Arguments &Remarks,
+                  const Options &Given, const Sources &Files);
+
+} // namespace warplint
+
+#endif
