@@ -1,0 +1,65 @@
+// A thread has at most 255 registers, so a larger array spills whatever its
+// indices. Several passes over the input cost less.
+
+#include "cases/Reference.cuh"
+
+using namespace warplint::validate;
+
+namespace {
+
+constexpr int Filters = 320;
+constexpr int Piece = 64;
+
+__global__ void flagged(const float *In, float *Out, int Rows, int Threads) {
+  const int Thread = blockIdx.x * blockDim.x + threadIdx.x;
+  float State[Filters] = {};
+  for (int Row = 0; Row < Rows; ++Row) {
+    const float X = In[Row * Threads + Thread];
+#pragma unroll
+    for (int F = 0; F < Filters; ++F)
+      State[F] = State[F] * (F * (1.0f / Filters)) + X;
+  }
+  float Sum = 0;
+#pragma unroll
+  for (int F = 0; F < Filters; ++F)
+    Sum += State[F];
+  Out[Thread] = Sum;
+}
+
+__global__ void fixed(const float *In, float *Out, int Rows, int Threads) {
+  const int Thread = blockIdx.x * blockDim.x + threadIdx.x;
+  float Sum = 0;
+#pragma unroll
+  for (int First = 0; First < Filters; First += Piece) {
+    float State[Piece] = {};
+    for (int Row = 0; Row < Rows; ++Row) {
+      const float X = In[Row * Threads + Thread];
+#pragma unroll
+      for (int F = 0; F < Piece; ++F)
+        State[F] = State[F] * ((First + F) * (1.0f / Filters)) + X;
+    }
+#pragma unroll
+    for (int F = 0; F < Piece; ++F)
+      Sum += State[F];
+  }
+  Out[Thread] = Sum;
+}
+
+void setUp(Bench &B) {
+  const int Rows = 64;
+  const int Threads = B.threads(Rows * sizeof(float));
+  const auto In = B.randomFloats(Rows * Threads);
+  const auto Out = B.output<float>(Threads);
+  B.flagged(flagged,
+            [=] { flagged<<<Threads / 128, 128>>>(In, Out, Rows, Threads); });
+  B.fixed(fixed,
+          [=] { fixed<<<Threads / 128, 128>>>(In, Out, Rows, Threads); });
+  B.expect(Out, [=](int Thread) {
+    return filterBank(In, Thread, Rows, Threads, Filters);
+  });
+}
+
+} // namespace
+
+WARPLINT_CASE("cuda-local-array", Tier::Default, "float[320], constant indices",
+              "work in pieces", setUp);

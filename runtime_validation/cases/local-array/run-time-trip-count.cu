@@ -1,0 +1,61 @@
+// A loop whose length is a kernel argument cannot be unrolled in full, so its
+// counter is a run-time index.
+
+#include "cases/Reference.cuh"
+
+using namespace warplint::validate;
+
+namespace {
+
+constexpr int Filters = 16;
+
+__global__ void flagged(const float *In, float *Out, int Rows, int Threads,
+                        int Used) {
+  const int Thread = blockIdx.x * blockDim.x + threadIdx.x;
+  float State[Filters];
+  for (int F = 0; F < Used; ++F)
+    State[F] = 0;
+  for (int Row = 0; Row < Rows; ++Row) {
+    const float X = In[Row * Threads + Thread];
+    for (int F = 0; F < Used; ++F)
+      State[F] = State[F] * (F * (1.0f / Filters)) + X;
+  }
+  float Sum = 0;
+  for (int F = 0; F < Used; ++F)
+    Sum += State[F];
+  Out[Thread] = Sum;
+}
+
+__global__ void fixed(const float *In, float *Out, int Rows, int Threads) {
+  const int Thread = blockIdx.x * blockDim.x + threadIdx.x;
+  float State[Filters] = {};
+  for (int Row = 0; Row < Rows; ++Row) {
+    const float X = In[Row * Threads + Thread];
+    for (int F = 0; F < Filters; ++F)
+      State[F] = State[F] * (F * (1.0f / Filters)) + X;
+  }
+  float Sum = 0;
+  for (int F = 0; F < Filters; ++F)
+    Sum += State[F];
+  Out[Thread] = Sum;
+}
+
+void setUp(Bench &B) {
+  const int Rows = 64;
+  const int Threads = B.threads(Rows * sizeof(float));
+  const auto In = B.randomFloats(Rows * Threads);
+  const auto Out = B.output<float>(Threads);
+  B.flagged(flagged, [=] {
+    flagged<<<Threads / 128, 128>>>(In, Out, Rows, Threads, Filters);
+  });
+  B.fixed(fixed,
+          [=] { fixed<<<Threads / 128, 128>>>(In, Out, Rows, Threads); });
+  B.expect(Out, [=](int Thread) {
+    return filterBank(In, Thread, Rows, Threads, Filters);
+  });
+}
+
+} // namespace
+
+WARPLINT_CASE("cuda-local-array", Tier::Default,
+              "float[16], run-time trip count", "constant trip count", setUp);

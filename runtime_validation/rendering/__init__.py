@@ -1,0 +1,1 @@
+"""Turns recorded results into the tables and the chart of the manual."""
