@@ -34,4 +34,9 @@ endforeach()
 add_subdirectory(lib)
 add_subdirectory(checks)
 add_subdirectory(tools)
-#REST
+
+if(WARPLINT_TESTS)
+  enable_testing()
+  add_subdirectory(runtime_validation)
+  add_subdirectory(test)
+endif()

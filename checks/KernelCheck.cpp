@@ -36,11 +36,22 @@ void KernelCheck::visit(const KernelModel &Model) {
   checkKernel(Model);
 }
 
+static bool sameEdits(const Warning::Fix &A, const Warning::Fix &B) {
+  return llvm::equal(A.Edits, B.Edits, [](const auto &X, const auto &Y) {
+    return X.RemoveRange.getAsRange() == Y.RemoveRange.getAsRange() &&
+           X.CodeToInsert == Y.CodeToInsert;
+  });
+}
+
 void KernelCheck::report(Warning W) {
   W.Kernel = Kernel;
   if (!W.Function)
     W.Function = Kernel;
   Warning &Known = Warnings[{W.Subject, W.Function->getLocation(), W.Identity}];
+  // One text serves every instantiation, so a fix must suit them all.
+  if (Known.Kernel && Known.Pedantic == W.Pedantic && Known.Repair &&
+      !(W.Repair && sameEdits(*Known.Repair, *W.Repair)))
+    Known.Repair.reset();
   std::vector<SourceLocation> Sites = std::move(W.Sites);
   if (!Known.Kernel || (Known.Pedantic && !W.Pedantic)) {
     std::swap(Sites, Known.Sites);
@@ -77,9 +88,16 @@ void KernelCheck::finish(ASTContext &AST, const Coverage &Covered,
     // Editors' parsers take a bracket for the start of the check's name.
     llvm::replace(W.Message, '[', '(');
     llvm::replace(W.Message, ']', ')');
-    diag(W.Location, "%0") << W.Message;
+    // clang-tidy applies a note's fix only when it is asked to.
+    const bool Safe = W.Repair && W.Repair->Assumption.empty();
+    diag(W.Location, "%0") << W.Message
+                           << (Safe ? ArrayRef(W.Repair->Edits)
+                                    : ArrayRef<FixItHint>());
     for (const Warning::Note &N : W.Notes)
       diag(N.Location, "%0", DiagnosticIDs::Note) << N.Message;
+    if (W.Repair && !Safe)
+      diag(W.Location, "%0, assuming that %1", DiagnosticIDs::Note)
+          << W.Repair->Description << W.Repair->Assumption << W.Repair->Edits;
     if (Watcher)
       Watcher->warned(CheckName, W, Hidden);
   }

@@ -3,7 +3,9 @@
 #ifndef WARPLINT_CHECKS_WARNING_H
 #define WARPLINT_CHECKS_WARNING_H
 
-#include "clang/Basic/SourceLocation.h"
+#include "analysis/WarpCost.h"
+#include "clang/Basic/Diagnostic.h"
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -19,6 +21,13 @@ struct Warning {
     std::string Message;
   };
 
+  struct Fix {
+    std::string Description;
+    /// What must hold for results to stay the same; empty if they always do.
+    std::string Assumption;
+    std::vector<clang::FixItHint> Edits;
+  };
+
   /// The variable or buffer at fault, and the function that it belongs to.
   /// With Identity they name the cause: warnings that agree in all are one.
   std::string Subject;
@@ -31,6 +40,12 @@ struct Warning {
   std::vector<Note> Notes;
   /// Every access that it covers.
   std::vector<clang::SourceLocation> Sites;
+  std::optional<Fix> Repair;
+  /// For the access that the message speaks of: what a warp asks for, and the
+  /// sectors or wavefronts that this takes and could take.
+  WarpRequest Request;
+  unsigned Predicted = 0, Ideal = 0;
+  bool Stores = false;
   /// Real, but measured as nearly free.
   bool Pedantic = false;
   /// The first kernel that has it.

@@ -37,6 +37,10 @@ std::string sectorCost(const StridedAccess &S) {
 }
 
 void noteStride(Warning &W, const StridedAccess &S) {
+  W.Request = S.Request;
+  W.Predicted = S.Cost.Sectors;
+  W.Ideal = S.Cost.Ideal;
+  W.Stores = !S.Made->isLoad();
   if (!S.StrideAssumed)
     W.note(W.Location, "neighbouring threads start " +
                            counted(S.stride(), "byte") + " apart");

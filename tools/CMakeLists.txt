@@ -12,4 +12,4 @@ file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/Pages.inc CONTENT "@table@
 file(GLOB sources CONFIGURE_DEPENDS warplint/*.cpp)
 add_executable(warplint ${sources})
 target_link_libraries(warplint PRIVATE
-  warplint-checks warplint-project warplint-report warplint-clang)
+  warplint-checks warplint-libraries warplint-clang)

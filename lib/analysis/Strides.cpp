@@ -57,6 +57,7 @@ private:
     C.Cost = M->Cost;
     C.Config = Sample.Config;
     C.In = M->In;
+    C.Request = {C.In->evaluate(A.Address), C.In->active(A.At.Guard), A.Width};
     C.Offset = C.In->evaluate(A.Address).Values[0] & ((int64_t{1} << 36) - 1);
     C.StrideAssumed = strideIsAssumed(C);
     // A bounded run-time stride, such as min(n, 4), may well be 1.

@@ -19,6 +19,7 @@ struct StridedAccess {
   const Access *Made = nullptr;
   Shape Is = Shape::Column;
   WarpCost Cost;
+  WarpRequest Request;
   Configuration Config;
   /// The stride is a run-time value, which was taken to be large.
   bool StrideAssumed = false;

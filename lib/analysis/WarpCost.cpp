@@ -3,6 +3,18 @@
 
 namespace warplint {
 
+WarpRequest::WarpRequest(const Lanes &Addresses, LaneMask Active, int64_t Width)
+    : Offsets(WarpSize, -1), Width(Width) {
+  constexpr uint64_t Line = 128;
+  uint64_t Base = UINT64_MAX;
+  for (unsigned Lane = 0; Lane < WarpSize; ++Lane)
+    if (Active >> Lane & 1)
+      Base = std::min<uint64_t>(Base, Addresses.Values[Lane]);
+  for (unsigned Lane = 0; Lane < WarpSize; ++Lane)
+    if (Active >> Lane & 1)
+      Offsets[Lane] = (Addresses.Values[Lane] - Base / Line * Line) & INT64_MAX;
+}
+
 WarpCost countSectors(const Lanes &Addresses, LaneMask Active, int64_t Width) {
   WarpCost Cost;
   Cost.ActiveLanes = llvm::popcount(Active);

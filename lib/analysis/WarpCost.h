@@ -9,6 +9,17 @@ namespace warplint {
 
 constexpr int64_t SectorBytes = 32;
 
+/// The bytes that the lanes of one warp ask for.
+struct WarpRequest {
+  /// By lane; -1 for one that takes no part. They count from a multiple of
+  /// 128 bytes, so they keep their sectors and banks.
+  std::vector<int64_t> Offsets;
+  int64_t Width = 0;
+
+  WarpRequest() = default;
+  WarpRequest(const Lanes &Addresses, LaneMask Active, int64_t Width);
+};
+
 struct WarpCost {
   unsigned ActiveLanes = 0;
   unsigned Sectors = 0;

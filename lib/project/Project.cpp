@@ -228,9 +228,9 @@ private:
     StringSet<> Included;
     std::vector<Job> Includers;
     for (Job Unit : Loose.empty() ? ArrayRef<Job>() : ArrayRef(Units)) {
-      for (const StringRef File :
-           Scanner.closure(Unit.File, Unit.Command.Flags, Unit.Directory)
-               .keys())
+      const StringSet<> Closure =
+          Scanner.closure(Unit.File, Unit.Command.Flags, Unit.Directory);
+      for (const StringRef File : Closure.keys())
         if (Loose.count(File.str()))
           Unit.OnlyFor.push_back(File.str());
       Included.insert_range(Unit.OnlyFor);

@@ -169,6 +169,8 @@ Expected<Translation> translate(const CompileCommand &Command) {
     append_range(Flags, passThrough(C.Flags, Command));
   } else {
     append_range(Flags, nvccMacros(Result.Cuda, *Architecture));
+    // Allows launches from kernels, and `extern __shared__` on any type.
+    Flags.emplace_back("-fgpu-rdc");
     // nvcc at most warns about what these would make errors.
     append_values(Flags, "-include", "nvcc_dialect.h", "-std=gnu++17",
                   "-Wno-c++11-narrowing", "-Wno-register",

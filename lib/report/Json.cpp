@@ -38,6 +38,18 @@ void printJson(const Report &R, const Sources &Files, raw_ostream &Out) {
         Place(N.At);
         Text("message", N.Message);
       });
+      if (!F.Repair.Edits.empty())
+        J.attributeObject("fix", [&] {
+          Text("description", F.Repair.Description);
+          J.attribute("safe", F.Repair.Assumption.empty());
+          Text("assumption", F.Repair.Assumption);
+          Each("edits", F.Repair.Edits, [&](const Edit &E) {
+            Place(E.From);
+            J.attribute("offset", E.Begin);
+            J.attribute("length", E.End - E.Begin);
+            Text("text", E.Text);
+          });
+        });
     });
     Each("files", R.Files, [&](const FileResult &F) {
       Text("file", Files.path(F.File));

@@ -40,6 +40,9 @@ static void absorb(Finding &Known, Finding More) {
       std::tie(Known.Hidden, Known.Pedantic))
     std::swap(Known, More);
   llvm::append_range(Known.Sites, More.Sites);
+  if (Known.Pedantic == More.Pedantic &&
+      Known.Repair.Edits != More.Repair.Edits)
+    Known.Repair = {};
 }
 
 // A build may compile one file in several ways.

@@ -25,6 +25,43 @@ struct Note {
   std::string Message;
 };
 
+/// Replaces the bytes from Begin up to End, which lie at From and To.
+struct Edit {
+  Location From, To;
+  unsigned Begin = 0, End = 0;
+  std::string Text;
+  /// Of the file as it was linted.
+  uint64_t Checksum = 0;
+
+  auto key() const { return std::tie(From.File, Begin, End, Text); }
+  bool operator<(const Edit &Other) const { return key() < Other.key(); }
+  bool operator==(const Edit &Other) const { return key() == Other.key(); }
+};
+
+struct Fix {
+  std::string Description;
+  /// What must hold for results to stay the same; empty if they always do.
+  std::string Assumption;
+  /// Empty if there is no fix.
+  std::vector<Edit> Edits;
+
+  std::string summary() const {
+    return Description +
+           (Assumption.empty() ? "" : ", assuming that " + Assumption);
+  }
+};
+
+/// What the model expects of one warp, for the access that a message quotes.
+struct Prediction {
+  /// By lane, in bytes from a multiple of 128; -1 for a lane that takes no
+  /// part. Empty for a check that predicts nothing of the kind.
+  std::vector<int64_t> Offsets;
+  unsigned Width = 0;
+  /// Sectors in global memory, or wavefronts in shared memory.
+  unsigned Actual = 0, Ideal = 0;
+  bool Stores = false;
+};
+
 struct Finding {
   std::string Check;
   Location At;
@@ -38,6 +75,8 @@ struct Finding {
   bool Hidden = false;
   std::vector<Location> Sites;
   std::vector<Note> Notes;
+  Fix Repair;
+  Prediction Warp;
   /// Names it in a way that outlasts edits. Set by assignFingerprints.
   std::string Fingerprint;
 };

@@ -3,6 +3,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/JSON.h"
+#include <map>
 
 using namespace llvm;
 using json::Array;
@@ -31,16 +32,37 @@ static Object message(StringRef Text) {
   return Object{{"text", std::move(Escaped)}};
 }
 
-static Object location(const Location &At, Sources &Files) {
-  const std::string Path = Files.path(At.File);
+static Object artifact(const std::string &File, const Sources &Files) {
+  const std::string Path = Files.path(File);
   Object Artifact{{"uri", uriOf(Path)}};
-  if (Path != At.File)
+  if (Path != File)
     Artifact["uriBaseId"] = "%SRCROOT%";
+  return Artifact;
+}
+
+static Object location(const Location &At, Sources &Files) {
   return Object{
       {"physicalLocation",
-       Object{{"artifactLocation", std::move(Artifact)},
+       Object{{"artifactLocation", artifact(At.File, Files)},
               {"region", Object{{"startLine", At.Line},
                                 {"startColumn", Files.characterColumn(At)}}}}}};
+}
+
+static Object fix(const Fix &F, Sources &Files) {
+  std::map<std::string, Array> ByFile;
+  for (const Edit &E : F.Edits)
+    ByFile[E.From.File].push_back(Object{
+        {"deletedRegion", Object{{"startLine", E.From.Line},
+                                 {"startColumn", Files.characterColumn(E.From)},
+                                 {"endLine", E.To.Line},
+                                 {"endColumn", Files.characterColumn(E.To)}}},
+        {"insertedContent", Object{{"text", asUtf8(E.Text)}}}});
+  Array Changes;
+  for (auto &[File, Replacements] : ByFile)
+    Changes.push_back(Object{{"artifactLocation", artifact(File, Files)},
+                             {"replacements", std::move(Replacements)}});
+  return Object{{"description", message(F.summary())},
+                {"artifactChanges", std::move(Changes)}};
 }
 
 static Object result(const Finding &F, Sources &Files,
@@ -61,7 +83,7 @@ static Object result(const Finding &F, Sources &Files,
 
   const RuleHelp *Rule =
       find_if(Rules, [&](const RuleHelp &H) { return H.Name == F.Check; });
-  return Object{
+  Object Result{
       {"ruleId", F.Check},
       {"ruleIndex", Rule - Rules.begin()},
       {"level", F.Pedantic ? "note" : "warning"},
@@ -69,6 +91,9 @@ static Object result(const Finding &F, Sources &Files,
       {"locations", Array{location(F.At, Files)}},
       {"relatedLocations", std::move(Related)},
       {"partialFingerprints", Object{{"warplint/v1", F.Fingerprint}}}};
+  if (!F.Repair.Edits.empty())
+    Result["fixes"] = Array{fix(F.Repair, Files)};
+  return Result;
 }
 
 void printSarif(const Report &R, Sources &Files, ArrayRef<RuleHelp> Rules,

@@ -25,7 +25,13 @@ void printText(const Report &R, Sources &Files, raw_ostream &Out) {
     WithColor(Out, raw_ostream::SAVEDCOLOR, true) << Files.place(F.At) << ": ";
     WithColor::warning(Out) << printable(F.Message) << " [" << F.Check << "]\n";
     printSource(F.At, Files, Out);
-    for (const Note &N : F.Notes) {
+    std::vector<Note> Notes = F.Notes;
+    if (!F.Repair.Edits.empty())
+      Notes.push_back(
+          {F.At, (F.Repair.Assumption.empty() ? "--fix will "
+                                              : "--unsafe-fixes will ") +
+                     F.Repair.summary()});
+    for (const Note &N : Notes) {
       Out << Files.place(N.At) << ": ";
       WithColor(Out, raw_ostream::CYAN) << "note: ";
       Out << printable(N.Message) << "\n";

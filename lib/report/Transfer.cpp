@@ -17,9 +17,16 @@ public:
 private:
   void field(Location &L) { (*this)(L.File, L.Line, L.Column); }
   void field(Note &N) { (*this)(N.At, N.Message); }
+  void field(Edit &E) {
+    (*this)(E.From, E.To, E.Begin, E.End, E.Text, E.Checksum);
+  }
+  void field(Fix &F) { (*this)(F.Description, F.Assumption, F.Edits); }
+  void field(Prediction &P) {
+    (*this)(P.Offsets, P.Width, P.Actual, P.Ideal, P.Stores);
+  }
   void field(Finding &F) {
     (*this)(F.Check, F.At, F.Message, F.Kernel, F.Subject, F.Function, F.Cause,
-            F.Pedantic, F.Hidden, F.Sites, F.Notes);
+            F.Pedantic, F.Hidden, F.Sites, F.Notes, F.Repair, F.Warp);
   }
   void field(FileResult &F) {
     (*this)(F.File, F.Outcome, F.Kernels, F.KernelsSkipped, F.Gaps, F.Errors,

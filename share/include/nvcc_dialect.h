@@ -24,10 +24,12 @@
 // Projects keep their kernels behind this.
 #define __NVCC__ 1
 
-// Clang forbids constructors on shared variables, and `extern` on any but an
-// array. The model knows this annotation instead.
+// Clang's own attribute forbids constructors. A tool that has warplint's checks
+// has this one too.
+#if __has_attribute(warplint_shared)
 #undef __shared__
-#define __shared__ __attribute__((annotate("warplint::shared")))
+#define __shared__ __attribute__((warplint_shared))
+#endif
 
 // nvcc has min and max in host code too.
 #define __WARPLINT_HOST_MIN_MAX(A, B)                                          \

@@ -1,6 +1,7 @@
 // The default command: lint, narrow, print.
 
 #include "project/Paths.h"
+#include "report/Rewrite.h"
 #include "tools/warplint/Commands.h"
 #include "tools/warplint/Gate.h"
 #include "tools/warplint/LintProject.h"
@@ -56,6 +57,16 @@ Expected<ExitStatus> runLint(const Options &Given) {
   Arguments Remarks;
   if (Error Failure = Narrower->apply(*R, Hidden, *Linted, Remarks))
     return std::move(Failure);
+
+  if (Given.Fix) {
+    Expected<std::vector<Finding>> Mended =
+        applyFixes(R->Findings, Given.UnsafeFixes);
+    if (!Mended)
+      return Mended.takeError();
+    for (const Finding &F : *Mended)
+      Remarks.push_back("fixed " + Files.place(F.At) + ": " +
+                        F.Repair.summary());
+  }
 
   print(*R, Given, Files);
   outs().flush();

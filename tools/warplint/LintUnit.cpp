@@ -7,6 +7,7 @@
 #include "tools/warplint/Settings.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Frontend/FrontendAction.h"
+#include "llvm/Support/xxhash.h"
 #include <set>
 
 using namespace clang;
@@ -65,6 +66,18 @@ private:
     return At;
   }
 
+  Edit editFor(const FixItHint &Hint) {
+    const SourceManager &Sources = getCompilerInstance().getSourceManager();
+    const SourceLocation From = Hint.RemoveRange.getBegin(),
+                         To = Hint.RemoveRange.getEnd();
+    return {locate(From),
+            locate(To),
+            Sources.getFileOffset(From),
+            Sources.getFileOffset(To),
+            Hint.CodeToInsert,
+            llvm::xxh3_64bits(Sources.getBufferData(Sources.getFileID(From)))};
+  }
+
   void warned(StringRef Check, const Warning &W, bool Hidden) override {
     Finding F;
     F.Check = Check;
@@ -81,6 +94,13 @@ private:
       F.Sites.push_back(locate(Site));
     for (const Warning::Note &N : W.Notes)
       F.Notes.push_back({locate(N.Location), N.Message});
+    F.Warp = {W.Request.Offsets, static_cast<unsigned>(W.Request.Width),
+              W.Predicted, W.Ideal, W.Stores};
+    if (W.Repair) {
+      F.Repair = {W.Repair->Description, W.Repair->Assumption, {}};
+      for (const FixItHint &Hint : W.Repair->Edits)
+        F.Repair.Edits.push_back(editFor(Hint));
+    }
 
     const SourceManager &Sources = getCompilerInstance().getSourceManager();
     const tooling::DiagnosticMessage Same(W.Message, Sources,

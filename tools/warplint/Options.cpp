@@ -58,6 +58,11 @@ cl::opt<bool> ExitZero("exit-zero", In,
 cl::opt<bool>
     AllowPartial("allow-partial", In,
                  cl::desc("Do not fail because code was not analysed"));
+cl::opt<bool> Fix("fix", In,
+                  cl::desc("Apply the fixes that cannot change a result"));
+cl::opt<bool>
+    UnsafeFixes("unsafe-fixes", In,
+                cl::desc("Apply those, and the fixes that assume something"));
 cl::opt<bool> Statistics("statistics", In,
                          cl::desc("Count the findings by check"));
 cl::opt<bool> NoCache("no-cache", In,
@@ -124,6 +129,8 @@ Expected<Options> parseOptions(ArrayRef<const char *> Line) {
   Result.AllowPartial = AllowPartial;
   Result.Statistics = Statistics;
   Result.NoCache = NoCache;
+  Result.Fix = Fix || UnsafeFixes;
+  Result.UnsafeFixes = UnsafeFixes;
   Result.Limits = {hardware_concurrency(Jobs).compute_thread_count(), Timeout,
                    MaxMemory};
   Result.Baseline = Baseline;
@@ -142,10 +149,10 @@ Expected<Options> parseOptions(ArrayRef<const char *> Line) {
     return createStringError("--shard is '" + Shard +
                              "'; write I/N with I from 1 to N, as in 2/4");
   if (!WriteBaseline.empty() &&
-      (!Baseline.empty() || !Diff.empty() || Result.Shards > 1))
+      (!Baseline.empty() || !Diff.empty() || Result.Shards > 1 || Result.Fix))
     return createStringError(
         "--write-baseline records every finding, so it cannot "
-        "go with --baseline, --diff or --shard");
+        "go with --baseline, --diff, --shard or --fix");
   return Result;
 }
 

@@ -21,6 +21,7 @@ struct Options {
   bool Pedantic = false, SystemHeaders = false;
   bool ExitZero = false, AllowPartial = false;
   bool Statistics = false, NoCache = false;
+  bool Fix = false, UnsafeFixes = false;
   WorkerLimits Limits;
   std::string Baseline, WriteBaseline, Diff;
   /// Counted from 1.

@@ -1,0 +1,21 @@
+// Prices options on a binomial lattice, with two mistakes for warplint to find.
+
+__global__ void rollBack(float *workspace, float *price, int steps) {
+  const int option = blockIdx.x * blockDim.x + threadIdx.x;
+  float *nodes = workspace + (steps + 1) * option;
+  for (int t = steps; t > 0; --t)
+    for (int i = 0; i < t; ++i)
+      nodes[i] = 0.5f * (nodes[i] + nodes[i + 1]);
+  price[option] = nodes[0];
+}
+
+__global__ void timeLoads(const float *price, int count) {
+  float sum = 0;
+  for (int i = threadIdx.x; i < count; i += blockDim.x)
+    sum += price[i];
+}
+
+void run(float *workspace, float *price, int options, int steps) {
+  rollBack<<<options / 256, 256>>>(workspace, price, steps);
+  timeLoads<<<1, 256>>>(price, options);
+}

@@ -1,0 +1,16 @@
+find_package(Python3 3.10 QUIET COMPONENTS Interpreter)
+find_program(WARPLINT_LIT lit HINTS ${LLVM_TOOLS_BINARY_DIR})
+find_package(GTest QUIET)
+if(NOT (Python3_FOUND AND WARPLINT_LIT AND GTest_FOUND))
+  message(STATUS "The tests need Python, lit and GoogleTest; 'tools/dev test' installs them")
+  return()
+endif()
+
+configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
+add_test(NAME lit COMMAND ${WARPLINT_LIT} --succinct --verbose ${CMAKE_CURRENT_BINARY_DIR})
+
+file(GLOB sources CONFIGURE_DEPENDS unit/*.cpp)
+add_executable(warplint-unit-tests ${sources})
+target_link_libraries(warplint-unit-tests PRIVATE
+  warplint-libraries warplint-clang GTest::gtest_main)
+add_test(NAME unit COMMAND warplint-unit-tests)

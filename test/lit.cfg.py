@@ -1,0 +1,45 @@
+# ruff: noqa: F821  (lit defines `config`)
+"""A test is a .cu, .test or .py file with RUN lines, outside any Inputs folder."""
+
+import os
+import shutil
+from pathlib import Path
+
+import lit.formats
+
+here = Path(__file__).parent
+build = Path(config.build_dir)
+
+config.name = "warplint"
+config.test_format = lit.formats.ShTest()
+config.suffixes = [".cu", ".test", ".py"]
+config.excludes = ["Inputs", "support", "unit", "lit.cfg.py"]
+config.test_source_root = str(here)
+config.test_exec_root = str(build / "test")
+
+env = config.environment
+env["PATH"] = os.pathsep.join([str(build / "bin"), config.llvm_tools, env["PATH"]])
+env["XDG_CACHE_HOME"] = str(build / "test/cache")
+env["PYTHONPATH"] = str(here / "support")
+env["PYTHONDONTWRITEBYTECODE"] = "1"
+env["WARPLINT_BUILD"] = str(build)
+for name in ("CUDA_PATH", "SARIF_SCHEMA"):
+    if name in os.environ:
+        env[name] = os.environ[name]
+
+# With CUDA_PATH=none, the suite runs as on a machine without the toolkit.
+if shutil.which("nvcc") and env.get("CUDA_PATH") != "none":
+    config.available_features.add("nvcc")
+if config.sanitizers:
+    config.available_features.add("sanitizers")
+for program in (build / "bin").glob("warplint-*"):
+    config.available_features.add(program.name)
+
+config.substitutions += [
+    # Every warning and error must be expected.
+    ("%check", "FileCheck --implicit-check-not=warning: --implicit-check-not=error:"),
+    ("%lint", "warplint --exit-zero"),
+    ("%plugin", str(build / "lib/libwarplint-tidy.so")),
+    ("%python", config.python),
+    ("%root", str(here.parent)),
+]

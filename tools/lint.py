@@ -1,0 +1,74 @@
+#!/usr/bin/env python3
+"""Runs the linters on warplint's own source. `tools/dev lint` calls this."""
+
+import hashlib
+import json
+import os
+import shlex
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+# By full path, since test/.clang-tidy is for the CUDA fixtures.
+TIDY = ["clang-tidy-22", "--quiet", f"--config-file={Path('.clang-tidy').resolve()}"]
+
+
+def tracked(*patterns: str) -> list[str]:
+    listing = ["git", "ls-files", "-zco", "--exclude-standard", "--", *patterns]
+    names = subprocess.check_output(listing, text=True).split("\0")
+    return [name for name in names if Path(name).is_file()]
+
+
+def passes(*command: str) -> bool:
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    if done.returncode:
+        print(f"{command[0]} failed:\n{done.stdout}{done.stderr}", flush=True)
+    return done.returncode == 0
+
+
+def tidy(entry: dict[str, str], build: Path) -> bool:
+    """Skips a file that has passed, until it or a header of ours changes."""
+    words = shlex.split(entry["command"])
+    target = words[words.index("-o") + 1]
+    inputs = {Path(entry["file"]), Path(".clang-tidy")}
+    if (build / "build.ninja").exists():
+        listing = ["ninja", "-C", str(build), "-t", "deps", target]
+        lines = subprocess.check_output(listing, text=True).splitlines()[1:]
+        inputs |= {build / line.strip() for line in lines if line.strip()}
+    else:
+        inputs |= {Path(header) for header in tracked("*.h")}
+    digest = hashlib.sha256(entry["command"].encode())
+    for path in sorted(inputs):
+        if not path.resolve().is_relative_to("/usr"):
+            digest.update(path.read_bytes())
+    stamp = build / "linted" / digest.hexdigest()
+    if not stamp.exists() and passes(*TIDY, "-p", str(build), entry["file"]):
+        stamp.parent.mkdir(exist_ok=True)
+        stamp.touch()
+    return stamp.exists()
+
+
+def main() -> int:
+    build = Path(sys.argv[1]).resolve()
+    fixtures = [":!test/*.cu", ":!test/*.cuh", ":!test/*/Inputs/*"]
+    results = [
+        passes(
+            "clang-format-22", "--dry-run", "-Werror",
+            *tracked("*.cpp", "*.h", "*.cu", "*.cuh", *fixtures),
+        ),
+        passes("shellcheck", "tools/dev", ".ci/run", *tracked("*.sh")),
+        passes("ruff", "check", *tracked("*.py")),
+        passes("ruff", "format", "--diff", *tracked("*.py")),
+        passes("mypy", "--strict", *tracked("*.py", ":!*test/*")),
+    ]  # fmt: skip
+    ours = {str(Path(name).resolve()) for name in tracked("*.cpp")}
+    database = json.loads((build / "compile_commands.json").read_text())
+    entries = {entry["file"]: entry for entry in database if entry["file"] in ours}
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        results += pool.map(lambda entry: tidy(entry, build), entries.values())
+    return int(not all(results))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
