@@ -1,5 +1,6 @@
 #include "analysis/SourceQueries.h"
 #include "analysis/UniformLoads.h"
+#include "checks/Fixes.h"
 #include "checks/KernelCheck.h"
 #include "checks/Wording.h"
 
@@ -14,7 +15,8 @@ public:
 
 private:
   void checkKernel(const KernelModel &Model) override {
-    for (const UniformLoad &Load : findUniformLoads(Model)) {
+    const std::vector<UniformLoad> Loads = findUniformLoads(Model);
+    for (const UniformLoad &Load : Loads) {
       Warning W = aboutBuffer(*Load.Made);
       W.Pedantic = !dominatesItsLoop(Load);
       W.Message = formatv(
@@ -30,8 +32,20 @@ private:
                              counted(Load.Loads, "such load"),
                              counted(Load.Operations, "operation"));
       advise(W, Load);
+      if (Load.Is == Form::Reload && !W.Pedantic)
+        W.Repair = hoistLoads(reloadsBeside(Load, Loads), *Load.InLoop);
       report(std::move(W));
     }
+  }
+
+  /// One fix hoists every reload of the loop, as a part of them gains little.
+  static std::vector<const Access *>
+  reloadsBeside(const UniformLoad &Load, llvm::ArrayRef<UniformLoad> All) {
+    std::vector<const Access *> Result;
+    for (const UniformLoad &Other : All)
+      if (Other.Is == Form::Reload && Other.InLoop == Load.InLoop)
+        Result.push_back(Other.Made);
+    return Result;
   }
 
   bool dominatesItsLoop(const UniformLoad &Load) const {

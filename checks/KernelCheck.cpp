@@ -44,7 +44,8 @@ static bool sameEdits(const Warning::Fix &A, const Warning::Fix &B) {
 }
 
 void KernelCheck::report(Warning W) {
-  W.Kernel = Kernel;
+  if (!W.Kernel)
+    W.Kernel = Kernel;
   if (!W.Function)
     W.Function = Kernel;
   Warning &Known = Warnings[{W.Subject, W.Function->getLocation(), W.Identity}];

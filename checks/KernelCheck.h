@@ -24,7 +24,10 @@ public:
   void check(const clang::ast_matchers::MatchFinder::MatchResult &Match) final;
   void storeOptions(clang::tidy::ClangTidyOptions::OptionMap &Stored) final;
 
-  /// The session calls these: the first for each kernel, and then the second.
+  /// The session calls these in order, the second for each kernel.
+  virtual void
+  checkHost(llvm::ArrayRef<const clang::FunctionDecl *> /*Functions*/,
+            const ParseLog & /*Log*/) {}
   void visit(const KernelModel &Model);
   void finish(clang::ASTContext &AST, const Coverage &Covered,
               Observer *Watcher);

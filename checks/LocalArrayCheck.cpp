@@ -1,5 +1,6 @@
 #include "analysis/LocalArrays.h"
 #include "analysis/SourceQueries.h"
+#include "checks/Fixes.h"
 #include "checks/KernelCheck.h"
 #include "checks/Wording.h"
 
@@ -68,9 +69,11 @@ private:
       W.note(W.Location,
              formatv("a stack frame of {0} makes {1}",
                      counted(A.FrameBytes, "byte"), reserved(A.FrameBytes)));
-    W.note(A.Rolled && Bytes <= SmallBytes ? innermostLocation(A.Rolled->At)
-                                           : W.Location,
+    const bool Unrolls = !A.Rolled.empty() && Bytes <= SmallBytes;
+    W.note(Unrolls ? innermostLocation(A.Rolled.front()->At) : W.Location,
            advise(A));
+    if (Unrolls)
+      W.Repair = unrollLoops(A.Rolled);
   }
 
   /// Notes the cause, and returns it as a clause.
@@ -79,13 +82,17 @@ private:
     switch (A.Why) {
     case Cause::RolledLoop:
       W.note(Site,
-             A.Rolled->Stays == Loop::Rolled::RunTimeBound
+             A.Rolled.front()->Stays == Loop::Rolled::RunTimeBound
                  ? "this index follows a loop with a run-time trip count"
-             : A.Rolled->Stays == Loop::Rolled::Pragma
+             : A.Rolled.front()->Stays == Loop::Rolled::Pragma
                  ? "this index follows a loop that its pragma keeps rolled"
                  : "this index follows a loop too large for nvcc to "
                    "unroll by itself");
       return "a loop that will not unroll indexes it";
+    case Cause::Compared:
+      W.note(Site,
+             "nvcc replaces the loop around this store by one run-time index");
+      return "a run-time value selects its element";
     case Cause::Escape:
       W.note(Site, A.Escaped->Callee
                        ? "its address is passed to '" +
@@ -116,11 +123,13 @@ private:
     if (A.Why == Cause::Escape)
       return A.Escaped->Callee ? "let nvcc inline the function"
                                : "keep its address within the thread";
-    if (A.Why != Cause::RolledLoop)
-      return "use constant indices, as in an unrolled loop that compares its "
+    if (A.Rolled.empty())
+      return "use constant indices, as in a loop under '#pragma unroll' that "
+             "compares its "
              "counter with the index, or give each thread a column of a "
              "__shared__ array";
-    return A.Rolled->Stays == Loop::Rolled::RunTimeBound
+    return A.Why == Cause::RolledLoop &&
+                   A.Rolled.front()->Stays == Loop::Rolled::RunTimeBound
                ? "give this loop a constant trip count, and test the run-time "
                  "bound inside it"
                : "unroll this loop fully, with a plain '#pragma unroll'";

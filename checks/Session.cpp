@@ -56,6 +56,8 @@ Coverage Session::analyse(ASTContext &Context, bool SystemHeaders) {
   for (const FunctionDecl *Template : Source.unusedTemplates())
     Covered.UnusedTemplates.push_back(Template->getLocation());
 
+  for (KernelCheck *Check : Checks)
+    Check->checkHost(Source.hostFunctions(), *Log);
   for (const Unit::Kernel &K : Source.kernels()) {
     llvm::Expected<std::unique_ptr<KernelModel>> Model = Source.buildModel(K);
     if (!Model) {

@@ -1,5 +1,6 @@
 #include "analysis/DeadWork.h"
 #include "analysis/SourceQueries.h"
+#include "checks/Fixes.h"
 #include "checks/KernelCheck.h"
 #include "checks/Wording.h"
 
@@ -25,6 +26,8 @@ private:
         W.Subject = Dead.Holder->Variable->getNameAsString();
       W.Message = headline(Dead, W.Subject);
       explain(W, Dead, Model);
+      if (Dead.Holder)
+        W.Repair = keepResult(*Dead.Holder);
       report(std::move(W));
     }
   }

@@ -181,6 +181,13 @@ private:
     return {Values.begin(), Values.end()};
   }
 
+  /// As with `half >>= 1`.
+  static bool isGeometricIndex(const Value &Phi) {
+    const Value *Next = Phi.Ops[1];
+    return Next && Next->Ops[0] == &Phi && Next->Ops[1] &&
+           Next->Ops[1]->is(Op::Constant);
+  }
+
   /// Integer arithmetic counts only where a loop accumulates it.
   bool counts(const Work &W) {
     if (Model.variation(W.Result) == Variation::Constant)
@@ -190,7 +197,8 @@ private:
     if (Accumulated.empty()) {
       Accumulated.insert(nullptr);
       for (const Value *V : Model.Graph.values())
-        if (V->is(Op::Phi) && !V->Ops[2] && !Live.isLive(V))
+        if (V->is(Op::Phi) && !V->Ops[2] && !Live.isLive(V) &&
+            !isGeometricIndex(*V))
           Accumulated.insert(V->Ops[1]);
     }
     return Accumulated.contains(W.Result);

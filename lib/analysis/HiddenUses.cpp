@@ -60,12 +60,20 @@ const HiddenUses::Mentions &HiddenUses::mentionsIn(const Frame &F) {
   Lexer Raw(Sources.getLocForStartOfFile(File), Context.getLangOpts(),
             Text.begin(), Text.begin() + Begin, Text.end());
   Token Current;
-  for (bool IsMember = false;
+  // What `decltype` names leaves no trace either, and is no use.
+  bool IsMember = false;
+  for (unsigned SinceDecltype = 2;
        !Raw.LexFromRawLexer(Current) && Raw.getCurrentBufferOffset() <= End;
-       IsMember = Current.isOneOf(tok::period, tok::arrow, tok::coloncolon))
-    if (Current.is(tok::raw_identifier) && !IsMember &&
+       ++SinceDecltype) {
+    const StringRef Word =
+        Current.is(tok::raw_identifier) ? Current.getRawIdentifier() : "";
+    if (!Word.empty() && !IsMember && SinceDecltype != 2 &&
         !Executed.contains(Current.getLocation()))
-      Result[Current.getRawIdentifier()].push_back(Current.getLocation());
+      Result[Word].push_back(Current.getLocation());
+    if (Word == "decltype")
+      SinceDecltype = 0;
+    IsMember = Current.isOneOf(tok::period, tok::arrow, tok::coloncolon);
+  }
   return Result;
 }
 

@@ -41,6 +41,7 @@ Object &Interpreter::declare(const void *Key, QualType T, const Frame *In) {
     O = &makeObject(Space::Local, Layout.sizeOf(T));
     O->Scope = In;
     O->HasArray = Layout.hasArray(T);
+    O->LibraryLayout = isLibraryRecord(T);
     O->Whole.Homogeneous = !T->getBaseElementTypeUnsafe()->isRecordType();
   }
   O->Alive = true;
@@ -77,11 +78,8 @@ const Value *Interpreter::staticAddress(const VarDecl &Variable) {
     return O->Address;
   const bool Const =
       Context.getBaseElementType(Variable.getType()).isConstQualified();
-  // Clang marks constants as __constant__ by itself; nvcc does not.
-  const auto *Constant = Variable.getAttr<CUDAConstantAttr>();
-  const bool InGlobal = Constant && !Constant->isImplicit()
-                            ? false
-                            : !Const || Variable.hasAttr<CUDADeviceAttr>();
+  const bool InGlobal = !isConstantVariable(Variable) &&
+                        (!Const || Variable.hasAttr<CUDADeviceAttr>());
   O = &makeObject(isSharedVariable(Variable) ? Space::Shared
                   : InGlobal                 ? Space::Global
                                              : Space::Constant,
@@ -105,6 +103,7 @@ void Interpreter::pointIntoBuffer(Value &Pointer, const void *Key,
     Buffer = &makeObject(Space::Global, 0);
     Buffer->Name = std::move(Name);
     Buffer->Unaliased = T.isRestrictQualified();
+    Buffer->LibraryLayout = isLibraryRecord(T->getPointeeType());
   }
   Pointer.Base = &Buffer->Whole;
 }
@@ -169,8 +168,13 @@ const Value *Interpreter::loadBytes(const Value *Address, int64_t Bytes,
     return V;
   }
   if (Target && Target->Unaliased && Target->Variable &&
-      Target->Variable->hasInit() && Target->In == Space::Constant)
-    return Graph.derive(Op::Element, 0, Graph.leaf(Op::Literal), Address);
+      Target->Variable->hasInit() && Target->In == Space::Constant) {
+    const Value *Entry =
+        Graph.derive(Op::Element, 0, Graph.leaf(Op::Literal), Address);
+    if (isConstantVariable(*Target->Variable))
+      record(Access::Kind::Load, here(Node), Address, Entry, Bytes, T);
+    return Entry;
+  }
 
   Value *V = Graph.fresh(Op::Load, 0, Address);
   if (Target && Target->In != Space::Shared &&

@@ -12,6 +12,10 @@ static bool isInteger(QualType T) {
          T->isNullPtrType();
 }
 
+static bool narrows(QualType From, QualType To) {
+  return From->isDoubleType() && To->isFloat32Type();
+}
+
 // Constants wrap as their type does, since they decide branches. Run-time
 // values are taken not to overflow, as indices do not.
 const Value *Interpreter::convert(const Value *V, QualType From, QualType To) {
@@ -68,6 +72,11 @@ const Value *Interpreter::evaluateCast(const CastExpr &Cast) {
     if (isa<ExplicitCastExpr>(Cast))
       Model.Sinks.push_back({FalseSink::Kind::VoidCast, here(&Cast), V});
     return Graph.undefined();
+  case CK_FloatingCast:
+    if (const auto *Implicit = dyn_cast<ImplicitCastExpr>(&Cast);
+        Implicit && !Implicit->isPartOfExplicitCast() && narrows(From, To))
+      Model.Narrowings.push_back({here(Operand), V});
+    return V;
   case CK_FloatingToIntegral:
     if (V->is(Op::Literal))
       if (const std::optional<int64_t> N = integerConstant(Cast, Context))
@@ -77,7 +86,6 @@ const Value *Interpreter::evaluateCast(const CastExpr &Cast) {
   case CK_IntegralToBoolean:
   case CK_PointerToBoolean:
   case CK_IntegralToFloating:
-  case CK_FloatingCast:
   case CK_FloatingToBoolean:
     return convert(V, From, To);
   case CK_LValueToRValueBitCast:
@@ -219,6 +227,8 @@ const Value *Interpreter::evaluateBinary(const BinaryOperator &E) {
                       convert(read(LHS, Address), T, Wide), Wide, Data,
                       RHS->getType(), &E);
     Data = convert(Data, Compound->getComputationResultType(), T);
+    if (narrows(Wide, T))
+      Model.Narrowings.push_back({here(&E), Data});
   }
   assign(LHS, Address, Data);
   return Address;

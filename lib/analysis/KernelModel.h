@@ -67,6 +67,8 @@ struct Object {
   bool Lost = false;
   /// No other pointer reaches it: `__restrict__`, or a constant.
   bool Unaliased = false;
+  /// A library fixes the layout of its elements, so the user cannot mend it.
+  bool LibraryLayout = false;
   /// Objects whose addresses were ever stored in this one.
   llvm::SmallVector<Object *, 1> Pointees;
   /// The cells of LocalMemory that belong to it.
@@ -163,6 +165,13 @@ struct FalseSink {
   const Value *Data = nullptr;
 };
 
+/// A `double` that is implicitly converted to `float`.
+struct Narrowing {
+  /// Its node is the `double` expression, or a compound assignment.
+  Point At;
+  const Value *Result = nullptr;
+};
+
 struct Name {
   std::string Text;
   const clang::VarDecl *Variable = nullptr;
@@ -189,6 +198,7 @@ struct KernelModel {
   std::vector<Assignment> Assignments;
   std::vector<Escape> Escapes;
   std::vector<FalseSink> Sinks;
+  std::vector<Narrowing> Narrowings;
   /// Code that a constant condition switches off.
   std::vector<Point> Skipped;
   /// Values that a branch with a constant condition overwrites or makes moot.

@@ -27,8 +27,9 @@ struct Launch {
 using LaunchMap =
     llvm::DenseMap<const clang::FunctionDecl *, std::vector<Launch>>;
 
-/// Adds the `<<<>>>` launches in the body of \p Host. A value is known if it is
-/// a constant, or comes from local variables that are set only once.
+/// Adds the launches in the body of \p Host: `<<<>>>`, and calls that are given
+/// a kernel, a grid and a block, as cudaLaunchKernel and projects' own wrappers
+/// are.
 void findLaunches(const clang::FunctionDecl &Host, LaunchMap &Launches);
 
 } // namespace warplint

@@ -44,6 +44,33 @@ public:
     llvm::copy_if(Live, std::back_inserter(Dynamic),
                   [&](const Access *A) { return isDynamic(*A); });
 
+    if (getenv("DUMP") && !Dynamic.empty()) {
+      llvm::errs() << "DUMP " << Model.Kernel->getName() << " " << O.Whole.Bytes
+                   << " " << O.Variable->getType()->isArrayType();
+      for (const Access *A : Live) {
+        bool Dyn = isDynamic(*A);
+        const Loop *R = Dyn ? rolledLoopBehind(*A) : nullptr;
+        int D = 0, F = 0;
+        for (const Loop *L = A->At.InLoop; L; L = L->At.InLoop)
+          if (!L->unrolled())
+            (L->MaxTrips ? F : D)++;
+        llvm::errs() << " " << A->isLoad() << "," << A->Width << "," << A->Bytes
+                     << "," << unrolledCopies(A->At) << "," << D << "," << F
+                     << ","
+                     << (!Dyn                ? 0
+                         : comparingLoop(*A) ? 5
+                         : !R                ? 1
+                         : R->MaxTrips       ? (R->Pragma > 1 ? 4 : 3)
+                                             : 2)
+                     << "," << (R ? R->Pragma.value_or(-1) : -1) << ","
+                     << (Dyn &&
+                         llvm::all_of(runTimeAtoms(A->Address), [&](auto *V) {
+                           return !V->is(Op::Counter) &&
+                                  Math.range(V).bounded();
+                         }));
+      }
+      llvm::errs() << "\n";
+    }
     if (!Dynamic.empty() && !staysInRegisters(O, Dynamic)) {
       Result.Why = Cause::RunTimeIndex;
       // An index that is data is the harder cause, so it is the one to give.
@@ -51,8 +78,12 @@ public:
       llvm::copy_if(Dynamic, std::back_inserter(ByData),
                     [&](const Access *A) { return !rolledLoopBehind(*A); });
       if (ByData.empty()) {
-        Result.Why = Cause::RolledLoop;
-        Result.Rolled = rolledLoopBehind(*Dynamic.front());
+        Result.Why = comparingLoop(*Dynamic.front()) ? Cause::Compared
+                                                     : Cause::RolledLoop;
+        for (const Access *A : Dynamic)
+          if (const Loop *L = rolledLoopBehind(*A);
+              !llvm::is_contained(Result.Rolled, L))
+            Result.Rolled.push_back(L);
       }
       for (const Access *A : ByData.empty() ? Dynamic : ByData)
         Result.Sites.push_back(A->At);
@@ -82,7 +113,37 @@ private:
     return Result;
   }
 
+  /// Without a pragma, nvcc turns `if (i == k) a[i] = x` into `a[k] = x` before
+  /// it comes to unrolling the loop over i.
+  const Loop *comparingLoop(const Access &A) {
+    const Loop *L = A.At.InLoop;
+    if (A.isLoad() || !L || L->Pragma == 0 || !L->unrolled() || !A.At.Guard ||
+        !A.At.Guard->Ops[1]->is(Op::Equal) ||
+        Model.variation(A.Address) != Variation::Constant ||
+        !variesIn(A.Address, *L) || !readsInPlace(A))
+      return nullptr;
+    const auto [Left, Right, Unused] = A.At.Guard->Ops[1]->Ops;
+    auto Compares = [&](const Value *Counter, const Value *Key) {
+      return Counter->is(Op::Phi) && Counter->InLoop == L &&
+             !variesIn(Key, *L) &&
+             Model.variation(Key) != Variation::Constant &&
+             Model.variation(Key) != Variation::Unknown;
+    };
+    return Compares(Left, Right) || Compares(Right, Left) ? L : nullptr;
+  }
+
+  /// Whether the loop touches the element under that test alone.
+  bool readsInPlace(const Access &Store) const {
+    return llvm::all_of(within(Model.Accesses, *Store.At.InLoop),
+                        [&](const Access &Other) {
+                          return Other.Target != Store.Target ||
+                                 Other.At.Guard == Store.At.Guard;
+                        });
+  }
+
   bool isDynamic(const Access &A) {
+    if (comparingLoop(A))
+      return true;
     const Variation How = Model.variation(A.Address);
     if (How == Variation::Constant || How == Variation::Unknown)
       return false;
@@ -95,7 +156,7 @@ private:
 
   /// The loop that, by unrolling, would make the index a constant.
   const Loop *rolledLoopBehind(const Access &A) {
-    const Loop *Found = nullptr;
+    const Loop *Found = comparingLoop(A);
     bool Data = false;
     for (const Value *Atom : runTimeAtoms(A.Address))
       walk(Atom, [&](const Value *V) {
@@ -203,17 +264,58 @@ private:
 
 } // namespace
 
-std::vector<LocalArray> findLocalArrays(const KernelModel &Model) {
+static llvm::DenseMap<const Object *, std::vector<const Access *>>
+localAccesses(const KernelModel &Model) {
   llvm::DenseMap<const Object *, std::vector<const Access *>> ByObject;
   for (const Access &A : Model.Accesses)
     if (A.isIn(Space::Local))
       ByObject[A.Target].push_back(&A);
+  return ByObject;
+}
 
+std::vector<LocalArray> findParameterCopies(const KernelModel &Model) {
+  /// nvcc starts by copying a parameter up to this size, and indexes the copy.
+  constexpr int64_t SmallBytes = 128;
+  std::vector<LocalArray> Result;
+  for (const Object &O : Model.Objects) {
+    if (!O.HasArray || !O.Scope || O.Scope->Caller ||
+        !clang::isa_and_nonnull<clang::ParmVarDecl>(O.Variable) ||
+        O.Variable->hasAttr<clang::CUDAGridConstantAttr>())
+      continue;
+    const std::vector<const Access *> Own = localAccesses(Model)[&O];
+    std::optional<LocalArray> Copy = Placer(Model).place(O, Own);
+    if (!Copy || Copy->Why == Cause::NeverRead || Copy->Why == Cause::Spill)
+      continue;
+    if (const auto Write =
+            llvm::find_if(Model.Assignments,
+                          [&](const Assignment &A) { return A.Target == &O; });
+        Write != Model.Assignments.end())
+      Copy->Written = &*Write;
+    // A callee that reads fixed fields is given those instead of the address.
+    const bool Needed =
+        Copy->Escaped
+            ? Copy->Escaped->Callee &&
+                  (!Copy->Escaped->Callee->hasBody() ||
+                   llvm::any_of(Own,
+                                [&](const Access *A) {
+                                  return Model.variation(A->Address) !=
+                                             Variation::Constant &&
+                                         A->At.In->Caller;
+                                }))
+            : Copy->Written || O.Whole.Bytes <= SmallBytes;
+    if (Needed)
+      Result.push_back(std::move(*Copy));
+  }
+  return Result;
+}
+
+std::vector<LocalArray> findLocalArrays(const KernelModel &Model) {
+  auto ByObject = localAccesses(Model);
   Placer Arrays(Model);
   std::vector<LocalArray> Result;
   for (const Object &O : Model.Objects) {
     // A parameter may be read where the caller has it, and never be copied.
-    if (O.In != Space::Local || !O.HasArray || !O.Variable ||
+    if (O.In != Space::Local || !O.HasArray || !O.Variable || O.LibraryLayout ||
         clang::isa<clang::ParmVarDecl>(O.Variable))
       continue;
     if (std::optional<LocalArray> Placed = Arrays.place(O, ByObject[&O]))

@@ -18,6 +18,32 @@ bool isSharedVariable(const VarDecl &Variable) {
                        }));
 }
 
+bool isConstantVariable(const VarDecl &Variable) {
+  const auto *Constant = Variable.getAttr<CUDAConstantAttr>();
+  return Constant && !Constant->isImplicit();
+}
+
+bool isHostClock(const FunctionDecl &Function) {
+  if (!Function.getIdentifier())
+    return false;
+  if (isa<CXXMethodDecl>(Function))
+    return Function.getName() == "now" &&
+           StringRef(Function.getQualifiedNameAsString()).contains("chrono::");
+  return Function.isExternC() &&
+         llvm::is_contained({"clock", "clock_gettime", "gettimeofday",
+                             "timespec_get", "omp_get_wtime", "MPI_Wtime"},
+                            Function.getName());
+}
+
+bool isLibraryRecord(QualType T) {
+  // A template's arguments are the user's choice, and so is a vector type.
+  const RecordDecl *Record = T->getAsRecordDecl();
+  return Record && !isa<ClassTemplateSpecializationDecl>(Record) &&
+         Record->getASTContext().getSourceManager().isInSystemHeader(
+             Record->getLocation()) &&
+         (Record->field_empty() || Record->field_begin()->getName() != "x");
+}
+
 static std::optional<int64_t> toInteger(const APValue *V) {
   if (!V || !V->isInt() || V->getInt().getBitWidth() > 64)
     return std::nullopt;
@@ -125,6 +151,19 @@ const Expr *transparentOperand(const Expr &E) {
                          : nullptr;
   default:
     return nullptr;
+  }
+}
+
+void forEachNode(const Stmt &Root,
+                 llvm::function_ref<void(const Stmt &)> Visit) {
+  SmallVector<const Stmt *> Stack{&Root};
+  while (!Stack.empty()) {
+    const Stmt *S = Stack.pop_back_val();
+    Visit(*S);
+    const size_t First = Stack.size();
+    llvm::copy_if(S->children(), std::back_inserter(Stack),
+                  [](const Stmt *Child) { return Child; });
+    std::reverse(Stack.begin() + First, Stack.end());
   }
 }
 

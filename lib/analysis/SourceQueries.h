@@ -12,6 +12,15 @@ namespace warplint {
 /// nvcc's dialect is parsed.
 bool isSharedVariable(const clang::VarDecl &Variable);
 
+/// True for `__constant__` that is written. Clang adds it to every constant.
+bool isConstantVariable(const clang::VarDecl &Variable);
+
+/// Whether calling \p Function reads one of the host's own clocks.
+bool isHostClock(const clang::FunctionDecl &Function);
+
+/// Whether \p T is a record whose layout a library fixes, as curandState is.
+bool isLibraryRecord(clang::QualType T);
+
 std::optional<int64_t> integerConstant(const clang::Expr &E,
                                        const clang::ASTContext &Context);
 /// The value of a `const` or `constexpr` integer with a constant initialiser.
@@ -24,6 +33,10 @@ Op operatorFor(clang::BinaryOperatorKind Kind);
 
 /// The operand of a node that adds nothing at run time, such as parentheses.
 const clang::Expr *transparentOperand(const clang::Expr &E);
+
+/// Visits \p Root and all below it, in the order of the text.
+void forEachNode(const clang::Stmt &Root,
+                 llvm::function_ref<void(const clang::Stmt &)> Visit);
 
 /// The text of \p S on one line, or "" if it is long or has none of its own.
 std::string sourceText(const clang::Stmt &S, const clang::ASTContext &Context);

@@ -1,6 +1,8 @@
 #include "analysis/Strides.h"
 #include "analysis/Algebra.h"
+#include "analysis/SourceQueries.h"
 #include "llvm/ADT/MapVector.h"
+#include <set>
 
 namespace warplint {
 namespace {
@@ -37,7 +39,8 @@ public:
     std::vector<StridedAccess> Result;
     for (auto &[Key, Group] : Layouts) {
       classify(Group);
-      Result.insert(Result.end(), Group.begin(), Group.end());
+      llvm::copy_if(Group, std::back_inserter(Result),
+                    [&](const Candidate &C) { return !isRemainder(C); });
     }
     return Result;
   }
@@ -45,10 +48,13 @@ public:
 private:
   std::optional<Candidate> measure(const Access &A) {
     if (!A.isIn(Space::Global) || A.Does == Access::Kind::Atomic ||
-        !Model.isLive(A) || A.Width <= 0 ||
+        !Model.isLive(A) || A.Width <= 0 || A.Target->LibraryLayout ||
         Model.variation(A.Address) != Variation::Thread)
       return std::nullopt;
     const std::optional<WarpSample::Measured> M = Sample.measure(A);
+    if (M && M->Cost.ratio() < MinRatio && M->Cost.ActiveLanes == WarpSize &&
+        A.At.In->Depth > 1)
+      Coalesced.insert(placeOf(A));
     if (!M || M->Cost.ratio() < MinRatio || std::abs(M->Cost.Stride) <= A.Width)
       return std::nullopt;
 
@@ -64,18 +70,60 @@ private:
     if (C.StrideAssumed && C.stride() < Warp::Large / 2)
       return std::nullopt;
     findWalk(C);
+    if (C.StrideAssumed && mayBeStep(C))
+      return std::nullopt;
     return C;
   }
 
-  /// The factor of the first atom in the address that differs between lanes.
-  Polynomial laneCoefficient(const Candidate &C) {
-    const Polynomial &Address = Math.expand(C.Made->Address);
-    for (const auto &[Atoms, Factor] : Address.terms())
+  /// The first atom in the address that differs between lanes.
+  const Value *laneAtom(const Candidate &C) {
+    for (const auto &[Atoms, Factor] : Math.expand(C.Made->Address).terms())
       for (const unsigned Id : Atoms)
         if (const Lanes &L = C.In->evaluate(Math.atom(Id));
             L.Values[0] != L.Values[1] || L.Values[1] != L.Values[2])
-          return Address.coefficientOf(*Math.atom(Id));
-    return {};
+          return Math.atom(Id);
+    return nullptr;
+  }
+
+  Polynomial laneCoefficient(const Candidate &C) {
+    const Value *Atom = laneAtom(C);
+    return Atom ? Math.expand(C.Made->Address).coefficientOf(*Atom)
+                : Polynomial();
+  }
+
+  /// Whether a run-time stride looks like the step of a convolution or a view,
+  /// which is often 1, and not like the length of a row.
+  bool mayBeStep(const Candidate &C) {
+    const Value *Atom = laneAtom(C);
+    const Polynomial Stride = laneCoefficient(C);
+    // The stride lies inside a clamp or a choice.
+    if (!Atom || Stride.constant())
+      return !Atom || !Atom->is(Op::Phi);
+    bool Transposes = false;
+    for (const auto &[Atoms, Factor] : Math.expand(C.Made->Address).terms()) {
+      if (Atoms.size() != 1 || std::abs(Factor / 2) > C.Made->Bytes)
+        continue;
+      const Value *Unit = Math.atom(Atoms[0]);
+      // A window starts some padding before the thread's own element.
+      if (Factor < 0 && Unit->is(Op::Argument) &&
+          Stride.coefficientOf(*Unit).terms().empty())
+        return true;
+      Transposes |= Unit->is(Op::Div) || (Unit->is(Op::Counter) && C.Walk);
+    }
+    // A remainder is the innermost coordinate of a flat index.
+    return Atom->is(Op::Rem) && !Transposes;
+  }
+
+  /// Whether \p C is the odd end of a helper's work that is otherwise
+  /// coalesced.
+  bool isRemainder(const Candidate &C) const {
+    return Coalesced.count(placeOf(*C.Made));
+  }
+
+  using Place =
+      std::tuple<const Object *, const clang::Stmt *, clang::SourceLocation>;
+  static Place placeOf(const Access &A) {
+    return {A.Target, A.At.Node, outermostLocation(A.At)};
   }
 
   bool strideIsAssumed(const Candidate &C) {
@@ -189,7 +237,7 @@ private:
   }
 
   void describe(Candidate &C) {
-    if (C.StrideAssumed)
+    if (C.StrideAssumed && !laneCoefficient(C).constant())
       C.StrideText = Math.spell(laneCoefficient(C));
     // The thread's index is the name nearest the access that counts lanes.
     walk(C.Made->Address, [&](const Value *V) {
@@ -211,6 +259,7 @@ private:
   const KernelModel &Model;
   WarpSample Sample;
   Algebra Math;
+  std::set<Place> Coalesced;
 };
 
 } // namespace

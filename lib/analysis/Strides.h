@@ -35,9 +35,10 @@ struct StridedAccess {
 
   int64_t stride() const { return std::abs(Cost.Stride); }
 
-  /// An access that a few lanes make is a border case, and costs little.
+  /// An access that a few lanes make is a border case, and costs little. Bytes
+  /// and halves are compared with words, as those were timed.
   bool costsAtLeast(int64_t Ratio) const {
-    return Cost.Sectors >= Cost.Ideal * Ratio &&
+    return Cost.Sectors >= std::max(Cost.Ideal, Cost.ActiveLanes / 8) * Ratio &&
            Cost.ActiveLanes >= WarpSize / 2;
   }
 };

@@ -5,6 +5,7 @@
 #include "analysis/Unrolling.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclFriend.h"
+#include "clang/AST/ExprCXX.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
 
@@ -91,8 +92,17 @@ void Unit::scanFunction(const FunctionDecl &Function) {
     return;
   if (Global)
     Kernels.push_back({Definition, inLibrary(Definition->getLocation())});
-  if (!inLibrary(Definition->getLocation()))
-    findLaunches(*Definition, Launches);
+  if (inLibrary(Definition->getLocation()))
+    return;
+  findLaunches(*Definition, Launches);
+  if (Global || Definition->hasAttr<CUDADeviceAttr>() || !Definition->getBody())
+    return;
+  Hosts.push_back(Definition);
+  forEachNode(*Definition->getBody(), [&](const Stmt &S) {
+    if (const auto *Lambda = dyn_cast<LambdaExpr>(&S);
+        Lambda && !Lambda->isGenericLambda())
+      Hosts.push_back(Lambda->getCallOperator());
+  });
 }
 
 void Unit::scanKernelTemplate(const FunctionTemplateDecl &Template) {

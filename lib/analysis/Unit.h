@@ -35,6 +35,11 @@ public:
     return Unused;
   }
 
+  /// The user's own functions that run on the host, lambdas included.
+  llvm::ArrayRef<const clang::FunctionDecl *> hostFunctions() const {
+    return Hosts;
+  }
+
   /// Whether any function of the user's compiled.
   bool hasUserCode() const { return HasUserCode; }
 
@@ -60,7 +65,7 @@ private:
   llvm::DenseSet<clang::SourceLocation> Keywords;
   std::vector<Kernel> Kernels;
   std::vector<LostKernel> Lost;
-  std::vector<const clang::FunctionDecl *> Unused;
+  std::vector<const clang::FunctionDecl *> Unused, Hosts;
   LaunchMap Launches;
   bool HasUserCode = false;
 };

@@ -4,30 +4,6 @@
 
 namespace warplint {
 
-std::vector<Configuration> configurations(const KernelModel &Model) {
-  constexpr size_t MaxConfigurations = 4;
-  static const Launch Unseen;
-  const auto [UsesX, UsesY, UsesZ] = Model.UsesThreadAxis;
-  std::vector<Configuration> Result;
-  for (const Launch &L : Model.Launches.empty() ? Unseen : Model.Launches) {
-    Configuration C;
-    C.From = &L;
-    const int64_t Most = Model.MaxThreads.value_or(256);
-    C.Block[2] = L.Block[2].value_or(UsesZ ? 2 : 1);
-    C.Block[1] =
-        L.Block[1].value_or(UsesY ? 8 / std::min<int64_t>(C.Block[2], 8) : 1);
-    const int64_t Rows = C.Block[1] * C.Block[2];
-    C.Block[0] = L.Block[0].value_or(Rows > 1 ? WarpSize : Most);
-    C.BlockAssumed = !L.Block[0] || (UsesY && !L.Block[1]);
-    if (Result.size() < MaxConfigurations &&
-        llvm::none_of(Result, [&](const Configuration &Other) {
-          return Other.Block == C.Block && Other.From->Arguments == L.Arguments;
-        }))
-      Result.push_back(C);
-  }
-  return Result;
-}
-
 static Lanes splat(int64_t N, bool Assumed = false) {
   Lanes Result{{}, true, Assumed};
   Result.Values.fill(N);
@@ -35,11 +11,12 @@ static Lanes splat(int64_t N, bool Assumed = false) {
 }
 
 /// Depends on nothing but \p Seed, so that every run gives the same findings.
-static Lanes standIn(uint64_t Seed, const Value *V) {
+Lanes Warp::standIn(uint64_t Seed, const Value *V) const {
   const uint64_t Mixed = (Seed * 0x9E3779B97F4A7C15ULL) >> 40;
   if (V->Base)
     return splat(static_cast<int64_t>(Mixed + 1) << 36);
-  return splat(Warp::Large + static_cast<int64_t>(Mixed % 97) * 256, true);
+  return splat(Large + Where.Skew + static_cast<int64_t>(Mixed % 97) * 256,
+               true);
 }
 
 int64_t Warp::iteration(const Loop *L) const {

@@ -50,6 +50,8 @@ public:
     /// The iteration of each loop that Iterations does not list.
     int64_t Iteration = 0;
     std::map<const Loop *, int64_t> Iterations;
+    /// Added to every stand-in, to see what depends on them.
+    int64_t Skew = 0;
   };
 
   /// No stand-in is smaller.
@@ -69,6 +71,7 @@ private:
     LaneMask True = ~0U, False = ~0U;
   };
 
+  Lanes standIn(uint64_t Seed, const Value *V) const;
   Lanes compute(const Value *V);
   Lanes computeBinary(const Value *V);
   Lanes computeSelect(const Value *V);

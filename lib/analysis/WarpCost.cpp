@@ -1,4 +1,5 @@
 #include "analysis/WarpCost.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/bit.h"
 
 namespace warplint {
@@ -48,6 +49,25 @@ WarpCost countSectors(const Lanes &Addresses, LaneMask Active, int64_t Width) {
   return Cost;
 }
 
+Wavefronts countWavefronts(const WarpRequest &Request) {
+  constexpr int64_t Banks = 32, WordBytes = 4;
+  const int64_t Words = std::max<int64_t>(Request.Width / WordBytes, 1);
+  Wavefronts Count;
+  for (llvm::ArrayRef<int64_t> Rest = Request.Offsets; !Rest.empty();
+       Rest = Rest.drop_front(Banks / Words)) {
+    llvm::SmallDenseSet<int64_t, 2 * Banks> Seen;
+    std::array<unsigned, Banks> Depths = {};
+    for (const int64_t Offset : Rest.take_front(Banks / Words))
+      for (int64_t I = 0; I < Words && Offset >= 0; ++I)
+        if (const int64_t Word = Offset / WordBytes + I;
+            Seen.insert(Word).second)
+          ++Depths[Word % Banks];
+    Count.Actual += *llvm::max_element(Depths);
+    Count.Ideal += !Seen.empty();
+  }
+  return Count;
+}
+
 WarpSample::WarpSample(const Configuration &Config) : Config(Config) {
   Warp::Position Where;
   Warps.emplace_back(Config, Where);
@@ -59,25 +79,35 @@ WarpSample::WarpSample(const Configuration &Config) : Config(Config) {
   Warps.emplace_back(Config, Where);
 }
 
-std::optional<WarpSample::Measured> WarpSample::measure(const Access &A) {
+llvm::SmallVector<Warp *, 3> WarpSample::making(const Access &A) {
   int Fullest = 0;
   for (Warp &W : Warps)
     Fullest = std::max(Fullest, llvm::popcount(W.active(A.At.Guard)));
+  llvm::SmallVector<Warp *, 3> Result;
+  for (Warp &W : Warps)
+    if (llvm::popcount(W.active(A.At.Guard)) * 4 > Fullest * 3) {
+      if (!W.evaluate(A.Address).Known)
+        return {};
+      Result.push_back(&W);
+    }
+  return Result;
+}
 
+bool WarpSample::spreadIsCertain(const Access &A, Warp &In) {
+  static const char Key = 0;
+  return !In.evaluate(A.Address).Assumed ||
+         displacement(A.Address, In, &Key,
+                      [](Warp::Position &Where) { Where.Skew = 33; });
+}
+
+std::optional<WarpSample::Measured> WarpSample::measure(const Access &A) {
   std::optional<Measured> Cheapest;
-  for (Warp &W : Warps) {
-    const LaneMask Active = W.active(A.At.Guard);
-    if (llvm::popcount(Active) * 4 <= Fullest * 3)
-      continue;
-    const Lanes &Addresses = W.evaluate(A.Address);
-    if (!Addresses.Known)
-      return std::nullopt;
-    const WarpCost Cost = countSectors(Addresses, Active, A.Width);
+  for (Warp *W : making(A)) {
+    const WarpCost Cost =
+        countSectors(W->evaluate(A.Address), W->active(A.At.Guard), A.Width);
     // A warp at an edge differs a little; the first is the one to quote.
     if (!Cheapest || Cost.ratio() < Cheapest->Cost.ratio() * 0.75)
-      Cheapest = {Cost, &W};
-    if (Cheapest->Cost.Sectors == Cheapest->Cost.Ideal)
-      break;
+      Cheapest = {Cost, W};
   }
   return Cheapest;
 }

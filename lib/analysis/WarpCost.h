@@ -34,6 +34,17 @@ struct WarpCost {
 /// Counts the sectors that \p Active lanes touch, \p Width bytes each.
 WarpCost countSectors(const Lanes &Addresses, LaneMask Active, int64_t Width);
 
+/// The passes that shared memory takes to serve a request, and could take.
+struct Wavefronts {
+  unsigned Actual = 0, Ideal = 0;
+
+  unsigned ways() const { return Ideal ? Actual / Ideal : 0; }
+};
+
+/// A pass serves one word from each of 32 banks. Half a warp at a time is
+/// served for 8-byte accesses, and a quarter for 16-byte ones.
+Wavefronts countWavefronts(const WarpRequest &Request);
+
 /// A few warps of one launch, from different blocks and iterations. What holds
 /// for all of them is taken to hold in general.
 class WarpSample {
@@ -48,6 +59,13 @@ public:
   /// The cost in the cheapest of the warps that are well filled; nothing if the
   /// address is unknown in one, or none makes the access.
   std::optional<Measured> measure(const Access &A);
+
+  /// The well-filled warps that make the access; none if the address is unknown
+  /// in one.
+  llvm::SmallVector<Warp *, 3> making(const Access &A);
+
+  /// Whether the lanes of \p In lie as they do whatever the run-time values.
+  bool spreadIsCertain(const Access &A, Warp &In);
 
   /// Whether no guard keeps a thread of the block from \p P.
   bool allThreadsReach(const Point &P);

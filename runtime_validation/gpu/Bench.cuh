@@ -5,6 +5,7 @@
 
 #include "core/Results.h"
 #include "gpu/Buffer.cuh"
+#include "gpu/Check.cuh"
 
 #include <cmath>
 #include <functional>
@@ -27,6 +28,8 @@ public:
   struct Kernel {
     const void *Function = nullptr;
     std::function<void(int Work)> Launch;
+    /// Set if the case times the launch itself; returns milliseconds.
+    std::function<double(int Work)> OwnTiming;
     std::vector<Expectation> Expectations;
     size_t ScratchBytes = 0;
   };
@@ -63,7 +66,15 @@ public:
     return output<float>(Count);
   }
 
-  /// \p Launch launches \p Function once. After claimGrowth it takes the work.
+  /// Fills a `__constant__` or `__device__` array.
+  template <class T, size_t N> void copyTo(T (&Symbol)[N], Buffer<T> From) {
+    check(cudaMemcpyToSymbol(Symbol, From, sizeof(Symbol), 0,
+                             cudaMemcpyDeviceToDevice),
+          "filling a table");
+  }
+
+  /// \p Launch launches \p Function once. After claimGrowth it takes the work,
+  /// and may return a time of its own, which then stands in for the events'.
   template <class F, class L> void flagged(F *Function, L Launch) {
     define(Side::Flagged, Function, Launch);
   }
@@ -107,6 +118,8 @@ public:
 private:
   template <class F, class L> void define(Side Which, F *Function, L Launch) {
     kernel(Which).Function = reinterpret_cast<const void *>(Function);
+    if constexpr (std::is_invocable_r_v<double, L, int>)
+      kernel(Which).OwnTiming = Launch;
     if constexpr (std::is_invocable_v<L, int>)
       kernel(Which).Launch = Launch;
     else

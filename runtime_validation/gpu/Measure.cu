@@ -29,19 +29,33 @@ Event recordEvent() {
 
 /// A launch and its times in milliseconds.
 struct Series {
-  std::function<void()> Launch;
+  const Bench::Kernel *Subject;
+  int Work;
   std::vector<double> Times;
+
+  void launch() const { Subject->Launch(Work); }
 };
+
+/// Each launch starts on an idle device, as a program's only one would.
+void sampleOwnTimings(std::vector<Series> &All) {
+  for (size_t I = 0; I < RoundsPerBatch * All.size(); ++I) {
+    Series &Next = All[I % All.size()];
+    Next.Times.push_back(Next.Subject->OwnTiming(Next.Work));
+    finishLaunches();
+  }
+}
 
 /// Takes turns, so that drift hits all series alike and each launch finds the
 /// cache filled by another. Queuing the batch hides the CPU's launch overhead.
 void sampleBatch(std::vector<Series> &All) {
+  if (All.front().Subject->OwnTiming)
+    return sampleOwnTimings(All);
   for (const Series &WarmUp : All)
-    WarmUp.Launch();
+    WarmUp.launch();
   std::vector<Event> Marks;
   Marks.push_back(recordEvent());
   for (size_t I = 0; I < RoundsPerBatch * All.size(); ++I) {
-    All[I % All.size()].Launch();
+    All[I % All.size()].launch();
     Marks.push_back(recordEvent());
   }
   finishLaunches();
@@ -57,7 +71,7 @@ void measureTime(Bench &B, Comparison &Result) {
   std::vector<Series> All;
   auto AddBoth = [&](int Work) {
     for (const Side Which : {Side::Flagged, Side::Fixed})
-      All.push_back({[&B, Which, Work] { B.kernel(Which).Launch(Work); }, {}});
+      All.push_back({&B.kernel(Which), Work, {}});
   };
   enum { Flagged, Fixed, FlaggedLessWork, FixedLessWork };
   AddBoth(B.fullWork());

@@ -1,0 +1,40 @@
+// With two rows there is little to overlap.
+
+#include "cases/Reference.cuh"
+
+using namespace warplint::validate;
+
+namespace {
+
+constexpr int Rows = 2;
+
+__global__ void flagged(const float *In, float *Sums, int Threads) {
+  const int Thread = blockIdx.x * blockDim.x + threadIdx.x;
+  for (int Row = 0; Row < Rows; ++Row)
+    Sums[Thread] += In[Row * Threads + Thread];
+}
+
+__global__ void fixed(const float *In, float *Sums, int Threads) {
+  const int Thread = blockIdx.x * blockDim.x + threadIdx.x;
+  float Sum = Sums[Thread];
+  for (int Row = 0; Row < Rows; ++Row)
+    Sum += In[Row * Threads + Thread];
+  Sums[Thread] = Sum;
+}
+
+void setUp(Bench &B) {
+  const int Threads = B.threads((Rows + 1) * sizeof(float));
+  const auto In = B.randomFloats(Rows * Threads);
+  const auto Sums = B.randomFloats(Threads);
+  B.flagged(flagged,
+            [=] { flagged<<<Threads / 256, 256>>>(In, Sums, Threads); });
+  B.fixed(fixed, [=] { fixed<<<Threads / 256, 256>>>(In, Sums, Threads); });
+  B.expect(Sums, [=](int Thread) {
+    return Sums.at(Thread) + sum(In, Thread, Rows, Threads);
+  });
+}
+
+} // namespace
+
+WARPLINT_CASE("cuda-global-accumulator", Tier::Pedantic, "sum of 2 rows",
+              "local variable", setUp);
