@@ -28,7 +28,7 @@ private:
     }
   }
 
-  const int64_t MinTrips = option("MinTrips", 4);
+  const int64_t MinTrips = option("MinTrips", 3);
 };
 
 } // namespace

@@ -3,7 +3,7 @@
 #ifndef WARPLINT_CHECKS_RULES_H
 #define WARPLINT_CHECKS_RULES_H
 
-#include "llvm/ADT/StringRef.h"
+#include "llvm/ADT/StringExtras.h"
 
 namespace warplint {
 
@@ -18,6 +18,18 @@ inline constexpr Rule Rules[] = {
 
 /// Not a rule: how the plugin says that a kernel was skipped.
 inline constexpr llvm::StringLiteral NotAnalysed = "cuda-not-analysed";
+
+/// The globs in a `Checks` setting that name `cuda-`, each after a comma. Only
+/// those turn a rule off, so that a project's `-*,bugprone-*` does not.
+inline std::string cudaGlobs(llvm::StringRef Checks) {
+  llvm::SmallVector<llvm::StringRef> Globs;
+  llvm::SplitString(Checks, Globs, ", \t\r\n");
+  std::string Result;
+  for (const llvm::StringRef Glob : Globs)
+    if (Glob.ltrim('-').starts_with("cuda-"))
+      Result += "," + Glob.str();
+  return Result;
+}
 
 } // namespace warplint
 

@@ -14,6 +14,10 @@ constexpr unsigned StackBytes = 256U << 20;
 static thread_local std::weak_ptr<Session> Current;
 static thread_local Observer *CurrentObserver = nullptr;
 
+static Surroundings *Around = nullptr;
+
+void Session::surround(Surroundings &With) { Around = &With; }
+
 void Session::observe(Observer *By) { CurrentObserver = By; }
 
 std::shared_ptr<Session> Session::join(Preprocessor &PP, KernelCheck &Check) {
@@ -29,6 +33,8 @@ std::shared_ptr<Session> Session::join(Preprocessor &PP, KernelCheck &Check) {
 }
 
 Coverage Session::analyse(ASTContext &Context, bool SystemHeaders) {
+  if (Around)
+    Around->addErrors(Context, *Log);
   Coverage Covered;
   for (const ParseError &Header : Log->MissingHeaders)
     Covered.Gaps.push_back(
@@ -59,6 +65,9 @@ Coverage Session::analyse(ASTContext &Context, bool SystemHeaders) {
   for (KernelCheck *Check : Checks)
     Check->checkHost(Source.hostFunctions(), *Log);
   for (const Unit::Kernel &K : Source.kernels()) {
+    if (Around)
+      llvm::append_range(Source.launchesOf(*K.Function),
+                         Around->launchesOf(*K.Function));
     llvm::Expected<std::unique_ptr<KernelModel>> Model = Source.buildModel(K);
     if (!Model) {
       const std::string Reason = llvm::toString(Model.takeError());

@@ -3,6 +3,7 @@
 #ifndef WARPLINT_CHECKS_SESSION_H
 #define WARPLINT_CHECKS_SESSION_H
 
+#include "analysis/Launches.h"
 #include "analysis/ParseLog.h"
 #include "checks/Warning.h"
 #include "llvm/ADT/StringRef.h"
@@ -41,6 +42,17 @@ public:
   virtual void finished(const Coverage &Covered, const ParseLog &Log) = 0;
 };
 
+/// What an editor knows of a file beyond the text that it has just parsed.
+class Surroundings {
+public:
+  virtual ~Surroundings() = default;
+
+  /// Adds the errors in the file's precompiled headers to \p Log.
+  virtual void addErrors(clang::ASTContext &Context, ParseLog &Log) = 0;
+  /// The launches of \p Kernel in a unit that includes the file.
+  virtual std::vector<Launch> launchesOf(const clang::FunctionDecl &Kernel) = 0;
+};
+
 /// Builds each kernel's model once, shows it to every check, and frees it.
 class Session {
 public:
@@ -50,6 +62,9 @@ public:
 
   /// Applies to the sessions that this thread starts from now on.
   static void observe(Observer *By);
+
+  /// Applies to every session. Call it before the first.
+  static void surround(Surroundings &With);
 
   /// Only the first call does anything.
   void run(clang::ASTContext &Context, bool SystemHeaders);

@@ -23,6 +23,7 @@ env["XDG_CACHE_HOME"] = str(build / "test/cache")
 env["PYTHONPATH"] = str(here / "support")
 env["PYTHONDONTWRITEBYTECODE"] = "1"
 env["WARPLINT_BUILD"] = str(build)
+env["WARPLINT_SANITIZE"] = config.sanitizers
 for name in ("CUDA_PATH", "SARIF_SCHEMA"):
     if name in os.environ:
         env[name] = os.environ[name]
@@ -38,6 +39,7 @@ for program in (build / "bin").glob("warplint-*"):
 config.substitutions += [
     # Every warning and error must be expected.
     ("%check", "FileCheck --implicit-check-not=warning: --implicit-check-not=error:"),
+    ("%expect", f"{config.python} {here / 'support/expect.py'}"),
     ("%lint", "warplint --exit-zero"),
     ("%plugin", str(build / "lib/libwarplint-tidy.so")),
     ("%python", config.python),

@@ -25,6 +25,28 @@ void Interpreter::fill(const Value *Address, QualType T, const Value *Data,
     storeBytes(Graph.offset(Address, L.Offset), L.Bytes, L.Type, Data, Node);
 }
 
+void Interpreter::storeIntegers(const Value *Address, QualType T,
+                                const APValue &Known, const Expr *Node) {
+  if (Known.isInt() && Known.getInt().getBitWidth() <= 64) {
+    store(Address, T,
+          Graph.constant(Known.getInt().extOrTrunc(64).getZExtValue()), Node);
+  } else if (Known.isArray()) {
+    const QualType Element = Context.getAsArrayType(T)->getElementType();
+    for (unsigned I = 0; I < Known.getArraySize(); ++I)
+      storeIntegers(
+          Graph.offset(decay(Address, T), I * Layout.sizeOf(Element)), Element,
+          I < Known.getArrayInitializedElts() ? Known.getArrayInitializedElt(I)
+                                              : Known.getArrayFiller(),
+          Node);
+  } else if (Known.isStruct()) {
+    for (const FieldDecl *Field : T->getAsRecordDecl()->fields())
+      if (!Field->isBitField())
+        storeIntegers(Graph.offset(Address, Layout.offsetOf(*Field)),
+                      Field->getType(),
+                      Known.getStructField(Field->getFieldIndex()), Node);
+  }
+}
+
 void Interpreter::build(const Value *Address, const Expr *E) {
   const Step Counted(*this);
   if (!Counted)

@@ -112,6 +112,9 @@ void Interpreter::executeBlock(ArrayRef<const Stmt *> Body, size_t FirstJump,
   }
 }
 
+/// The largest constexpr variable whose elements are followed one by one.
+constexpr int64_t MaxConstantBytes = 256;
+
 void Interpreter::executeDeclaration(const VarDecl &Variable,
                                      const Stmt *Node) {
   if (!Variable.hasLocalStorage() || isSharedVariable(Variable))
@@ -123,6 +126,12 @@ void Interpreter::executeDeclaration(const VarDecl &Variable,
     store(Storage.Address, T, Graph.constant(*N), Init);
   else if (Init)
     initialize(Storage.Address, T, Init);
+  // A table that a constexpr loop fills is known, though no loop is followed.
+  if (Init && isAggregate(T) && Variable.isConstexpr() &&
+      !Variable.isInvalidDecl() && !Init->isValueDependent() &&
+      Layout.sizeOf(T) <= MaxConstantBytes)
+    if (const APValue *Known = Variable.evaluateValue())
+      storeIntegers(Storage.Address, T, *Known, Init);
 
   if (const auto *Decomposition = dyn_cast<DecompositionDecl>(&Variable))
     for (const BindingDecl *Binding : Decomposition->flat_bindings())

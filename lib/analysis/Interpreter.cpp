@@ -40,14 +40,14 @@ llvm::Error Interpreter::run() {
 
 void Interpreter::bindKernelParameter(const ParmVarDecl &Parameter) {
   const Object &Storage = declareVariable(Parameter, Active.In);
+  const bool Scalar = !isAggregate(Parameter.getType());
   for (const Leaf &L : Layout.leaves(Parameter.getType())) {
     // Launches give the values of whole parameters only.
     Value *V = Graph.fresh(
-        Op::Argument,
-        L.Path.empty() ? int64_t{Parameter.getFunctionScopeIndex()} : -1);
+        Op::Argument, Scalar ? int64_t{Parameter.getFunctionScopeIndex()} : -1);
     const std::string Text = Parameter.getNameAsString() + L.Path;
     Model.Names[V] = {Text, &Parameter, 0};
-    pointIntoBuffer(*V, V, Text, L.Path.empty() ? Parameter.getType() : L.Type);
+    pointIntoBuffer(*V, V, Text, Scalar ? Parameter.getType() : L.Type);
     Memory.write(Now.Memory, Graph.offset(Storage.Address, L.Offset), L.Bytes,
                  V);
   }

@@ -186,6 +186,8 @@ private:
 
   // InterpretInit.cpp
   void initialize(const Value *Address, QualType T, const Expr *Init);
+  void storeIntegers(const Value *Address, QualType T,
+                     const clang::APValue &Known, const Expr *Node);
   void build(const Value *Address, const Expr *E);
   void buildFromList(const Value *Address, QualType T,
                      llvm::ArrayRef<const Expr *> Inits, const Expr *Node);

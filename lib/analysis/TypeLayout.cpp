@@ -24,6 +24,13 @@ static bool hasLayout(QualType T) {
   return !Record || hasLayout(Record);
 }
 
+/// A library's own members mean nothing to the user.
+static std::string pathStep(const FieldDecl &Field) {
+  return Field.getIdentifier() && !Field.getName().starts_with("__")
+             ? "." + Field.getName().str()
+             : "";
+}
+
 int64_t TypeLayout::sizeOf(QualType T) const {
   return hasLayout(T) ? Context.getTypeSizeInChars(T).getQuantity() : 0;
 }
@@ -84,8 +91,7 @@ const TypeLayout::Entry &TypeLayout::entry(QualType T) {
               offsetOfBase(*Record, *Base.getType()->getAsCXXRecordDecl()), "");
     for (const FieldDecl *Field : Record->fields())
       Include(Field->isBitField() ? Context.CharTy : Field->getType(),
-              offsetOf(*Field),
-              Field->getIdentifier() ? "." + Field->getName().str() : "");
+              offsetOf(*Field), pathStep(*Field));
   }
   if (Whole || Result.Leaves.size() > MaxLeaves)
     Result.Leaves = {{0, Bytes, T, ""}};

@@ -16,10 +16,29 @@ namespace warplint {
 Unit::Unit(ASTContext &Context, const ParseLog &Log, bool SystemHeaders)
     : Context(Context), Log(Log), SystemHeaders(SystemHeaders), Functions(Log),
       Layout(Context) {
-  for (const Decl *D : Context.getTranslationUnitDecl()->decls())
+  // clangd names the open file's declarations, and loading the others is slow.
+  // A header that declares one of its kernels may launch it, though.
+  const ArrayRef<Decl *> Open = Context.getTraversalScope();
+  bool Whole = Open.empty() || isa<TranslationUnitDecl>(Open.front());
+  for (const Decl *D : Open)
     scan(*D);
+  for (const Kernel &K : Kernels)
+    Whole |=
+        K.Function->getCanonicalDecl()->isFromASTFile() ||
+        (K.Function->getPrimaryTemplate() &&
+         K.Function->getPrimaryTemplate()->getCanonicalDecl()->isFromASTFile());
+  if (Whole) {
+    Unused.clear();
+    Lost.clear();
+    for (const Decl *D : Context.getTranslationUnitDecl()->decls())
+      scan(*D);
+  }
   if (!Log.Errors.empty())
     findLostKernels();
+}
+
+std::vector<Launch> &Unit::launchesOf(const FunctionDecl &Kernel) {
+  return Launches[Kernel.getCanonicalDecl()];
 }
 
 bool Unit::inLibrary(SourceLocation Location) const {
@@ -170,9 +189,7 @@ void Unit::findLostKernels() {
 llvm::Expected<std::unique_ptr<KernelModel>> Unit::buildModel(const Kernel &K) {
   auto Model = std::make_unique<KernelModel>();
   Model->Kernel = K.Function;
-  if (const auto It = Launches.find(K.Function->getCanonicalDecl());
-      It != Launches.end())
-    Model->Launches = It->second;
+  Model->Launches = launchesOf(*K.Function);
   if (const auto *Bounds = K.Function->getAttr<CUDALaunchBoundsAttr>())
     if (const auto N = integerConstant(*Bounds->getMaxThreads(), Context);
         N >= 1 && N <= 1024)

@@ -6,6 +6,7 @@
 #include "analysis/FunctionIndex.h"
 #include "analysis/KernelModel.h"
 #include "analysis/TypeLayout.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/Support/Error.h"
 
 namespace warplint {
@@ -39,6 +40,8 @@ public:
   llvm::ArrayRef<const clang::FunctionDecl *> hostFunctions() const {
     return Hosts;
   }
+
+  std::vector<Launch> &launchesOf(const clang::FunctionDecl &Kernel);
 
   /// Whether any function of the user's compiled.
   bool hasUserCode() const { return HasUserCode; }

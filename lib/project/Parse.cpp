@@ -15,17 +15,18 @@ class BodySkipper : public MultiplexConsumer {
 public:
   using MultiplexConsumer::MultiplexConsumer;
 
-  bool shouldSkipFunctionBody(Decl *D) override {
-    const FunctionDecl *Function = D->getAsFunction();
-    return Function && !Function->isTemplated() &&
-           !Function->hasAttr<CUDADeviceAttr>() &&
-           !Function->hasAttr<CUDAGlobalAttr>() &&
-           D->getASTContext().getSourceManager().isInSystemHeader(
-               D->getLocation());
-  }
+  bool shouldSkipFunctionBody(Decl *D) override { return isBodyNeedless(*D); }
 };
 
 } // namespace
+
+bool isBodyNeedless(const Decl &D) {
+  const FunctionDecl *Function = D.getAsFunction();
+  return Function && !Function->isTemplated() &&
+         !Function->hasAttr<CUDADeviceAttr>() &&
+         !Function->hasAttr<CUDAGlobalAttr>() &&
+         D.getASTContext().getSourceManager().isInSystemHeader(D.getLocation());
+}
 
 std::unique_ptr<CompilerInstance>
 makeCompiler(const Job &Unit, StringRef Precompiled,

@@ -15,8 +15,10 @@ makeCompiler(const Job &Unit, llvm::StringRef Precompiled,
              llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files,
              clang::DiagnosticConsumer &Diagnostics);
 
-/// Wraps \p Inner so that the parser skips the function bodies that can neither
-/// run on the device nor lead to a launch.
+/// Whether the body of \p D can neither run on the device nor lead to a launch.
+bool isBodyNeedless(const clang::Decl &D);
+
+/// Wraps \p Inner so that the parser skips such bodies.
 std::unique_ptr<clang::ASTConsumer>
 skipHostBodies(std::unique_ptr<clang::ASTConsumer> Inner);
 

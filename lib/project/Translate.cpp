@@ -26,7 +26,7 @@ struct Compiler {
 Compiler findCompiler(const Arguments &Command) {
   static const Regex Names[] = {
       Regex(R"(^nvcc(_wrapper|-[0-9.]+)?(\.exe)?$)"),
-      Regex(R"((^|-)clang(\+\+|-tool)?(-[0-9.]+)?$)"),
+      Regex(R"((^|-)clang(\+\+)?(-[0-9.]+)?$)"),
       Regex(R"((^|-)(gcc|g\+\+|cc|c\+\+|hipcc|cc1plus)(-[0-9.]+)?$)")};
   if (Command.empty())
     return {};
@@ -127,7 +127,7 @@ bool compilesCuda(const CompileCommand &Command) {
   const Compiler C = findCompiler(Command.CommandLine);
   if (C.Is == Family::Host)
     return false;
-  if (sys::path::extension(Command.Filename) == ".cu")
+  if (is_contained({".cu", ".cuh"}, sys::path::extension(Command.Filename)))
     return true;
   Expected<NvccFlags> Flags = parse(C, Command);
   if (Flags)
@@ -157,7 +157,7 @@ Expected<Translation> translate(const CompileCommand &Command) {
 
   Arguments &Flags = Result.Flags;
   Flags = {"-xcuda", "--cuda-device-only", "--cuda-gpu-arch=" + *Architecture,
-           "-ferror-limit=0"};
+           "-ferror-limit=0", "-Wno-unknown-cuda-version"};
   const bool OwnHeaders =
       C.Is == Family::Clang && (is_contained(C.Flags, "-nocudainc") ||
                                 is_contained(C.Flags, "-nogpuinc"));

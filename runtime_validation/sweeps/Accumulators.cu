@@ -6,8 +6,9 @@ using namespace warplint::validate;
 
 namespace {
 
-template <bool InRegister>
-__global__ void columnSum(const float *In, float *Sums, int Rows, int Threads) {
+// The rows are a constant, since only then does the linter know their number.
+template <bool InRegister, int Rows>
+__global__ void columnSum(const float *In, float *Sums, int Threads) {
   const int Thread = blockIdx.x * blockDim.x + threadIdx.x;
   float Local = Sums[Thread];
   float &Sum = InRegister ? Local : Sums[Thread];
@@ -21,8 +22,8 @@ template <int Rows> void trips(Bench &B) {
   const int Threads = B.threads((Rows + 1) * sizeof(float));
   const auto In = B.randomFloats(Rows * Threads);
   const auto Sums = B.randomFloats(Threads);
-  B.compare(columnSum<false>, columnSum<true>, Threads / 256, 256, In, Sums,
-            Rows, Threads);
+  B.compare(columnSum<false, Rows>, columnSum<true, Rows>, Threads / 256, 256,
+            In, Sums, Threads);
   B.expect(Sums, [=](int Thread) {
     return Sums.at(Thread) + sum(In, Thread, Rows, Threads);
   });
@@ -32,6 +33,7 @@ const Registration
     Trips(makeSweep(__FILE__, "cuda-global-accumulator", "accumulator-trips",
                     "sum kept in global memory", "local variable", "trips",
                     {{"2", trips<2>},
+                     {"3", trips<3>},
                      {"4", trips<4>},
                      {"8", trips<8>},
                      {"16", trips<16>},

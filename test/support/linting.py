@@ -9,6 +9,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ["WARPLINT_BUILD"])
+# What the single-file cases are compiled with.
+FLAGS = ["-arch=sm_90", "--extended-lambda", f"-I{ROOT / 'include'}"]
 
 
 def run(*command, status=0, **options):
@@ -68,3 +70,36 @@ class InScratchFolder(unittest.TestCase):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(text if isinstance(text, bytes) else text.encode())
         return path
+
+    def database(self, *commands, folder="build"):
+        """Each command ends with its file."""
+        entries = [
+            {"directory": str(self.folder), "file": c.split()[-1], "command": c}
+            for c in commands
+        ]
+        self.write(f"{folder}/compile_commands.json", json.dumps(entries))
+
+    def cmake_project(self, *sources):
+        """Configures an nvcc project, with headers in inc/ and BINS defined."""
+        self.write(
+            "CMakeLists.txt",
+            f"""cmake_minimum_required(VERSION 3.22)
+            project(demo CUDA)
+            add_library(demo {" ".join(sources)})
+            target_include_directories(demo PRIVATE inc)
+            target_compile_definitions(demo PRIVATE BINS=32)
+            target_compile_options(demo PRIVATE -G --expt-relaxed-constexpr)
+            """,
+        )
+        run(
+            "cmake",
+            "-Bbuild",
+            "-DCMAKE_CUDA_ARCHITECTURES=80;90",
+            "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON",
+        )
+
+    def commit(self):
+        run("git", "init", "-q")
+        self.write(".gitignore", "build\n")
+        run("git", "add", ".")
+        run("git", "-c", "user.name=test", "-c", "user.email=", "commit", "-qm.")

@@ -111,10 +111,7 @@ llvm::Expected<const Settings::Chosen &> Settings::forFile(StringRef File) {
   if (llvm::Error Failure = checkOptions(C))
     return std::move(Failure);
 
-  std::string Globs;
-  for (const StringRef Glob : globsIn(*C.Values.Checks))
-    if (Glob.ltrim('-').starts_with("cuda-"))
-      Globs += "," + Glob.str();
+  const std::string Globs = cudaGlobs(*C.Values.Checks);
   if (llvm::Error Failure = checkGlobs(Globs, llvm::join(C.Sources, " or ")))
     return std::move(Failure);
   C.Values.Checks =

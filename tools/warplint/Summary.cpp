@@ -1,4 +1,5 @@
 #include "tools/warplint/Summary.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/WithColor.h"
 #include <map>
@@ -44,15 +45,30 @@ static StringRef pedanticCost(StringRef Check) {
 
 static void printGaps(const Report &R, const Options &Given,
                       const Sources &Files) {
-  std::set<std::pair<Location, std::string>> Said;
+  constexpr size_t MaxRepeats = 3;
+  // One missing header is missed by many files.
+  MapVector<StringRef, std::set<Location>> Gaps;
+  std::set<StringRef> Fatal;
   for (const FileResult &File : R.Files)
-    for (const Note &Gap : File.Gaps)
-      if (Said.emplace(Gap.At, Gap.Message).second) {
-        errs() << Files.place(Gap.At) << ": ";
-        (Given.AllowPartial ? WithColor::note() : WithColor::error())
-            << (File.Outcome == Status::Failed ? "file not analysed: " : "")
-            << printable(Gap.Message) << "\n";
-      }
+    for (const Note &Gap : File.Gaps) {
+      Gaps[Gap.Message].insert(Gap.At);
+      if (File.Outcome == Status::Failed)
+        Fatal.insert(Gap.Message);
+    }
+  for (const auto &[Message, Places] : Gaps)
+    for (const Location &At : Places) {
+      const bool Folded = Places.size() > MaxRepeats;
+      errs() << Files.place(At) << ": ";
+      (Given.AllowPartial ? WithColor::note() : WithColor::error())
+          << (Fatal.count(Message) ? "file not analysed: " : "")
+          << printable(Message)
+          << (Folded
+                  ? " (and in " + plural(Places.size() - 1, "more place") + ")"
+                  : "")
+          << "\n";
+      if (Folded)
+        break;
+    }
 
   auto Tolerated = make_filter_range(R.Files, [](const FileResult &F) {
     return F.Errors && F.Outcome == Status::Ok;

@@ -1,0 +1,1 @@
+// cuda_runtime.h has all that is kept of this header.

@@ -1,0 +1,51 @@
+// RUN: %expect %s
+
+__global__ void literal(float *x, int n) {
+  float v = x[threadIdx.x];
+  for (int i = 0; i < n; ++i) v = v * 0.99 + 0.01; // default: double-promotion: the double literal '0.99'
+  x[threadIdx.x] = v;
+}
+
+__global__ void compound(float *x, int n) {
+  float v = x[threadIdx.x];
+  for (int i = 0; i < n; ++i) v *= 1.1; // default: double-promotion
+  x[threadIdx.x] = v;
+}
+
+__global__ void function(float *x, int n) {
+  float v = x[threadIdx.x];
+  for (int i = 0; i < n; ++i) v = pow(v, 1.5); // default: double-promotion
+  x[threadIdx.x] = v;
+}
+
+__global__ void streaming(float *x) {
+  x[threadIdx.x] = x[threadIdx.x] * 0.1; // pedantic: double-promotion
+}
+
+__global__ void foldsAway(float *x, int n) {
+  float v = x[threadIdx.x];
+  const float third = 1.0 / 3.0;
+  for (int i = 0; i < n; ++i) {
+    v = v * 0.5;
+    v += third;
+  }
+  x[threadIdx.x] = v;
+}
+
+__global__ void explicitCast(float *x, int n) {
+  float v = x[threadIdx.x];
+  for (int i = 0; i < n; ++i) v = static_cast<float>(static_cast<double>(v) * 0.99 + 0.01);
+  x[threadIdx.x] = v;
+}
+
+__global__ void deliberateAccumulator(const float *in, float *x, int n) {
+  double sum = 0;
+  for (int i = 0; i < n; ++i) sum += in[i * n + threadIdx.x] * 0.1;
+  x[threadIdx.x] = sum;
+}
+
+__global__ void floatOverload(float *x, int n) {
+  float v = x[threadIdx.x];
+  for (int i = 0; i < n; ++i) v = sqrt(v) + 0.1f;
+  x[threadIdx.x] = v;
+}

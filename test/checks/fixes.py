@@ -1,0 +1,107 @@
+# RUN: %python %s
+# REQUIRES: nvcc
+"""Each fix compiles with nvcc, ends its warning, and is applied once."""
+
+import unittest
+from pathlib import Path
+
+from linting import FLAGS, ROOT, InScratchFolder, lint, places, run
+
+
+def example(check):
+    return (ROOT / f"docs/checks/cuda-{check}.md").read_text().split("```")[1][5:]
+
+
+ROLLED = """__global__ void k(const double *in, double *out, int n) {
+  double row[16];
+#pragma unroll 1
+  for (int i = 0; i < 16; ++i) row[i] = in[i * n + threadIdx.x];
+  for (int i = 0; i < 16; ++i) out[i * n + threadIdx.x] = row[15 - i];
+}
+"""
+COMPARED = """__global__ void k(const int *keys, int *out, int n) {
+  int bins[16] = {};
+  for (int i = 0; i < n; ++i) {
+    const int key = keys[i * n + threadIdx.x];
+    for (int bin = 0; bin < 16; ++bin)
+      if (bin == key) ++bins[bin];
+  }
+  for (int bin = 0; bin < 16; ++bin) out[bin * n + threadIdx.x] = bins[bin];
+}
+"""
+DECLARED = example("parameter-copy").replace(
+    "__global__", "__global__ void apply(Filter, float *, int);\n__global__"
+)
+# The source, whether its fix is safe, and what that leaves in the file.
+FIXES = [
+    (ROLLED, True, "#pragma unroll\n"),
+    (COMPARED, True, "#pragma unroll\n    for (int bin"),
+    (DECLARED, True, "apply(__grid_constant__ const Filter,"),
+    (example("shared-bank-conflict"), True, "tile[32][32 + 1]"),
+    (example("unstored-result"), False, "warplint::keep(sum);"),
+    (example("double-promotion"), False, "0.99f + 0.01f"),
+    (example("block-uniform-load"), False, "= rate[1];\n  for"),
+    (example("unsynchronized-timing"), False, "cudaDeviceSynchronize();\n  return"),
+]
+
+
+def fix(option, *paths, status=0):
+    return run("warplint", option, *paths, "--", *FLAGS, status=status)
+
+
+class Fixes(InScratchFolder):
+    def test_each(self):
+        for text, safe, result in FIXES:
+            with self.subTest(result):
+                path = self.write("a.cu", text)
+                if not safe:
+                    self.assertIn("assuming that", fix("--fix", path, status=1).stdout)
+                    self.assertEqual(path.read_text(), text)
+                fix("--fix" if safe else "--unsafe-fixes", path)
+                fixed = path.read_text()
+                self.assertIn(result, fixed)
+                self.assertEqual(places(lint(path, "--", *FLAGS, status=0)), [])
+                fix("--unsafe-fixes", path)
+                self.assertEqual(path.read_text(), fixed)
+                log = run("nvcc", *FLAGS, "-cubin", "-Xptxas=-v", path).stderr
+                self.assertIn(" 0 bytes stack frame", log)
+
+    def test_keeps_how_the_file_was_saved(self):
+        text = "// caf\xe9\n" + example("unstored-result")
+        path = self.write(
+            "a.cu", b"\xef\xbb\xbf" + text.replace("\n", "\r\n").encode("latin-1")
+        )
+        path.chmod(0o640)
+        fix("--unsafe-fixes", path)
+        data = path.read_bytes()
+        self.assertTrue(
+            data.startswith(
+                b"\xef\xbb\xbf// caf\xe9\r\n#include <warplint/keep.cuh>\r\n"
+            )
+        )
+        self.assertEqual(data.count(b"\n"), data.count(b"\r\n"))
+        self.assertEqual(path.stat().st_mode & 0o777, 0o640)
+
+    def test_a_shared_header_is_fixed_once(self):
+        self.write("k.cuh", example("shared-bank-conflict"))
+        for name in "ab":
+            self.write(f"{name}.cu", '#include "k.cuh"\n')
+        fix("--fix", "a.cu", "b.cu")
+        self.assertIn("tile[32][32 + 1];", Path("k.cuh").read_text())
+
+    def test_leaves_macros_system_headers_and_unsure_tiles(self):
+        tile = example("shared-bank-conflict")
+        for text in [
+            "#define TILE tile[32][32]\n" + tile.replace("tile[32][32]", "TILE"),
+            "#define RATE 0.99\n" + example("double-promotion").replace("0.99", "RATE"),
+            tile.replace("__syncthreads();", "__syncthreads(); (&tile[0][0])[40] = 1;"),
+            "#pragma GCC system_header\n" + tile,
+        ]:
+            with self.subTest(text):
+                self.write("k.cuh", text)
+                self.write("a.cu", '#include "k.cuh"\n')
+                fix("--unsafe-fixes", "--system-headers", "a.cu", status=1)
+                self.assertEqual(Path("k.cuh").read_text(), text)
+
+
+unittest.main()

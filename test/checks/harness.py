@@ -1,0 +1,47 @@
+# RUN: %python %s
+# REQUIRES: nvcc
+"""The GPU harness measures what the linter reports."""
+
+import json
+import re
+import unittest
+
+from linting import FLAGS, ROOT, lint, run
+
+HARNESS = ROOT / "runtime_validation"
+
+
+class Harness(unittest.TestCase):
+    def test_each_case_gets_exactly_its_check(self):
+        report = lint("cases", "--pedantic", "--", *FLAGS, "-I.", cwd=HARNESS, status=1)
+        for path in sorted(HARNESS.glob("cases/*/*.cu")):
+            with self.subTest(path):
+                check, tier = re.search(
+                    r'CASE\("(.*?)",\s*Tier::(\w+)', path.read_text()
+                ).groups()
+                own = [f for f in report["findings"] if HARNESS / f["file"] == path]
+                warnings = {(f["kernel"], f["check"]) for f in own if not f["pedantic"]}
+                self.assertEqual(
+                    warnings, {("flagged", check)} if tier == "Default" else set()
+                )
+                seen = {(f["kernel"], f["check"]) for f in own}
+                self.assertEqual(("flagged", check) in seen, tier != "Silent")
+
+    def test_each_check_has_a_case_that_is_recorded_as_confirmed(self):
+        rules = {
+            line.split()[0] for line in run("warplint", "list").stdout.splitlines()
+        }
+        self.assertEqual(
+            {f"cuda-{p.parent.name}" for p in HARNESS.glob("cases/*/*.cu")}, rules
+        )
+        for name in ("h100", "h200"):
+            cases = json.loads((HARNESS / f"results/{name}.json").read_text())["cases"]
+            confirmed = {
+                c["check"]
+                for c in cases
+                if (c["tier"], c["verdict"]) == ("default", "confirmed")
+            }
+            self.assertEqual(confirmed, rules)
+
+
+unittest.main()

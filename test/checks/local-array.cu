@@ -1,0 +1,76 @@
+// RUN: %expect %s
+#define T (blockIdx.x * blockDim.x + threadIdx.x)
+
+__global__ void dataIndex(const int *keys, int *out, int n) {
+  int bins[16] = {}; // default: local-array: 64 bytes a thread in local memory, because a run-time value indexes it
+  for (int i = 0; i < n; ++i) ++bins[keys[i * n + T] & 15];
+  out[T] = bins[0] + bins[15];
+}
+
+struct Stack {
+  int items[32], top = 0;
+  __device__ void push(int x) { items[top++] = x; }
+  __device__ int pop() { return items[--top]; }
+};
+__global__ void inStruct(const int *in, int *out, int n) {
+  Stack stack; // default: local-array: 132 bytes
+  int sum = 0;
+  for (int i = 0; i < n; ++i) {
+    const int x = in[i * n + T];
+    if (x > 0) stack.push(x);
+    else sum += stack.pop();
+  }
+  out[T] = sum;
+}
+
+__global__ void runTimeBound(const float *in, float *out, int n, int used) {
+  float row[64]; // default: local-array: a run-time trip count
+  for (int i = 0; i < used; ++i) row[i] = in[i * n + T];
+  for (int i = 0; i < used; ++i) out[i * n + T] = row[i] - row[0];
+}
+
+__global__ void keptRolled(const double *in, double *out, int n) {
+  double row[16]; // default: local-array: its pragma keeps rolled
+#pragma unroll 1
+  for (int i = 0; i < 16; ++i) row[i] = in[i * n + T];
+  for (int i = 0; i < 16; ++i) out[i * n + T] = row[15 - i];
+}
+
+__device__ __noinline__ void scale(float *p, int k) { p[k] *= 2; }
+__global__ void escapes(const float *in, float *out, int n, int k) {
+  float row[8]; // default: local-array: passed to 'scale', which is not inlined
+  for (int i = 0; i < 8; ++i) row[i] = in[i * n + T];
+  scale(row, k);
+  out[T] = row[0] + row[7];
+}
+
+__global__ void tooMany(const float *in, float *out, int n) {
+  float row[320]; // default: local-array: more than registers can hold
+#pragma unroll
+  for (int i = 0; i < 320; ++i) row[i] = in[i * n + T];
+  __syncthreads();
+#pragma unroll
+  for (int i = 0; i < 320; ++i) out[i * n + T] = row[319 - i];
+}
+
+__global__ void largeFrame(const int *keys, float *out, int n) {
+  float table[2400] = {}; // default: local-array: 2,211 MiB
+  for (int i = 0; i < n; ++i) table[keys[i * n + T]] += 1;
+  out[T] = table[n];
+}
+
+__global__ void onlyNamed(float *out) {
+  float scratch[1024]; // default: local-array: an optimised build drops it
+  (void)scratch;
+  out[T] = 0;
+}
+
+template <int N> __device__ int viaTemplate(const int *keys, int n) {
+  int bins[N] = {}; // default: local-array
+  auto count = [&](int key) { ++bins[key % N]; };
+  for (int i = 0; i < n; ++i) count(keys[i * n + T]);
+  return bins[1];
+}
+__global__ void oneFindingForTwoInstances(const int *keys, int *out, int n) {
+  out[T] = viaTemplate<32>(keys, n) + viaTemplate<48>(keys, n);
+}

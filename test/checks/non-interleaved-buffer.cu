@@ -1,0 +1,64 @@
+// RUN: %expect %s
+#define T (blockIdx.x * blockDim.x + threadIdx.x)
+
+__global__ void indexed(float *work, int length) {
+  const int option = T;
+  for (int i = 0; i < length; ++i) work[option * length + i] = i; // default: non-interleaved-buffer: keep element 'i' of thread 'option' at 'i * threads + option'
+}
+
+__global__ void bumped(double *work, int length) {
+  double *p = work + T * length;
+  while (length--) *p++ = 0; // default: non-interleaved-buffer: 32 memory sectors where 8 would do
+}
+
+struct Rows {
+  const float *data;
+  __device__ const float *operator[](int row) const { return data + row * 64; }
+};
+__global__ void throughView(Rows rows, float *out) {
+  float sum = 0;
+  for (int i = 0; i < 64; ++i) sum += rows[T][i]; // default: non-interleaved-buffer: 256 bytes apart
+  out[T] = sum;
+}
+
+__device__ void fill(float *slice, int n) {
+  for (int i = 0; i < n; ++i) slice[i] = 1;
+}
+__global__ void throughHelper(float *work, int n) {
+  fill(work + T * n, n); // default: non-interleaved-buffer: the access is made here
+}
+
+__global__ void smallRead(const float *in, float *out) {
+  float sum = 0;
+  for (int i = 0; i < 8; ++i) sum += in[T * 8 + i]; // pedantic: non-interleaved-buffer
+  out[T] = sum;
+}
+
+__global__ void sameSizeWritten(float *out) {
+  for (int i = 0; i < 8; ++i) out[T * 8 + i] = i; // default: non-interleaved-buffer
+}
+
+__global__ void interleaved(float *work, int length, int threads) {
+  for (int i = 0; i < length; ++i) work[i * threads + T] = i;
+}
+
+__global__ void gridStride(float *work, int n) {
+  for (int i = T; i < n; i += gridDim.x * blockDim.x) work[i] = 0;
+}
+
+__global__ void warpPerRow(float *work, int length) {
+  for (int i = threadIdx.x % 32; i < length; i += 32) work[T / 32 * length + i] = 0;
+}
+
+__global__ void vectors(const float *in, float *out) {
+  reinterpret_cast<float4 *>(out)[T] = reinterpret_cast<const float4 *>(in)[T];
+}
+
+__global__ void offsetsFromMemory(const int *starts, float *work) {
+  for (int i = starts[T]; i < starts[T + 1]; ++i) work[i] = 0;
+}
+
+__global__ void oneThreadLaunch(float *work, int length) {
+  for (int i = 0; i < length; ++i) work[T * length + i] = i;
+}
+void launch(float *work) { oneThreadLaunch<<<64, 1>>>(work, 100); }

@@ -1,0 +1,80 @@
+// RUN: %expect %s
+#include <chrono>
+#include <ctime>
+#include <omp.h>
+#include <sys/time.h>
+
+using Clock = std::chrono::steady_clock;
+__global__ void work(float *x) { x[threadIdx.x] = 0; }
+void unknown();
+
+auto withChrono(float *x) {
+  const auto start = Clock::now();
+  work<<<1, 32>>>(x);
+  return Clock::now() - start; // default: unsynchronized-timing: without waiting for 'work'
+}
+
+double withOpenMp(float *x) {
+  const double start = omp_get_wtime();
+  for (int i = 0; i < 10; ++i) work<<<1, 32>>>(x);
+  cudaGetLastError();
+  return omp_get_wtime() - start; // default: unsynchronized-timing
+}
+
+double seconds() {
+  timeval now;
+  gettimeofday(&now, nullptr);
+  return now.tv_sec + now.tv_usec * 1e-6;
+}
+void launch(float *x) { work<<<1, 32>>>(x); }
+double withWrappers(float *x) {
+  const double start = seconds();
+  launch(x);
+  return seconds() - start; // default: unsynchronized-timing
+}
+
+long waitsTooLate(float *x) {
+  timespec start, stop;
+  clock_gettime(CLOCK_MONOTONIC, &start);
+  work<<<1, 32>>>(x);
+  clock_gettime(CLOCK_MONOTONIC, &stop); // default: unsynchronized-timing
+  cudaDeviceSynchronize();
+  return stop.tv_nsec - start.tv_nsec;
+}
+
+#define CHECKED(call) do { if ((call) != cudaSuccess) return 0; } while (0)
+double waitsInMacro(float *x) {
+  const double start = seconds();
+  work<<<1, 32>>>(x);
+  CHECKED(cudaDeviceSynchronize());
+  return seconds() - start;
+}
+
+void fetch(float *to, const float *from) { cudaMemcpy(to, from, 4, cudaMemcpyDeviceToHost); }
+double copiesInHelper(float *x, float *host) {
+  const double start = seconds();
+  work<<<1, 32>>>(x);
+  fetch(host, x);
+  return seconds() - start;
+}
+
+double callsTheUnknown(float *x) {
+  const double start = seconds();
+  work<<<1, 32>>>(x);
+  unknown();
+  return seconds() - start;
+}
+
+double waitsOnEvent(float *x, cudaEvent_t done) {
+  const double start = seconds();
+  work<<<1, 32>>>(x);
+  cudaEventRecord(done);
+  cudaEventSynchronize(done);
+  return seconds() - start;
+}
+
+double launchesBeforeTheInterval(float *x) {
+  work<<<1, 32>>>(x);
+  const double start = seconds();
+  return seconds() - start;
+}

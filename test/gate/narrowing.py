@@ -1,0 +1,107 @@
+# RUN: %python %s
+"""Baselines, diffs and shards."""
+
+import shutil
+import unittest
+from pathlib import Path
+
+from linting import InScratchFolder, bad_kernel, good_kernel, lint, places, run
+
+GATE = ["--baseline", "base.json"]
+VERSION_1 = """{
+  "version": 1,
+  "baseline": [
+    {"file": "a.cu", "function": "tally", "check": "cuda-local-array", "subject": "bins", "count": 1}
+  ]
+}
+"""
+
+
+class Baseline(InScratchFolder):
+    def setUp(self):
+        super().setUp()
+        self.write("a.cu", bad_kernel())
+        self.write("base.json", VERSION_1)
+
+    def test_is_written_in_the_released_format(self):
+        run("warplint", "--write-baseline", "new.json")
+        self.assertEqual(Path("new.json").read_text(), VERSION_1)
+
+    def test_survives_reformatting_and_another_folder(self):
+        self.write("a.cu", "\n\n" + bad_kernel().replace(" ", "\n  "))
+        self.write("base.json", VERSION_1.replace("\n", "\r\n").encode("utf-8-sig"))
+        Path("moved").mkdir()
+        for name in ("a.cu", "base.json"):
+            shutil.move(name, "moved")
+        run("warplint", *GATE, cwd="moved")
+        run("warplint", "moved", "--baseline", "moved/base.json")
+
+    def test_a_second_copy_is_new(self):
+        head, body = bad_kernel().split("{", 1)
+        self.write("a.cu", f"{head}{{ {{{body} {{{body} }}")
+        self.assertEqual(len(places(lint(*GATE, status=1))), 1)
+
+    def test_lists_what_no_longer_occurs(self):
+        self.write("a.cu", good_kernel())
+        self.assertIn(
+            "no longer occurs: a.cu: cuda-local-array", run("warplint", *GATE).stderr
+        )
+
+    def test_a_bad_one_is_refused_and_kept(self):
+        for message, text in [
+            ("not valid JSON", VERSION_1[:60]),
+            ("needs a newer warplint", VERSION_1.replace('n": 1', 'n": 2')),
+            ("positive count", VERSION_1.replace('t": 1', 't": 0')),
+            ("not a warplint baseline", "[" * 100_000),
+        ]:
+            self.write("base.json", text)
+            for option in ("--baseline", "--write-baseline"):
+                self.assertIn(
+                    message, run("warplint", option, "base.json", status=2).stderr
+                )
+                self.assertEqual(Path("base.json").read_text(), text)
+
+    def test_is_not_written_from_a_partial_run(self):
+        self.write("a.cu", '#include "gone.h"\n')
+        run("warplint", "--write-baseline", "base.json", status=2)
+        self.assertEqual(Path("base.json").read_text(), VERSION_1)
+
+
+class Diff(InScratchFolder):
+    def test_sees_a_changed_site_in_a_header_and_an_untracked_file(self):
+        helper = "__device__ void put(float *p, int i) { p[i] = %d; }\n"
+        self.write("my put.cuh", helper % 0)
+        self.write(
+            "a.cu",
+            '#include "my put.cuh"\n'
+            "__global__ void k(float *p, int n) { put(p, threadIdx.x * n); }\n"
+            + bad_kernel(),
+        )
+        self.commit()
+        run("warplint", "--diff=HEAD")
+        self.write("my put.cuh", helper % 1)
+        self.write("b.cu", bad_kernel("other"))
+        self.assertEqual(
+            places(lint("--diff=HEAD", status=1)),
+            [("a.cu", 2, "cuda-strided-access"), ("b.cu", 2, "cuda-local-array")],
+        )
+        self.assertIn(
+            "cannot compare with 'nope'",
+            run("warplint", "--diff=nope", status=2).stderr,
+        )
+
+
+class Shards(InScratchFolder):
+    def test_parts_add_up_and_jobs_change_nothing(self):
+        for name in "abcde":
+            self.write(f"{name}.cu", bad_kernel(name))
+        whole = lint("-j1", "--no-cache")
+        self.assertEqual(lint("-j4"), whole)
+        parts = [place for i in "123" for place in places(lint(f"--shard={i}/3"))]
+        self.assertEqual(sorted(parts), places(whole))
+        self.assertIn(
+            "5 cuda-local-array", run("warplint", "--statistics", status=1).stderr
+        )
+
+
+unittest.main()

@@ -1,0 +1,110 @@
+# RUN: %python %s
+"""The cache, and units that go wrong."""
+
+import os
+import signal
+import subprocess
+import time
+import unittest
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from unittest.mock import patch
+
+from linting import InScratchFolder, bad_kernel, good_kernel, lint, places, run
+
+# Each macro is ten of the one before.
+ENDLESS = (
+    "#define M0 int(1),\n"
+    + "".join(f"#define M{i + 1} {f'M{i} ' * 10}\n" for i in range(10))
+    + "int many[] = {M10};\n"
+)
+
+
+class Workers(InScratchFolder):
+    def setUp(self):
+        super().setUp()
+        self.cache = self.folder / ".cache"
+        environment = patch.dict(os.environ, XDG_CACHE_HOME=str(self.cache))
+        environment.start()
+        self.addCleanup(environment.stop)
+        self.write("inc/k.cuh", "#pragma once\n" + bad_kernel())
+        for name in "abc":
+            self.write(f"{name}.cu", "#include <k.cuh>\n" + good_kernel(name))
+        self.database(*(f"nvcc -Ifirst -Iinc -c {name}.cu" for name in "abc"))
+
+    def entries(self):
+        return [path for path in self.cache.rglob("*") if path.is_file()]
+
+    def test_goes_by_content(self):
+        report = lint("--no-cache", status=1)
+        self.assertEqual(self.entries(), [])
+        self.assertEqual(lint(), report)
+        self.assertEqual(lint(), report)
+
+        header = Path("inc/k.cuh")
+        before = header.stat()
+        header.write_text(header.read_text().replace("[32]", "[64]"))
+        os.utime(header, ns=(before.st_atime_ns, before.st_mtime_ns))
+        self.assertIn("256 bytes", lint()["findings"][0]["message"])
+        self.write("first/k.cuh", "#pragma once\n")
+        self.assertEqual(places(lint(status=0)), [])
+
+    def test_damage_and_company_change_nothing(self):
+        with ThreadPoolExecutor() as pool:
+            first, second = pool.map(lambda _: lint(status=1), range(2))
+        self.assertEqual(first, second)
+        for path in self.entries():
+            data = path.read_bytes()
+            path.write_bytes(data[: len(data) // 2] + b"?" + data[len(data) // 2 + 1 :])
+        self.assertEqual(lint(), first)
+
+    def test_is_bounded(self):
+        lint(env={**os.environ, "WARPLINT_CACHE_MIB": "1"}, status=1)
+        self.assertLessEqual(
+            sum(path.stat().st_size for path in self.entries()), 1 << 20
+        )
+
+    def test_one_bad_unit_loses_only_itself(self):
+        for text, option, reason in [
+            ("#pragma clang __debug crash\n", "-j2", "crashed"),
+            (ENDLESS, "--timeout=5", "timed out"),
+            (ENDLESS, "--max-memory=300", "MiB of memory"),
+        ]:
+            if "memory" in option and os.environ["WARPLINT_SANITIZE"]:
+                continue
+            self.write("b.cu", text)
+            report = lint(option, status=2)
+            self.assertEqual(
+                [f["status"] for f in report["files"]], ["ok", "failed", "ok"]
+            )
+            self.assertIn(reason, report["files"][1]["reason"])
+            self.assertEqual(len(report["findings"]), 1)
+
+    def test_an_interrupt_leaves_no_child(self):
+        good = Path("b.cu").read_text()
+        self.write("b.cu", ENDLESS)
+        parent = subprocess.Popen(
+            ["warplint"],
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        )
+        while not (
+            children := run("pgrep", "-P", parent.pid, status=None).stdout.split()
+        ):
+            time.sleep(0.05)
+        parent.send_signal(signal.SIGINT)
+        self.assertEqual(parent.wait(), -signal.SIGINT)
+        for child in children:
+            for _ in range(200):
+                if run("ps", "-ostate=", child, status=None).stdout.strip() in (
+                    "",
+                    "Z",
+                ):
+                    break
+                time.sleep(0.05)
+            else:
+                self.fail("a worker is still running")
+        self.write("b.cu", good)
+        self.assertEqual(lint(), lint("--no-cache"))
+
+
+unittest.main()
