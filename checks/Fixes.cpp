@@ -44,12 +44,34 @@ MaybeFix unrollLoops(ArrayRef<const Loop *> Loops) {
   return Edits.finish("unroll the loop fully");
 }
 
+/// Whether \p Use would still compile if its variable were const.
+static bool onlyReads(const Expr &Use, const ParentMap &Parents) {
+  if (Use.isGLValue() && Use.getType().isConstQualified())
+    return true;
+  const auto *User = dyn_cast_or_null<Expr>(Parents.getParent(&Use));
+  const auto *Cast = dyn_cast_or_null<ImplicitCastExpr>(User);
+  const auto *Member = dyn_cast_or_null<MemberExpr>(User);
+  if (Cast &&
+      (Cast->getCastKind() == CK_LValueToRValue ||
+       (Cast->getCastKind() == CK_NoOp && Cast->getType()->isPointerType() &&
+        Cast->getType()->getPointeeType().isConstQualified())))
+    return true;
+  if (const auto *Address = dyn_cast_or_null<UnaryOperator>(User))
+    return Address->getOpcode() == UO_AddrOf && onlyReads(*User, Parents);
+  return (Cast || isa_and_nonnull<ParenExpr, ArraySubscriptExpr>(User) ||
+          (Member && isa<FieldDecl>(Member->getMemberDecl()))) &&
+         onlyReads(*User, Parents);
+}
+
 MaybeFix markGridConstant(const ParmVarDecl &Parameter) {
   const auto &Kernel = *cast<FunctionDecl>(Parameter.getDeclContext());
-  ASTContext &Context = Kernel.getASTContext();
+  const ASTContext &Context = Kernel.getASTContext();
   const FunctionDecl *Pattern = Kernel.getTemplateInstantiationPattern();
   const FunctionDecl &Written = Pattern ? *Pattern : Kernel;
-  if (ExprMutationAnalyzer(*Kernel.getBody(), Context).isMutated(&Parameter) ||
+  const ParentMap Parents(Kernel.getBody());
+  if (!llvm::all_of(
+          usesOf(Parameter, *Kernel.getBody()),
+          [&](const Expr *Use) { return onlyReads(*Use, Parents); }) ||
       Written.getNumParams() != Kernel.getNumParams())
     return std::nullopt;
   Editor Edits(Context);

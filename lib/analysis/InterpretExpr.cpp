@@ -30,7 +30,8 @@ const Value *Interpreter::knownConstant(const Expr *E) {
 
 /// The axis that a member of threadIdx and its kin reads.
 static Builtin builtinVariable(const PseudoObjectExpr &E) {
-  const auto *Property = dyn_cast<MSPropertyRefExpr>(E.getSyntacticForm());
+  const auto *Property =
+      dyn_cast<MSPropertyRefExpr>(E.getSyntacticForm()->IgnoreParens());
   if (!Property)
     return {};
   const MSPropertyDecl *Axis = Property->getPropertyDecl();

@@ -213,7 +213,10 @@ void Interpreter::storeBytes(const Value *Address, int64_t Bytes, QualType T,
   }
 
   const Point At = here(Node);
-  if (T.isVolatileQualified())
+  // ptxas moves a volatile word to a register, and any other stays in memory.
+  if (T.isVolatileQualified() && (Bytes != 4 || Address->Base->Owner->HasArray))
+    effect(Effect::Kind::Other, Node, Data);
+  else if (T.isVolatileQualified())
     Model.Sinks.push_back({FalseSink::Kind::VolatileLocal, At, Data});
   storeLocal(Address, Bytes, Data, At);
   record(Access::Kind::Store, At, Address, Model.Assignments.back().Data, Bytes,

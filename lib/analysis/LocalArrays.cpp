@@ -1,6 +1,7 @@
 #include "analysis/LocalArrays.h"
 #include "analysis/Algebra.h"
 #include "analysis/HiddenUses.h"
+#include "analysis/Selects.h"
 #include "analysis/Unrolling.h"
 #include "clang/AST/Decl.h"
 
@@ -44,34 +45,11 @@ public:
     llvm::copy_if(Live, std::back_inserter(Dynamic),
                   [&](const Access *A) { return isDynamic(*A); });
 
-    if (getenv("DUMP") && !Dynamic.empty()) {
-      llvm::errs() << "DUMP " << Model.Kernel->getName() << " " << O.Whole.Bytes
-                   << " " << O.Variable->getType()->isArrayType();
-      for (const Access *A : Live) {
-        bool Dyn = isDynamic(*A);
-        const Loop *R = Dyn ? rolledLoopBehind(*A) : nullptr;
-        int D = 0, F = 0;
-        for (const Loop *L = A->At.InLoop; L; L = L->At.InLoop)
-          if (!L->unrolled())
-            (L->MaxTrips ? F : D)++;
-        llvm::errs() << " " << A->isLoad() << "," << A->Width << "," << A->Bytes
-                     << "," << unrolledCopies(A->At) << "," << D << "," << F
-                     << ","
-                     << (!Dyn                ? 0
-                         : comparingLoop(*A) ? 5
-                         : !R                ? 1
-                         : R->MaxTrips       ? (R->Pragma > 1 ? 4 : 3)
-                                             : 2)
-                     << "," << (R ? R->Pragma.value_or(-1) : -1) << ","
-                     << (Dyn &&
-                         llvm::all_of(runTimeAtoms(A->Address), [&](auto *V) {
-                           return !V->is(Op::Counter) &&
-                                  Math.range(V).bounded();
-                         }));
-      }
-      llvm::errs() << "\n";
-    }
-    if (!Dynamic.empty() && !staysInRegisters(O, Dynamic)) {
+    std::vector<RunTimeIndex> Indices;
+    for (const Access *A : Dynamic)
+      Indices.push_back(
+          {A, rolledLoopBehind(*A), comparingLoop(*A) != nullptr});
+    if (!mayStayInRegisters(O, Live, Indices)) {
       Result.Why = Cause::RunTimeIndex;
       // An index that is data is the harder cause, so it is the one to give.
       llvm::SmallVector<const Access *> ByData;
@@ -169,25 +147,6 @@ private:
         return !Data;
       });
     return Data ? nullptr : Found;
-  }
-
-  /// ptxas turns a run-time index into selects over registers, if the elements
-  /// are words and that takes few enough of them.
-  bool staysInRegisters(const Object &O, Accesses Dynamic) {
-    if (llvm::any_of(Dynamic,
-                     [](const Access *A) { return A->Width != RegisterBytes; }))
-      return false;
-    const int64_t Words = O.Whole.Bytes / RegisterBytes;
-    int64_t Copies = 0;
-    bool Repeated = false;
-    for (const Access *A : Dynamic) {
-      Copies += unrolledCopies(A->At);
-      for (const Loop *L = A->At.InLoop; L; L = L->At.InLoop)
-        Repeated |= !L->unrolled() && L->MaxTrips.value_or(Words + 9) > 9;
-    }
-    if (Words < 8)
-      return true;
-    return !Repeated && Words <= 64 && Copies * Words <= 132;
   }
 
   int64_t registerBudget() const {

@@ -105,6 +105,13 @@ const ParseError *
 ParseLog::lostStatementIn(const FunctionDecl &Function) const {
   const SourceManager &Sources = Function.getASTContext().getSourceManager();
   const Stmt &Body = *Function.getBody();
+  // The file ends inside it.
+  if (!Errors.empty() && Body.getEndLoc().isFileID() &&
+      isa<CompoundStmt>(Body) && Body.getBeginLoc().isValid() &&
+      Body.getEndLoc().isValid() &&
+      *Sources.getCharacterData(Body.getBeginLoc()) == '{' &&
+      *Sources.getCharacterData(Body.getEndLoc()) != '}')
+    return &Errors.back();
   for (const ParseError &Error : Errors)
     if (encloses(Sources, Body.getSourceRange(), Error.Location) &&
         !isKept(Sources, Body, Error.Location))

@@ -15,7 +15,8 @@ class Frames(InScratchFolder):
             log = run("nvcc", *FLAGS, "-cubin", "-Xptxas=-v", path).stderr
             framed = set(
                 re.findall(
-                    r"properties for _Z\d+(\w+?)(?:P|\d)\w*\s+[1-9]\d* bytes stack", log
+                    r"properties for _Z\d+(\w+?)(?:PK|Pf|\d)\w*\s+[1-9]\d* bytes stack",
+                    log,
                 )
             )
             warned = {

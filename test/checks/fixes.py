@@ -95,6 +95,9 @@ class Fixes(InScratchFolder):
             "#define TILE tile[32][32]\n" + tile.replace("tile[32][32]", "TILE"),
             "#define RATE 0.99\n" + example("double-promotion").replace("0.99", "RATE"),
             tile.replace("__syncthreads();", "__syncthreads(); (&tile[0][0])[40] = 1;"),
+            example("parameter-copy")
+            .replace("  float sum = 0;", "  float sum = 0, *p = filter.taps;")
+            .replace("filter.taps[i]", "p[i]"),
             "#pragma GCC system_header\n" + tile,
         ]:
             with self.subTest(text):

@@ -25,6 +25,7 @@ __global__ void byUnknownCall(const float *in) { elsewhere(in[T]); }
 __global__ void byVolatileLoad(const volatile int *flag) {
   while (!*flag) {}
 }
+__global__ void byVolatileDouble(const double *in) { volatile double sink = in[T]; }
 __global__ void unusedIndex(float *out) {
   const int row = blockIdx.y * blockDim.y + threadIdx.y;
   out[T] = 0;

@@ -85,7 +85,7 @@ class Coverage(InScratchFolder):
             f"__device__ int f{i + 1}(int v) {{ return f{i}(v) + f{i}(v + 1); }}\n"
             for i in range(40)
         )
-        self.skipped(helpers + kernel("*x = f40(n);"), "more than")
+        self.skipped(helpers + kernel("*x = f40(n);"), "too large")
 
     def test_deep_calls(self):
         helpers = "__device__ int f0(int v) { return v; }\n" + "".join(

@@ -24,7 +24,7 @@ class ClangTidy(InScratchFolder):
             '#include "tally.cuh"\ndouble half(int n) { return 1.0 * (n / 2); }\n',
         )
         self.database(
-            "nvcc -G -Iinc -D BINS=32,X -gencode arch=compute_90,code=sm_90 -c a.cu"
+            "nvcc -G -Iinc -D BINS=32,UNUSED -gencode arch=compute_90,code=sm_90 -c a.cu"
         )
 
     def test_runs_stock_checks_beside_ours(self):
@@ -35,7 +35,7 @@ class ClangTidy(InScratchFolder):
 
     def test_the_command_line_has_the_last_word(self):
         self.assertNotIn(WARNING, tidy("-p", "build", "--checks=-*,misc-*", "a.cu"))
-        self.write(".clang-tidy", "Checks: '-cuda-*'")
+        self.write(".clang-tidy", "Checks: 'misc-unused-*,-cuda-*'")
         self.assertNotIn(WARNING, tidy("-p", "build", "a.cu"))
         self.assertIn(WARNING, tidy("-p", "build", "--checks=cuda-*", "a.cu"))
 

@@ -50,7 +50,11 @@ class Clangd(InScratchFolder):
 
         (definition,) = self.editor.ask("definition", unit, 3, 11)
         self.assertEqual(definition["uri"], header.as_uri())
-        offered = self.editor.ask("completion", unit, 3, 13)["items"]
+        # Headers are indexed in the background.
+        for _ in range(60):
+            if offered := self.editor.ask("completion", unit, 3, 13)["items"]:
+                break
+            time.sleep(0.5)
         self.assertIn("slot", [item["filterText"] for item in offered])
 
     def test_a_header_gets_its_includers_command_and_launches(self):
@@ -75,10 +79,11 @@ class Clangd(InScratchFolder):
         self.assertEqual(self.shown(unit), [])
         self.database("nvcc -arch=sm_90 -DON -c a.cu")
         # clangd looks at the database again after five seconds.
-        time.sleep(6)
-        self.assertEqual(
-            self.shown(unit, unit.read_text() + "\n"), [(3, "cuda-local-array")]
-        )
+        for edit in range(60):
+            if shown := self.shown(unit, unit.read_text() + f"// {edit}"):
+                break
+            time.sleep(0.5)
+        self.assertEqual(shown, [(3, "cuda-local-array")])
 
     def test_settings_rule(self):
         off = "Diagnostics: {ClangTidy: {Remove: '%s'}}"

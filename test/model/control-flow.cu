@@ -49,3 +49,8 @@ __global__ void arithmeticThatTraps(float *out) {
   out[T / zero + T % zero] = 0;
   out[(long long)T * 0x7fffffffffffffffLL << 70] = 0;
 }
+
+#define AT(row, width) ((row) * (width))
+__global__ void throughMacro(float *out, int n) {
+  out[AT(threadIdx.x, n)] = 0; // default: strided-access
+}

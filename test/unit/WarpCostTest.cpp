@@ -125,7 +125,8 @@ TEST(WarpCost, EqualsABruteForceCount) {
     const auto Model = llvm::cantFail(Parsed.buildModel(Parsed.kernels()[I]));
     ASSERT_EQ(Model->Accesses.size(), 1U);
     const Access &Store = Model->Accesses.front();
-    const Configuration Config{{X, Y, Z}};
+    const Launch Unseen;
+    const Configuration Config{{X, Y, Z}, false, &Unseen};
     Warp One(Config, Position);
     const LaneMask Active = One.active(Store.At.Guard);
     const Lanes &Addresses = One.evaluate(Store.Address);

@@ -9,15 +9,14 @@ from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parents[2]
-NOP = 0x918
+GLOBAL_LOAD = 0x981
 FLAGS = ["-arch=sm_90", "-std=c++17", f"-I{ROOT / 'include'}"]
 
 
 @dataclass(frozen=True)
 class Compiled:
     frame_bytes: int
-    # Sorted, since ptxas orders the same instructions in several ways.
-    opcodes: list[int]
+    loads: int
 
 
 def output_of(*command: str | Path) -> subprocess.CompletedProcess[str]:
@@ -27,10 +26,9 @@ def output_of(*command: str | Path) -> subprocess.CompletedProcess[str]:
     return done
 
 
-def opcodes(code: bytes) -> list[int]:
+def count_loads(code: bytes) -> int:
     """An instruction for sm_90 has 16 bytes, and its opcode in the low 12 bits."""
-    words = (word & 0xFFF for (word,) in struct.iter_unpack("<H14x", code))
-    return sorted(word for word in words if word != NOP)
+    return sum(w & 0xFFF == GLOBAL_LOAD for (w,) in struct.iter_unpack("<H14x", code))
 
 
 def compile_kernels(source: Path) -> dict[str, Compiled]:
@@ -42,7 +40,7 @@ def compile_kernels(source: Path) -> dict[str, Compiled]:
     sections = re.findall(r" \.text\.(\w+) +PROGBITS +\w+ (\w+) (\w+)", table)
     return {
         name: Compiled(
-            int(frames[name]), opcodes(image[int(start, 16) :][: int(size, 16)])
+            int(frames[name]), count_loads(image[int(start, 16) :][: int(size, 16)])
         )
         for name, start, size in sections
     }
