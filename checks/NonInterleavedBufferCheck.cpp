@@ -14,9 +14,10 @@ private:
       if (S.Is != StridedAccess::Shape::Slice)
         continue;
       Warning W = aboutBuffer(*S.Made);
-      W.Pedantic =
-          !S.costsAtLeast(MinSectorRatio) ||
-          S.stride() < (S.Made->isLoad() ? MinReadBytes : MinWriteBytes);
+      // A run-time stride may be no longer than what the thread uses.
+      const int64_t Bytes = S.StrideAssumed ? S.UsedBytes : S.stride();
+      W.Pedantic = !S.costsAtLeast(MinSectorRatio) ||
+                   Bytes < (S.Made->isLoad() ? MinReadBytes : MinWriteBytes);
       W.Message = formatv("each thread walks its own slice of {0}, so {1}",
                           bufferName(W), sectorCost(S));
       noteStride(W, S);

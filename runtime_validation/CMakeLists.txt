@@ -15,9 +15,9 @@ set(CMAKE_CUDA_STANDARD 17)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/bin)
 get_filename_component(public_headers ../include ABSOLUTE)
 
-include(GNUInstallDirs)
-install(FILES ${public_headers}/warplint/keep.cuh
-        DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/warplint)
+if(PROJECT_IS_TOP_LEVEL)
+  install(DIRECTORY ${public_headers}/ TYPE INCLUDE)
+endif()
 
 add_library(warplint-validate-core STATIC
   core/Catalog.cpp

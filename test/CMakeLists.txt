@@ -14,3 +14,14 @@ add_executable(warplint-unit-tests ${sources})
 target_link_libraries(warplint-unit-tests PRIVATE
   warplint-libraries warplint-clang GTest::gtest_main)
 add_test(NAME unit COMMAND warplint-unit-tests)
+
+if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+  set(parsers analysis/InlinePtx confirm/Profile project/NvccFlags project/Paths
+              report/Baseline report/Sources)
+  list(TRANSFORM parsers REPLACE ".+" "../lib/\\0.cpp")
+  add_executable(warplint-fuzz fuzz/Parsers.cpp ${parsers})
+  set(instrument -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
+  target_compile_options(warplint-fuzz PRIVATE -O1 ${instrument})
+  target_link_options(warplint-fuzz PRIVATE ${instrument})
+  target_link_libraries(warplint-fuzz PRIVATE warplint-llvm warplint-clang)
+endif()

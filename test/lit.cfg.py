@@ -20,10 +20,14 @@ config.test_exec_root = str(build / "test")
 env = config.environment
 env["PATH"] = os.pathsep.join([str(build / "bin"), config.llvm_tools, env["PATH"]])
 env["XDG_CACHE_HOME"] = str(build / "test/cache")
-env["PYTHONPATH"] = str(here / "support")
+env["PYTHONPATH"] = os.pathsep.join(
+    [str(here / "support"), str(here.parent / "tools/benchmark")]
+)
 env["PYTHONDONTWRITEBYTECODE"] = "1"
 env["WARPLINT_BUILD"] = str(build)
 env["WARPLINT_SANITIZE"] = config.sanitizers
+# LLVM's own libraries are not instrumented, and do not undo what its headers poison.
+env["ASAN_OPTIONS"] = "allow_user_poisoning=0:detect_leaks=0:handle_sigill=0"
 for name in ("CUDA_PATH", "SARIF_SCHEMA"):
     if name in os.environ:
         env[name] = os.environ[name]

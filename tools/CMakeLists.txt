@@ -13,6 +13,5 @@ file(GLOB sources CONFIGURE_DEPENDS warplint/*.cpp)
 add_executable(warplint ${sources})
 target_link_libraries(warplint PRIVATE
   warplint-checks warplint-libraries warplint-clang)
-install(TARGETS warplint)
 
 add_subdirectory(editors)

@@ -84,9 +84,12 @@ private:
     });
   }
 
-  static bool isUserCode(const Frame &F) {
-    return !F.Function->getASTContext().getSourceManager().isInSystemHeader(
-        F.Function->getLocation());
+  /// A library's kernel is judged with all its helpers, as the user's is.
+  bool isUserCode(const Frame &F) const {
+    const SourceManager &Sources =
+        F.Function->getASTContext().getSourceManager();
+    return !Sources.isInSystemHeader(F.Function->getLocation()) ||
+           Sources.isInSystemHeader(Model.Kernel->getLocation());
   }
 
   static void addWithCallers(llvm::DenseSet<const Frame *> &Set,
@@ -138,8 +141,10 @@ private:
   void keepWhatIsMeantToGo() {
     for (const Assignment &A : Model.Assignments) {
       const Object &O = *A.Target;
-      if (mayIgnore(frameLeft(A)))
+      if (mayIgnore(frameLeft(A))) {
         Live.keep(A.Data);
+        Live.keep(A.At.Guard);
+      }
       if (isa_and_nonnull<ParmVarDecl>(O.Variable) && mayIgnore(O.Scope))
         Live.keep(O);
       if (O.Cells.size() > 1 && Model.isLive(A.Data) &&

@@ -59,12 +59,33 @@ const Value *Interpreter::evaluateCall(const CallExpr &E, const Value *Into) {
   return invoke(C);
 }
 
+/// Whether \p Callee computes a type from types, as layout algebra does all
+/// day.
+static bool carriesNoData(const FunctionDecl &Callee, TypeLayout &Layout) {
+  auto IsEmpty = [&](QualType T) {
+    return T->isRecordType() && Layout.sizeOf(T) && Layout.leaves(T).empty();
+  };
+  const auto *Method = dyn_cast<CXXMethodDecl>(&Callee);
+  return Callee.isConstexpr() &&
+         (isa<CXXConstructorDecl>(Callee) || IsEmpty(Callee.getReturnType())) &&
+         (!Method || Method->isStatic() ||
+          IsEmpty(Method->getFunctionObjectParameterType())) &&
+         llvm::all_of(Callee.parameters(), [&](const ParmVarDecl *Parameter) {
+           return IsEmpty(Parameter->getType().getNonReferenceType());
+         });
+}
+
 const Value *Interpreter::invoke(const Call &C) {
   const FunctionInfo &Info = Functions[*C.Callee];
   if (Info.Meaning.Is != Builtin::Kind::None)
     return callBuiltin(C, Info.Meaning);
   if (isa<CXXDestructorDecl>(C.Callee) && C.Callee->isTrivial())
     return Graph.undefined();
+  if (Info.Definition && carriesNoData(*C.Callee, Layout)) {
+    for (const Expr *Argument : C.Arguments)
+      evaluate(Argument);
+    return Graph.undefined();
+  }
 
   if (!Info.Definition) {
     // Clang gives std::move and its kin no body.

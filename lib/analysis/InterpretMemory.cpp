@@ -240,6 +240,15 @@ void Interpreter::storeLocal(const Value *Address, int64_t Bytes,
 // Outside local memory, an aggregate moves in pieces as wide as its alignment.
 void Interpreter::copy(const Value *To, const Value *From, QualType T,
                        const Stmt *Node) {
+  if (const Value *Fork = From->Forks ? From : To->Forks ? To : nullptr) {
+    auto Through = [&](const Value *Arm) {
+      copy(Fork == From ? To : Arm, Fork == From ? Arm : From, T, Node);
+    };
+    branch(
+        Fork->Ops[0], [&] { Through(Fork->Ops[1]); },
+        [&] { Through(Fork->Ops[2]); });
+    return;
+  }
   const int64_t Piece = std::min(Layout.alignOf(T), MaxWidth);
   for (ArrayRef<Leaf> Rest = Layout.leaves(T); !Rest.empty() && Step(*this);) {
     const Leaf &First = Rest.front();
@@ -254,7 +263,7 @@ void Interpreter::copy(const Value *To, const Value *From, QualType T,
     const bool Packed = Group.size() > 1;
     const int64_t Begin = First.Offset / Piece * Piece;
     const Value *Whole =
-        Packed && !isLocal(From) && !From->Forks
+        Packed && !isLocal(From)
             ? loadBytes(Graph.offset(From, Begin), Piece, T, Node)
             : nullptr;
     Values Parts;
@@ -263,7 +272,7 @@ void Interpreter::copy(const Value *To, const Value *From, QualType T,
                             : loadBytes(Graph.offset(From, L.Offset), L.Bytes,
                                         L.Type, Node));
 
-    if (Packed && !isLocal(To) && !To->Forks) {
+    if (Packed && !isLocal(To)) {
       storeBytes(Graph.offset(To, Begin), Piece, T, Graph.pure(0, Parts), Node);
       continue;
     }

@@ -45,7 +45,11 @@ void Interpreter::bindKernelParameter(const ParmVarDecl &Parameter) {
     // Launches give the values of whole parameters only.
     Value *V = Graph.fresh(
         Op::Argument, Scalar ? int64_t{Parameter.getFunctionScopeIndex()} : -1);
-    const std::string Text = Parameter.getNameAsString() + L.Path;
+    // The way through a tuple's nested members would only hide the name.
+    const StringRef Path = L.Path;
+    const std::string Text =
+        Parameter.getNameAsString() +
+        (Path.count('.') > 3 ? "..." + Path.rsplit('.').second.str() : L.Path);
     Model.Names[V] = {Text, &Parameter, 0};
     pointIntoBuffer(*V, V, Text, Scalar ? Parameter.getType() : L.Type);
     Memory.write(Now.Memory, Graph.offset(Storage.Address, L.Offset), L.Bytes,

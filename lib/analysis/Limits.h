@@ -12,7 +12,7 @@ constexpr unsigned Nesting = 4000;
 /// Loops within one another.
 constexpr unsigned LoopDepth = 64;
 /// Statements and expressions interpreted, callees included.
-constexpr unsigned Steps = 5'000'000;
+constexpr unsigned Steps = 20'000'000;
 /// Symbolic values created.
 constexpr unsigned Values = 2'000'000;
 

@@ -129,7 +129,21 @@ private:
     if (A.isLoad() && !A.Target->Lost &&
         !(A.Data->is(Op::Element) && A.Data->Ops[1] == A.Address))
       return false;
-    return !runTimeAtoms(A.Address).empty();
+    return !runTimeAtoms(A.Address).empty() &&
+           !(rolledLoopBehind(A) && mayComeRound(A.Address));
+  }
+
+  /// Whether \p Index follows a cursor that an unrolled inner loop advances and
+  /// wraps. It may start every iteration at the same place, as nvcc then sees.
+  static bool mayComeRound(const Value *Index) {
+    bool Wraps = false, Inner = false;
+    walk(Index, [&](const Value *V) {
+      Inner |= V->is(Op::AfterLoop) && V->InLoop->unrolled();
+      Wraps |= V->is(Op::Select) &&
+               (V->Ops[1]->isConstant(0) || V->Ops[2]->isConstant(0));
+      return true;
+    });
+    return Wraps && Inner;
   }
 
   /// The loop that, by unrolling, would make the index a constant.
@@ -157,9 +171,14 @@ private:
 
   /// Whether more than \p Budget bytes of run-time data must outlast a point
   /// that the compiler cannot move their computation past.
-  bool isHeldAtOnce(const Object &O, Accesses Live, int64_t Budget) {
-    if (O.Whole.Bytes <= Budget)
-      return false;
+  bool isHeldAtOnce(const Object &O, Accesses All, int64_t Budget) {
+    // The arrays of one record may take turns in the same registers.
+    llvm::SmallVector<const Access *> Live;
+    llvm::copy_if(All, std::back_inserter(Live), [&](const Access *A) {
+      return A->Address->Base->Bytes > Budget &&
+             (A->Address->Base != &O.Whole ||
+              O.Variable->getType()->isArrayType());
+    });
     const Access *Filled = nullptr;
     int64_t Written = 0;
     for (const Access *A : Live)

@@ -44,7 +44,7 @@ public:
   Object &owner(Cell C) const { return *Cells[C].Owner; }
 
 private:
-  static constexpr unsigned Bits = 3, Levels = 6, Fanout = 1U << Bits;
+  static constexpr unsigned Bits = 3, Levels = 7, Fanout = 1U << Bits;
   static constexpr size_t Capacity = size_t{1} << (Bits * Levels);
 
   struct Node {

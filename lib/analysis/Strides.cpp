@@ -239,13 +239,18 @@ private:
   void describe(Candidate &C) {
     if (C.StrideAssumed && !laneCoefficient(C).constant())
       C.StrideText = Math.spell(laneCoefficient(C));
+    bool AcrossBlocks = false;
+    walk(C.Made->Address, [&](const Value *V) {
+      AcrossBlocks |= V->is(Op::BlockIdx);
+      return !V->is(Op::Load) && (!V->is(Op::Phi) || V->Ops[2]);
+    });
     // The thread's index is the name nearest the access that counts lanes.
     walk(C.Made->Address, [&](const Value *V) {
       const std::string Name = Model.Names.lookup(V).Text;
       const Lanes &L = C.In->evaluate(V);
       if (C.ThreadName.empty() && L.Known &&
           applyOperator(Op::Sub, L.Values[1], L.Values[0]) == 1)
-        C.ThreadName = V->is(Op::ThreadIdx) && Name.empty()
+        C.ThreadName = V->is(Op::ThreadIdx) && Name.empty() && !AcrossBlocks
                            ? std::string("threadIdx.") + "xyz"[V->Imm]
                            : Name;
       if (C.ElementName.empty() && V->is(Op::Phi) && V->InLoop == C.Walk &&

@@ -16,6 +16,8 @@ constexpr StringLiteral NotAnalysed = "cuda-not-analysed";
 /// Neither service has related locations, so the notes join the message.
 static std::string withNotes(const Finding &F, const Sources &Files) {
   std::string Text = F.Message;
+  if (F.Measured)
+    Text += "\n" + F.Measured->summary();
   for (const Note &N : F.Notes)
     Text += "\n" + (N.At == F.At ? "" : Files.place(N.At) + ": ") + N.Message;
   return asUtf8(Text);
@@ -38,7 +40,7 @@ void printGitHub(const Report &R, const Sources &Files, bool AllowPartial,
                    Title, escaped(Text, "%\r\n"));
   };
   for (const Finding &F : R.Findings)
-    Annotate(F.Pedantic ? "notice" : "warning", F.At, F.Check,
+    Annotate(F.Pedantic || F.refuted() ? "notice" : "warning", F.At, F.Check,
              withNotes(F, Files));
   for (const FileResult &File : R.Files)
     for (const Note &Gap : File.Gaps)
@@ -63,8 +65,8 @@ void printGitLab(const Report &R, const Sources &Files, bool AllowPartial,
                         {"lines", json::Object{{"begin", At.Line}}}}}});
   };
   for (const Finding &F : R.Findings)
-    Add(F.Pedantic ? "info" : "major", F.At, F.Check, withNotes(F, Files),
-        F.Fingerprint);
+    Add(F.Pedantic || F.refuted() ? "info" : "major", F.At, F.Check,
+        withNotes(F, Files), F.Fingerprint);
   for (const FileResult &File : R.Files)
     for (const Note &Gap : File.Gaps)
       Add(AllowPartial ? "info" : "critical", Gap.At, NotAnalysed,

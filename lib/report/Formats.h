@@ -15,6 +15,8 @@ struct RuleHelp {
 
 void printText(const Report &R, Sources &Files, llvm::raw_ostream &Out);
 void printJson(const Report &R, const Sources &Files, llvm::raw_ostream &Out);
+/// One page that needs no other file and runs no script.
+void printHtml(const Report &R, Sources &Files, llvm::raw_ostream &Out);
 
 /// In these three, what was not analysed is an error unless \p AllowPartial.
 void printSarif(const Report &R, Sources &Files, llvm::ArrayRef<RuleHelp> Rules,

@@ -22,6 +22,12 @@ void printJson(const Report &R, const Sources &Files, raw_ostream &Out) {
     });
   };
 
+  auto Figures = [&](const Measurement &M) {
+    Text("message", M.Text);
+    J.attribute("ratio", M.Ratio);
+    J.attribute("waste", M.Waste);
+  };
+
   J.object([&] {
     J.attribute("version", 1);
     Each("findings", R.Findings, [&](const Finding &F) {
@@ -33,6 +39,12 @@ void printJson(const Report &R, const Sources &Files, raw_ostream &Out) {
       Text("function", F.Function);
       Text("subject", F.Subject);
       Text("fingerprint", F.Fingerprint);
+      if (F.Warp.Ideal)
+        J.attribute("predicted_ratio", F.Warp.ratio());
+      if (F.Measured) {
+        Text("verdict", nameOf(F.Measured->Is));
+        J.attributeObject("measured", [&] { Figures(*F.Measured); });
+      }
       Each("sites", F.Sites, Place);
       Each("notes", F.Notes, [&](const Note &N) {
         Place(N.At);
@@ -60,6 +72,12 @@ void printJson(const Report &R, const Sources &Files, raw_ostream &Out) {
       J.attribute("kernels_skipped", F.KernelsSkipped);
       J.attribute("compiler_errors", F.Errors);
     });
+    if (R.Unexplained)
+      Each("unexplained", *R.Unexplained, [&](const CostlyLine &Line) {
+        Place(Line.At);
+        Text("kernel", Line.Kernel);
+        Figures(Line.Measured);
+      });
     Each("uninstantiated_templates", R.UnusedTemplates, Place);
   });
   Out << "\n";

@@ -9,6 +9,12 @@ llvm::StringRef nameOf(Status S) {
   return S == Status::Ok ? "ok" : S == Status::Partial ? "partial" : "failed";
 }
 
+llvm::StringRef nameOf(Verdict V) {
+  static constexpr std::array Names = {"confirmed", "not-measurable", "not-run",
+                                       "refuted"};
+  return Names[static_cast<size_t>(V)];
+}
+
 std::string FileResult::reason() const {
   return llvm::join(
       llvm::map_range(Gaps,

@@ -4,6 +4,7 @@
 #define WARPLINT_REPORT_REPORT_H
 
 #include "llvm/ADT/StringRef.h"
+#include <optional>
 #include <string>
 #include <tuple>
 #include <vector>
@@ -60,6 +61,31 @@ struct Prediction {
   /// Sectors in global memory, or wavefronts in shared memory.
   unsigned Actual = 0, Ideal = 0;
   bool Stores = false;
+
+  double ratio() const { return static_cast<double>(Actual) / Ideal; }
+};
+
+/// In the order in which findings are ranked.
+enum class Verdict : uint8_t { Confirmed, NotMeasurable, NotRun, Refuted };
+llvm::StringRef nameOf(Verdict V);
+
+/// What a profile shows of a finding.
+struct Measurement {
+  Verdict Is = Verdict::NotMeasurable;
+  std::string Text;
+  /// Actual over ideal sectors or wavefronts, where those were counted.
+  std::optional<double> Ratio;
+  /// The sectors or wavefronts that a fix would save in the profiled launches.
+  uint64_t Waste = 0;
+
+  std::string summary() const { return nameOf(Is).str() + ": " + Text; }
+};
+
+/// A line that a profile shows to be costly, and that no finding covers.
+struct CostlyLine {
+  Location At;
+  std::string Kernel;
+  Measurement Measured;
 };
 
 struct Finding {
@@ -79,6 +105,9 @@ struct Finding {
   Prediction Warp;
   /// Names it in a way that outlasts edits. Set by assignFingerprints.
   std::string Fingerprint;
+  std::optional<Measurement> Measured;
+
+  bool refuted() const { return Measured && Measured->Is == Verdict::Refuted; }
 };
 
 enum class Status : uint8_t { Ok, Partial, Failed };
@@ -102,6 +131,8 @@ struct Report {
   std::vector<FileResult> Files;
   /// Kernel templates that nothing instantiates, and those that something does.
   std::vector<Location> UnusedTemplates, UsedTemplates;
+  /// Only from `warplint confirm`, the costliest first.
+  std::optional<std::vector<CostlyLine>> Unexplained;
 
   bool complete() const;
 };

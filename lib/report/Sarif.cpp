@@ -86,11 +86,17 @@ static Object result(const Finding &F, Sources &Files,
   Object Result{
       {"ruleId", F.Check},
       {"ruleIndex", Rule - Rules.begin()},
-      {"level", F.Pedantic ? "note" : "warning"},
+      {"level", F.Pedantic || F.refuted() ? "note" : "warning"},
       {"message", message(F.Message)},
       {"locations", Array{location(F.At, Files)}},
       {"relatedLocations", std::move(Related)},
       {"partialFingerprints", Object{{"warplint/v1", F.Fingerprint}}}};
+  if (F.Measured) {
+    Result["message"] = message(F.Message + "; " + F.Measured->summary());
+    Result["properties"] = Object{{"verdict", nameOf(F.Measured->Is)},
+                                  {"measuredRatio", F.Measured->Ratio},
+                                  {"waste", F.Measured->Waste}};
+  }
   if (!F.Repair.Edits.empty())
     Result["fixes"] = Array{fix(F.Repair, Files)};
   return Result;
@@ -114,6 +120,12 @@ void printSarif(const Report &R, Sources &Files, ArrayRef<RuleHelp> Rules,
           Object{{"level", AllowPartial ? "warning" : "error"},
                  {"message", message(Gap.Message)},
                  {"locations", Array{location(Gap.At, Files)}}});
+  for (const CostlyLine &Line :
+       R.Unexplained.value_or(std::vector<CostlyLine>()))
+    Notifications.push_back(Object{
+        {"level", "note"},
+        {"message", message("no check explains this: " + Line.Measured.Text)},
+        {"locations", Array{location(Line.At, Files)}}});
 
   Object Run{
       {"tool", Object{{"driver", Object{{"name", "warplint"},

@@ -26,6 +26,8 @@ void printText(const Report &R, Sources &Files, raw_ostream &Out) {
     WithColor::warning(Out) << printable(F.Message) << " [" << F.Check << "]\n";
     printSource(F.At, Files, Out);
     std::vector<Note> Notes = F.Notes;
+    if (F.Measured)
+      Notes.insert(Notes.begin(), {F.At, F.Measured->summary()});
     if (!F.Repair.Edits.empty())
       Notes.push_back(
           {F.At, (F.Repair.Assumption.empty() ? "--fix will "
@@ -36,6 +38,16 @@ void printText(const Report &R, Sources &Files, raw_ostream &Out) {
       WithColor(Out, raw_ostream::CYAN) << "note: ";
       Out << printable(N.Message) << "\n";
     }
+  }
+  if (!R.Unexplained || R.Unexplained->empty())
+    return;
+  Out << "\nCostly lines that no check explains:\n";
+  for (const CostlyLine &Line : *R.Unexplained) {
+    Out << Files.place(Line.At) << ": ";
+    WithColor::remark(Out) << printable("in '" + Line.Kernel + "', " +
+                                        Line.Measured.Text)
+                           << "\n";
+    printSource(Line.At, Files, Out);
   }
 }
 

@@ -14,8 +14,8 @@ HEADING = 28
 BAR_HEIGHT = 13
 # The logarithmic axis: where 1x lies, and the length of a doubling.
 ORIGIN = 420
-DOUBLING = 76
-TICKS = (1, 2, 4, 8, 16, 32)
+DOUBLING = 52
+TICKS = (1, 2, 4, 8, 16, 32, 64, 128)
 GPU_COLOURS = ("#1f5fa8", "#e08a1e", "#2f8f5b", "#9a4fb0")
 INK = "#1f2328"
 MUTED = "#656d76"

@@ -31,6 +31,45 @@
 #define __shared__ __attribute__((warplint_shared))
 #endif
 
+// nvcc's atomic built-ins have no header. As calls they are unknown, and so
+// they may do anything.
+#if __CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ >= 1208
+#define __NV_ATOMIC_RELAXED 0
+#define __NV_ATOMIC_CONSUME 1
+#define __NV_ATOMIC_ACQUIRE 2
+#define __NV_ATOMIC_RELEASE 3
+#define __NV_ATOMIC_ACQ_REL 4
+#define __NV_ATOMIC_SEQ_CST 5
+#define __NV_THREAD_SCOPE_THREAD 0
+#define __NV_THREAD_SCOPE_BLOCK 1
+#define __NV_THREAD_SCOPE_CLUSTER 2
+#define __NV_THREAD_SCOPE_DEVICE 3
+#define __NV_THREAD_SCOPE_SYSTEM 4
+#define __WARPLINT_ATOMIC(Name, Result)                                        \
+  template <class T, class... Rest>                                            \
+  __device__ Result __nv_atomic_##Name(T *, Rest...);
+#define __WARPLINT_ATOMIC_UPDATE(Name)                                         \
+  __WARPLINT_ATOMIC(Name, void) __WARPLINT_ATOMIC(fetch_##Name, T)
+__WARPLINT_ATOMIC(load, void)
+__WARPLINT_ATOMIC(load_n, T)
+__WARPLINT_ATOMIC(store, void)
+__WARPLINT_ATOMIC(store_n, void)
+__WARPLINT_ATOMIC(exchange, void)
+__WARPLINT_ATOMIC(exchange_n, T)
+__WARPLINT_ATOMIC(compare_exchange, bool)
+__WARPLINT_ATOMIC(compare_exchange_n, bool)
+__WARPLINT_ATOMIC_UPDATE(add)
+__WARPLINT_ATOMIC_UPDATE(sub)
+__WARPLINT_ATOMIC_UPDATE(and)
+__WARPLINT_ATOMIC_UPDATE(or)
+__WARPLINT_ATOMIC_UPDATE(xor)
+__WARPLINT_ATOMIC_UPDATE(min)
+__WARPLINT_ATOMIC_UPDATE(max)
+__device__ void __nv_atomic_thread_fence(int, int = __NV_THREAD_SCOPE_SYSTEM);
+#undef __WARPLINT_ATOMIC_UPDATE
+#undef __WARPLINT_ATOMIC
+#endif
+
 // nvcc has min and max in host code too.
 #define __WARPLINT_HOST_MIN_MAX(A, B)                                          \
   __host__ decltype((A)0 + (B)0) min(A, B);                                    \

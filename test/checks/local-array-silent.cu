@@ -76,3 +76,27 @@ __global__ void smallAndUnread(float *out) {
   (void)scratch;
   out[T] = 0;
 }
+
+struct Stages { float raw[160], cooked[160]; };
+__global__ void membersTakeTurns(const float *in, float *out, int n) {
+  Stages s;
+#pragma unroll
+  for (int i = 0; i < 160; ++i) s.raw[i] = in[i * 256L + threadIdx.x];
+#pragma unroll
+  for (int i = 0; i < 160; ++i) s.cooked[i] = s.raw[i] * s.raw[i];
+  __syncthreads();
+#pragma unroll
+  for (int i = 0; i < 160; ++i) out[i * 256L + threadIdx.x] = s.cooked[159 - i];
+}
+
+__global__ void cursorComesRound(const double *in, double *out, int n) {
+  double taps[3] = {in[T], in[n + T], in[2 * n + T]}, sum = 0;
+  int cursor = 0;
+  for (int row = 0; row < n; ++row)
+#pragma unroll
+    for (int i = 0; i < 3; ++i) {
+      sum = sum * row + taps[cursor];
+      if (++cursor == 3) cursor = 0;
+    }
+  out[T] = sum;
+}

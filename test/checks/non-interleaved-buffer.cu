@@ -35,7 +35,7 @@ __global__ void smallRead(const float *in, float *out) {
 }
 
 __global__ void sameSizeWritten(float *out) {
-  for (int i = 0; i < 8; ++i) out[T * 8 + i] = i; // default: non-interleaved-buffer
+  for (int i = 0; i < 8; ++i) out[T * 8 + i] = i; // default: non-interleaved-buffer: at 'i * threads + thread'
 }
 
 __global__ void interleaved(float *work, int length, int threads) {
@@ -62,3 +62,14 @@ __global__ void oneThreadLaunch(float *work, int length) {
   for (int i = 0; i < length; ++i) work[T * length + i] = i;
 }
 void launch(float *work) { oneThreadLaunch<<<64, 1>>>(work, 100); }
+
+__global__ void fewTapsAtAnyStride(const float *taps, float *out, int stride) {
+  float sum = 0;
+  for (int i = 0; i < 4; ++i) sum += taps[T * stride + i]; // pedantic: non-interleaved-buffer
+  out[T] = sum;
+}
+
+__global__ void vectorOrZero(const int4 *in, int4 *out, int n) {
+  const int4 zero = {};
+  out[T] = *(T < n ? in + T : &zero);
+}

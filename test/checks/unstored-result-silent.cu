@@ -42,3 +42,15 @@ template <bool WithSquares> __global__ void specialised(const float *in, float *
   if constexpr (WithSquares) out[n + T] = squares;
 }
 template __global__ void specialised<false>(const float *, float *, int);
+
+struct Blend {
+  float alpha, beta;
+  __device__ Blend(const float *const *given) {
+    alpha = *given[0];
+    if (given[1]) beta = *given[1];
+    else beta = 0;
+  }
+};
+__global__ void usesPartOfAnObject(const float *const *given, float *out) {
+  out[T] = Blend(given).alpha;
+}

@@ -1,6 +1,7 @@
 // RUN: %expect %s
 // REQUIRES: nvcc
 #include <cooperative_groups.h>
+#include <cuda/pipeline>
 #include <cuda/std/mdspan>
 
 namespace cg = cooperative_groups;
@@ -24,4 +25,13 @@ __global__ void rowMajor(Matrix<cuda::std::layout_right> m) {
 
 __global__ void columnMajor(Matrix<cuda::std::layout_left> m) {
   for (int i = 0; i < m.extent(1); ++i) m(threadIdx.x, i) = 0;
+}
+
+__global__ void asynchronousCopy(float *x) {
+  extern __shared__ float tile[];
+  auto pipe = cuda::make_pipeline();
+  cuda::memcpy_async(&tile[threadIdx.x * 4], &x[threadIdx.x * 4], cuda::aligned_size_t<16>(16), pipe);
+  pipe.producer_commit();
+  pipe.consumer_wait();
+  x[threadIdx.x] = tile[threadIdx.x];
 }

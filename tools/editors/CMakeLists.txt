@@ -25,7 +25,7 @@ function(add_editor_program name source)
   file(STRINGS ${source} symbols REGEX "^#define [A-Z_]+ \"_Z")
   list(TRANSFORM symbols REPLACE ".*\"(.*)\"" "LINKER:--wrap=\\1")
   target_link_options(${name} PRIVATE ${symbols})
-  install(TARGETS ${name})
+  install(TARGETS ${name} DESTINATION bin)
 endfunction()
 
 add_editor_program(warplint-clang-tidy ClangTidy.cpp clangTidyMain)

@@ -1,8 +1,9 @@
-// The default command: lint, narrow, print.
+// The default command and `confirm`: lint, narrow, judge, print.
 
 #include "project/Paths.h"
 #include "report/Rewrite.h"
 #include "tools/warplint/Commands.h"
+#include "tools/warplint/Confirm.h"
 #include "tools/warplint/Gate.h"
 #include "tools/warplint/LintProject.h"
 #include "tools/warplint/Summary.h"
@@ -55,8 +56,34 @@ Expected<ExitStatus> runLint(const Options &Given) {
   Sources Files(canonicalPath("."));
   assignFingerprints(*R, Files.root());
   Arguments Remarks;
+  std::vector<Finding> Unshown = R->Findings;
   if (Error Failure = Narrower->apply(*R, Hidden, *Linted, Remarks))
     return std::move(Failure);
+  const ExitStatus Coverage =
+      R->complete() || Given.AllowPartial ? Clean : Trouble;
+
+  if (Given.PrintCommand) {
+    if (!R->Findings.empty())
+      outs() << profileCommands(profileRequest(*R, Given));
+    outs().flush();
+    Remarks.emplace_back(R->Findings.empty()
+                             ? "there is nothing to profile"
+                             : "build with -lineinfo, run those, and give the "
+                               "CSV file to --profile");
+    printSummary(*R, Hidden, *Linted, Remarks, Given, Files);
+    return Coverage;
+  }
+  if (Given.Does == Action::Confirm) {
+    // A line that a hidden or old finding covers is not unexplained.
+    erase_if(Unshown, [&](const Finding &Old) {
+      return any_of(R->Findings, [&](const Finding &F) {
+        return F.Fingerprint == Old.Fingerprint;
+      });
+    });
+    append_range(Unshown, Hidden);
+    if (Error Failure = confirm(*R, Unshown, Given, Files, Remarks))
+      return std::move(Failure);
+  }
 
   if (Given.Fix) {
     Expected<std::vector<Finding>> Mended =
@@ -71,9 +98,16 @@ Expected<ExitStatus> runLint(const Options &Given) {
   print(*R, Given, Files);
   outs().flush();
   printSummary(*R, Hidden, *Linted, Remarks, Given, Files);
-  if (!R->complete() && !Given.AllowPartial)
-    return Trouble;
-  return R->Findings.empty() || Given.ExitZero ? Clean : HasFindings;
+  if (!Given.Html.empty())
+    if (Error Failure =
+            writeToOutput(canonicalPath(Given.Html), [&](raw_ostream &Out) {
+              printHtml(*R, Files, Out);
+              return Error::success();
+            }))
+      return createStringError("cannot write " + toString(std::move(Failure)));
+  const bool Fails =
+      !Given.ExitZero && !all_of(R->Findings, std::mem_fn(&Finding::refuted));
+  return std::max(Coverage, Fails ? HasFindings : Clean);
 }
 
 } // namespace warplint

@@ -17,6 +17,7 @@ static Expected<ExitStatus> run(ArrayRef<const char *> Line) {
     return runDoctor(*Given);
   case Action::Compdb:
     return runCompdb(*Given);
+  case Action::Confirm:
   case Action::Lint:
     break;
   }

@@ -19,8 +19,12 @@ cl::SubCommand Doctor("doctor",
                       "Show the toolkit, database, settings and cache in use");
 cl::SubCommand Compdb("compdb",
                       "Write the compile database as Clang tools need it");
+cl::SubCommand Confirm("confirm",
+                       "Test each finding against a profile of your program");
 cl::SubCommandGroup OnProjects = {&cl::SubCommand::getTopLevel(), &Doctor,
-                                  &Compdb};
+                                  &Compdb, &Confirm};
+cl::SubCommandGroup Linting = {&cl::SubCommand::getTopLevel(), &Confirm};
+const cl::sub Lints(Linting);
 
 cl::list<std::string> Paths(cl::Positional,
                             cl::desc("[PATH...] [-- NVCC OR CLANG FLAGS]"), In,
@@ -35,7 +39,7 @@ cl::opt<std::string>
                  cl::desc("The folder to write compile_commands.json in"));
 
 cl::opt<Format>
-    Output("format", cl::desc("What to print"), In,
+    Output("format", cl::desc("What to print"), In, Lints,
            cl::values(clEnumValN(Format::Text, "text",
                                  "Warnings as a compiler gives them (default)"),
                       clEnumValN(Format::Json, "json", "One JSON object"),
@@ -45,49 +49,60 @@ cl::opt<Format>
                       clEnumValN(Format::GitLab, "gitlab",
                                  "A GitLab Code Quality report")));
 cl::list<std::string>
-    Checks("checks", cl::value_desc("globs"), In,
+    Checks("checks", cl::value_desc("globs"), In, Lints,
            cl::desc("Turn checks on or off, as in '-*,cuda-local-array'"));
 cl::opt<bool>
-    Pedantic("pedantic", In,
+    Pedantic("pedantic", In, Lints,
              cl::desc("Also report forms that were measured as nearly free"));
 cl::opt<bool>
-    SystemHeaders("system-headers", In,
+    SystemHeaders("system-headers", In, Lints,
                   cl::desc("Also lint the kernels in system headers"));
-cl::opt<bool> ExitZero("exit-zero", In,
+cl::opt<bool> ExitZero("exit-zero", In, Lints,
                        cl::desc("Do not fail because of findings"));
 cl::opt<bool>
-    AllowPartial("allow-partial", In,
+    AllowPartial("allow-partial", In, Lints,
                  cl::desc("Do not fail because code was not analysed"));
 cl::opt<bool> Fix("fix", In,
                   cl::desc("Apply the fixes that cannot change a result"));
 cl::opt<bool>
     UnsafeFixes("unsafe-fixes", In,
                 cl::desc("Apply those, and the fixes that assume something"));
-cl::opt<bool> Statistics("statistics", In,
+cl::opt<bool> Statistics("statistics", In, Lints,
                          cl::desc("Count the findings by check"));
-cl::opt<bool> NoCache("no-cache", In,
+cl::opt<bool> NoCache("no-cache", In, Lints,
                       cl::desc("Neither read nor write the cache"));
 cl::opt<std::string>
-    Baseline("baseline", cl::value_desc("file"), In,
+    Baseline("baseline", cl::value_desc("file"), In, Lints,
              cl::desc("Leave out the findings that this file lists"));
 cl::opt<std::string> WriteBaseline(
     "write-baseline", cl::value_desc("file"), In,
     cl::desc("List the findings in this file, and do not fail on them"));
 cl::opt<std::string> Diff(
-    "diff", cl::value_desc("rev"), In,
+    "diff", cl::value_desc("rev"), In, Lints,
     cl::desc("Report only findings on lines changed since this git revision"));
 cl::opt<std::string>
-    Shard("shard", cl::value_desc("i/n"), cl::init("1/1"), In,
+    Shard("shard", cl::value_desc("i/n"), cl::init("1/1"), In, Lints,
           cl::desc("Lint only the i-th of n parts of the units"));
 cl::opt<unsigned>
-    Jobs("j", cl::value_desc("n"), cl::Prefix, In,
+    Jobs("j", cl::value_desc("n"), cl::Prefix, In, Lints,
          cl::desc("Units to lint at once (default: one for each core)"));
 cl::opt<unsigned> Timeout(
-    "timeout", cl::value_desc("seconds"), cl::init(600), In,
+    "timeout", cl::value_desc("seconds"), cl::init(600), In, Lints,
     cl::desc("Give up on a unit after this long (default: 600; 0: never)"));
 cl::opt<unsigned> MaxMemory(
-    "max-memory", cl::value_desc("MiB"), cl::init(8192), In,
+    "max-memory", cl::value_desc("MiB"), cl::init(8192), In, Lints,
     cl::desc("Give up on a unit that needs more (default: 8192; 0: never)"));
+cl::opt<std::string> Html("html", cl::value_desc("file"), In, Lints,
+                          cl::desc("Also write the findings as one web page"));
+
+cl::opt<std::string>
+    Profile("profile", cl::value_desc("file"), In, cl::sub(Confirm),
+            cl::desc("Nsight Compute's source page as CSV, or an .ncu-rep"));
+cl::opt<bool> Run("run", In, cl::sub(Confirm),
+                  cl::desc("Profile the program that follows '--'"));
+cl::opt<bool>
+    PrintCommand("print-command", In, cl::sub(Confirm),
+                 cl::desc("Print the ncu commands that --run would run"));
 
 } // namespace
 
@@ -98,8 +113,8 @@ Expected<Options> parseOptions(ArrayRef<const char *> Line) {
   if (Ours.size() < Line.size())
     Result.Inputs.Flags.emplace(Ours.end() + 1, Line.end());
 
-  for (cl::SubCommand *Command :
-       {&cl::SubCommand::getTopLevel(), &List, &Explain, &Doctor, &Compdb})
+  for (cl::SubCommand *Command : {&cl::SubCommand::getTopLevel(), &List,
+                                  &Explain, &Doctor, &Compdb, &Confirm})
     cl::HideUnrelatedOptions(Own, *Command);
   cl::SetVersionPrinter([](raw_ostream &Out) {
     Out << "warplint " WARPLINT_VERSION " (LLVM " LLVM_VERSION_STRING ")\n";
@@ -117,6 +132,7 @@ Expected<Options> parseOptions(ArrayRef<const char *> Line) {
                 : Explain ? Action::Explain
                 : Doctor  ? Action::Doctor
                 : Compdb  ? Action::Compdb
+                : Confirm ? Action::Confirm
                           : Action::Lint;
   Result.Operand = Explain ? CheckName.getValue() : OutputFolder.getValue();
   Result.Inputs.Paths = Paths;
@@ -136,10 +152,17 @@ Expected<Options> parseOptions(ArrayRef<const char *> Line) {
   Result.Baseline = Baseline;
   Result.WriteBaseline = WriteBaseline;
   Result.Diff = Diff;
+  Result.Html = Html;
+  Result.Profile = Profile;
+  Result.PrintCommand = PrintCommand;
+  if (Run || PrintCommand)
+    Result.Program =
+        std::exchange(Result.Inputs.Flags, {}).value_or(Arguments());
 
   // An unset variable in a CI script must not turn the gate into another one.
   for (const cl::opt<std::string> *Given :
-       {&BuildPath, &Baseline, &WriteBaseline, &Diff, &OutputFolder})
+       {&BuildPath, &Baseline, &WriteBaseline, &Diff, &OutputFolder, &Html,
+        &Profile})
     if (Given->getNumOccurrences() && Given->empty())
       return createStringError("the value of option '" + Given->ArgStr +
                                "' is empty");
@@ -153,6 +176,11 @@ Expected<Options> parseOptions(ArrayRef<const char *> Line) {
     return createStringError(
         "--write-baseline records every finding, so it cannot "
         "go with --baseline, --diff, --shard or --fix");
+  if (Confirm &&
+      (Profile.empty() ? Result.Program.empty() : Run || PrintCommand))
+    return createStringError(
+        "confirm needs either --profile FILE, or --run or --print-command with "
+        "your program after '--'");
   return Result;
 }
 

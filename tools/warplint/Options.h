@@ -9,7 +9,7 @@
 namespace warplint {
 
 enum class Format : uint8_t { Text, Json, Sarif, GitHub, GitLab };
-enum class Action : uint8_t { Lint, List, Explain, Doctor, Compdb };
+enum class Action : uint8_t { Lint, List, Explain, Doctor, Compdb, Confirm };
 
 enum ExitStatus : uint8_t { Clean = 0, HasFindings = 1, Trouble = 2 };
 
@@ -23,7 +23,11 @@ struct Options {
   bool Statistics = false, NoCache = false;
   bool Fix = false, UnsafeFixes = false;
   WorkerLimits Limits;
-  std::string Baseline, WriteBaseline, Diff;
+  std::string Baseline, WriteBaseline, Diff, Html;
+  /// For confirm: the profile, or else the command to take one of.
+  std::string Profile;
+  Arguments Program;
+  bool PrintCommand = false;
   /// Counted from 1.
   unsigned Shard = 1, Shards = 1;
   /// The check to explain, or the folder that compdb writes to.

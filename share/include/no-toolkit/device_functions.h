@@ -24,8 +24,6 @@ __device__ void free(void *) noexcept;
                                            const char *);
 }
 __device__ void __nanosleep(unsigned);
-__device__ size_t __cvta_generic_to_global(const void *);
-__device__ size_t __cvta_generic_to_shared(const void *);
 
 // The value is converted to the type that the address has.
 #define __WARPLINT_ATOMIC(Name)                                                \

@@ -4,21 +4,23 @@ import json
 import queue
 import subprocess
 import threading
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 PATIENCE = 120
 
 
 class Client:
-    def __init__(self, *command):
+    def __init__(self, *command: str) -> None:
         self.server = subprocess.Popen(
             [*command, "--log=error", "--background-index=false"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
         )
-        self.inbox = queue.Queue()
+        self.inbox: queue.Queue[Any] = queue.Queue()
         self.count = 0
-        self.opened = set()
+        self.opened: set[Path] = set()
         threading.Thread(target=self.read, daemon=True).start()
         diagnostics = {"relatedInformation": True, "codeActionsInline": True}
         capabilities = {
@@ -31,37 +33,39 @@ class Client:
             "initialize", rootUri=Path.cwd().as_uri(), capabilities=capabilities
         )
 
-    def read(self):
+    def read(self) -> None:
+        assert self.server.stdout
         while header := self.server.stdout.readline():
             self.server.stdout.readline()
             self.inbox.put(json.loads(self.server.stdout.read(int(header.split()[1]))))
         self.inbox.put(None)
 
-    def send(self, **message):
+    def send(self, **message: Any) -> None:
+        assert self.server.stdin
         body = json.dumps({"jsonrpc": "2.0", **message}).encode()
         self.server.stdin.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
         self.server.stdin.flush()
 
-    def wait(self, wanted):
+    def wait(self, wanted: Callable[[Any], bool]) -> Any:
         while True:
             message = self.inbox.get(timeout=PATIENCE)
             assert message, "the server ended"
             if wanted(message):
                 return message
 
-    def request(self, method, **params):
+    def request(self, method: str, **params: Any) -> Any:
         self.count += 1
         self.send(id=self.count, method=method, params=params)
         return self.wait(lambda message: message.get("id") == self.count)["result"]
 
-    def ask(self, method, path, line, character):
+    def ask(self, method: str, path: Path, line: int, character: int) -> Any:
         return self.request(
             f"textDocument/{method}",
             textDocument={"uri": path.as_uri()},
             position={"line": line, "character": character},
         )
 
-    def show(self, path, text=None):
+    def show(self, path: Path, text: str | None = None) -> Any:
         """Opens or edits a file, and returns its diagnostics."""
         self.count += 1
         text = path.read_text() if text is None else text
@@ -81,13 +85,13 @@ class Client:
         )
         return published["params"]["diagnostics"]
 
-    def forget(self, path):
+    def forget(self, path: Path) -> None:
         self.opened.remove(path)
         self.send(
             method="textDocument/didClose",
             params={"textDocument": {"uri": path.as_uri()}},
         )
 
-    def close(self):
+    def close(self) -> None:
         self.server.kill()
         self.server.wait()

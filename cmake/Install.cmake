@@ -1,0 +1,27 @@
+# The installed tree and the .deb. The folders' names are fixed, since the
+# programs look for ../share/warplint.
+
+set_target_properties(warplint-keep PROPERTIES EXPORT_NAME keep)
+install(TARGETS warplint warplint-keep EXPORT warplintTargets RUNTIME DESTINATION bin)
+install(TARGETS warplint-tidy DESTINATION lib)
+install(DIRECTORY include/ DESTINATION include)
+install(DIRECTORY share/ DESTINATION share/warplint)
+install(DIRECTORY docs DESTINATION share/doc/warplint)
+install(FILES README.md DESTINATION share/doc/warplint)
+
+include(CMakePackageConfigHelpers)
+write_basic_package_version_file(warplintConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(EXPORT warplintTargets NAMESPACE warplint:: DESTINATION lib/cmake/warplint)
+install(FILES cmake/warplintConfig.cmake cmake/AddLint.cmake
+              ${PROJECT_BINARY_DIR}/warplintConfigVersion.cmake
+        DESTINATION lib/cmake/warplint)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The warplint project")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# Parsing needs Clang's own headers, and the C++ library's.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libclang-common-22-dev, g++ | libstdc++-dev")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "clang-tidy-22, git")
+include(CPack)

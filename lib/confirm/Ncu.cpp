@@ -1,0 +1,141 @@
+#include "confirm/Ncu.h"
+#include "llvm/ADT/ScopeExit.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Program.h"
+#include "llvm/Support/raw_ostream.h"
+
+using namespace llvm;
+
+namespace warplint {
+namespace {
+
+using Words = std::vector<std::string>;
+
+Words recordCommand(const ProfileRequest &Asked, const std::string &Report) {
+  // The last field picks each kernel's first three launches.
+  Words Line = {"ncu",
+                "--clock-control",
+                "none",
+                "--section",
+                "SourceCounters",
+                "--import-source",
+                "yes",
+                "--kernel-id",
+                "::regex:^(" + join(Asked.Kernels, "|") + ")$:^[123]$",
+                "-f",
+                "-o",
+                Report};
+  append_range(Line, Asked.Program);
+  return Line;
+}
+
+Words exportCommand(const std::string &Report) {
+  return {"ncu",       "-i",   Report, "--page", "source", "--print-source",
+          "cuda,sass", "--csv"};
+}
+
+/// LLVM's own quoting leaves `|`, `;` and backquotes to the shell.
+std::string forShell(const Words &Line) {
+  return join(map_range(Line,
+                        [](const std::string &Word) {
+                          if (!Word.empty() && all_of(Word, [](char C) {
+                                return isAlnum(C) ||
+                                       StringRef("-_./,=+:").contains(C);
+                              }))
+                            return Word;
+                          return "'" + join(split(Word, '\''), R"('\'')") + "'";
+                        }),
+              " ");
+}
+
+Expected<std::string> contents(const Twine &Path) {
+  const auto Buffer = MemoryBuffer::getFile(Path);
+  if (!Buffer)
+    return createStringError("cannot read '" + Path +
+                             "': " + Buffer.getError().message());
+  return (*Buffer)->getBuffer().str();
+}
+
+struct Outcome {
+  int Status = 0;
+  std::string Output;
+};
+
+Expected<Outcome> runNcu(const Words &Line, StringRef Otherwise) {
+  const ErrorOr<std::string> Program = sys::findProgramByName("ncu");
+  if (!Program)
+    return createStringError(
+        "ncu, Nsight Compute's profiler, is not on PATH; install it, or " +
+        Otherwise);
+  SmallString<128> Log;
+  if (const std::error_code Failure =
+          sys::fs::createTemporaryFile("warplint", "log", Log))
+    return createStringError("cannot make a temporary file: " +
+                             Failure.message());
+  const scope_exit Remove([&] { sys::fs::remove(Log); });
+  Outcome Done;
+  Done.Status =
+      sys::ExecuteAndWait(*Program, to_vector_of<StringRef>(Line), std::nullopt,
+                          {std::nullopt, Log.str(), Log.str()});
+  if (Error Failure = contents(Log).moveInto(Done.Output))
+    return std::move(Failure);
+  return Done;
+}
+
+Expected<std::string> exportReport(const std::string &Report) {
+  const Words Line = exportCommand(Report);
+  Expected<Outcome> Done = runNcu(
+      Line, "where it is installed run: " + forShell(Line) + " > profile.csv");
+  if (!Done)
+    return Done.takeError();
+  if (Done->Status)
+    return createStringError("ncu cannot read '" + Report +
+                             "'; record it again. It says: " +
+                             StringRef(Done->Output).trim().take_front(300));
+  return std::move(Done->Output);
+}
+
+} // namespace
+
+std::string profileCommands(const ProfileRequest &Asked) {
+  const std::string Report = "warplint-profile.ncu-rep";
+  return forShell(recordCommand(Asked, Report)) + "\n" +
+         forShell(exportCommand(Report)) + " > warplint-profile.csv\n";
+}
+
+Expected<std::string> takeProfile(const ProfileRequest &Asked) {
+  SmallString<128> Folder;
+  if (const std::error_code Failure =
+          sys::fs::createUniqueDirectory("warplint", Folder))
+    return createStringError("cannot make a temporary folder: " +
+                             Failure.message());
+  const scope_exit Remove([&] { (void)sys::fs::remove_directories(Folder); });
+  const std::string Report = (Folder + "/profile.ncu-rep").str();
+
+  Expected<Outcome> Done = runNcu(
+      recordCommand(Asked, Report),
+      "use --print-command for the commands to run on a machine that has it");
+  if (!Done)
+    return Done.takeError();
+  errs() << Done->Output;
+  if (StringRef(Done->Output).contains("ERR_NVGPUCTRPERM"))
+    return createStringError(
+        "ncu has no permission to read the GPU's counters; run it as root, or "
+        "load "
+        "the nvidia module with NVreg_RestrictProfilingToAdminUsers=0");
+  if (Done->Status)
+    return createStringError("ncu or the program ended with status " +
+                             Twine(Done->Status) + "; its output is above");
+  // With no launch of these kernels, ncu writes no report.
+  return sys::fs::exists(Report) ? exportReport(Report) : "";
+}
+
+Expected<std::string> loadProfile(StringRef Path) {
+  if (Path.ends_with(".ncu-rep") && sys::fs::exists(Path))
+    return exportReport(Path.str());
+  return contents(Path);
+}
+
+} // namespace warplint

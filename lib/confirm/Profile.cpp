@@ -1,0 +1,172 @@
+// The page has a block for each launch and source file: rows that name the file
+// and the function, a header, and then each source line with its instructions.
+
+#include "confirm/Profile.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace warplint {
+namespace {
+
+using Row = SmallVector<StringRef, 0>;
+
+/// ncu quotes each field, and escapes nothing in the second, which is source
+/// text. So that one is what the other \p Count - 1 leave over.
+Row splitRow(StringRef Line, size_t Count) {
+  constexpr StringLiteral Between = R"(",")";
+  if (!Line.consume_front("\"") || !Line.consume_back("\""))
+    return {};
+  auto [First, Rest] = Line.split(Between);
+  Row Fields;
+  for (; Fields.size() + 2 < Count && Rest.contains(Between);
+       Rest = Rest.rsplit(Between).first)
+    Fields.push_back(Rest.rsplit(Between).second);
+  append_values(Fields, Rest, First);
+  std::reverse(Fields.begin(), Fields.end());
+  return Fields;
+}
+
+/// "k" for "void <unnamed>::k<(int)4>(float *)".
+std::string plainName(StringRef Signature) {
+  std::string Outer;
+  int Depth = 0;
+  for (const char C : Signature) {
+    Depth += C == '<' || C == '(';
+    if (!Depth)
+      Outer += C;
+    Depth -= C == '>' || C == ')';
+  }
+  const StringRef Name = StringRef(Outer).rtrim();
+  return Name.substr(Name.find_last_of(": ") + 1).str();
+}
+
+std::string opcodeOf(StringRef Sass) {
+  Sass = Sass.ltrim();
+  if (Sass.starts_with("@"))
+    Sass = Sass.split(' ').second.ltrim();
+  return Sass.take_while(isAlnum).str();
+}
+
+class Reader {
+public:
+  /// False if \p Text is only the start of a row.
+  bool read(StringRef Text) {
+    const bool Heads = Text.starts_with(R"("Line No")");
+    const Row Fields = splitRow(Text, Heads ? SIZE_MAX : Header.size());
+    if (Fields.empty())
+      return false;
+    if (Fields[0] == "File Path") {
+      File = Fields[1];
+      Header.clear();
+    } else if (Fields[0] == "Function Name") {
+      Function = Fields[1];
+    } else if (Heads) {
+      Header = Fields;
+      InBlock.clear();
+      Awaited = 1;
+    } else if (Fields.size() < Header.size()) {
+      return false;
+    } else if (!Header.empty() && to_integer(Fields[0], Line, 10)) {
+      auto &Lines = Result.Text[File];
+      if (!Fields[1].empty())
+        Lines[Line] = Fields[1];
+      Awaited = count(Fields, "Instructions Executed");
+    } else if (!Header.empty()) {
+      readInstruction(Fields);
+    }
+    return true;
+  }
+
+  Expected<Profile> finish() {
+    if (!File.empty() &&
+        (Header.empty() || Awaited || (HasCounters && !Ended.count(Function))))
+      return createStringError("it is cut short; export or copy it again");
+    if (Counted.empty())
+      return createStringError(
+          "it has no instructions by source line; build with -lineinfo, and "
+          "export with '--page source --print-source cuda,sass --csv'");
+    if (!HasCounters)
+      return createStringError(
+          "it has no counters; record it with '--section "
+          "SourceCounters', from a run that does not fault");
+    // Each file that lists an instruction lists all its counts.
+    for (auto &[Key, ByFile] : Counted) {
+      Instruction &Whole =
+          Result.Instructions.emplace_back(ByFile.begin()->second);
+      for (const auto &[Name, Part] : ByFile)
+        Whole.Lines.insert(Part.Lines.begin(), Part.Lines.end());
+    }
+    return std::move(Result);
+  }
+
+private:
+  uint64_t count(const Row &Fields, StringRef Column) const {
+    const auto *It = find(Header, Column);
+    // Digits are grouped as the recording machine's locale has it.
+    std::string Digits;
+    if (It != Header.end())
+      copy_if(Fields[It - Header.begin()], std::back_inserter(Digits), isDigit);
+    uint64_t Count = 0;
+    return to_integer(Digits, Count, 10) ? Count : 0;
+  }
+
+  void readInstruction(const Row &Fields) {
+    const size_t Address = find(Header, "Address") - Header.begin();
+    if (Address + 1 >= Header.size() || !Fields[Address].starts_with("0x"))
+      return;
+    const uint64_t Executed = count(Fields, "Instructions Executed");
+    Awaited -= std::min(Awaited, Executed);
+    Instruction &I = Counted[{Function, Fields[Address]}][File];
+    I.Lines.emplace(File, Line);
+    // A row is repeated for each line that it was inlined through, and more.
+    if (!InBlock.insert(Fields[Address]).second)
+      return;
+    I.Kernel = plainName(Function);
+    I.Opcode = opcodeOf(Fields[Address + 1]);
+    I.Width = count(Fields, "Access Size") / 8;
+    I.Executed += Executed;
+    if (I.Opcode == "EXIT")
+      Ended.insert(Function);
+    I.Global.Actual += count(Fields, "L2 Theoretical Sectors Global");
+    I.Global.Ideal += count(Fields, "L2 Theoretical Sectors Global Ideal");
+    I.Shared.Actual += count(Fields, "L1 Wavefronts Shared");
+    I.Shared.Ideal += count(Fields, "L1 Wavefronts Shared Ideal");
+    I.Local.Actual += count(Fields, "L2 Theoretical Sectors Local");
+    HasCounters |= I.Executed > 0;
+  }
+
+  std::string File;
+  StringRef Function;
+  Row Header;
+  unsigned Line = 0;
+  /// The executions in this line's row that its instructions have yet to show.
+  uint64_t Awaited = 0;
+  std::set<StringRef> InBlock;
+  /// The functions whose last instruction has come.
+  std::set<StringRef> Ended;
+  bool HasCounters = false;
+  /// By function and address, and then by file.
+  std::map<std::pair<StringRef, StringRef>, std::map<std::string, Instruction>>
+      Counted;
+  Profile Result;
+};
+
+} // namespace
+
+Expected<Profile> parseProfile(StringRef Csv) {
+  Csv.consume_front("\xEF\xBB\xBF");
+  Reader Page;
+  unsigned Number = 0;
+  for (StringRef Line : split(Csv, '\n')) {
+    ++Number;
+    Line = Line.rtrim('\r');
+    // ncu's own messages are not quoted.
+    if (Line.starts_with("\"") && !Page.read(Line))
+      return createStringError("it is cut short in row " + Twine(Number) +
+                               "; export or copy it again");
+  }
+  return Page.finish();
+}
+
+} // namespace warplint

@@ -1,0 +1,194 @@
+# RUN: %python %s
+"""`warplint confirm`, on a profile that an H200 gave for Inputs/app."""
+
+import json
+import os
+import shlex
+import shutil
+import unittest
+from html.parser import HTMLParser
+from pathlib import Path
+
+from linting import BUILD, InScratchFolder, good_kernel, run
+
+INPUTS = Path(__file__).resolve().parent / "Inputs"
+PROFILE = INPUTS / "profile.csv"
+RANKED = [
+    ("slices", "confirmed"),
+    ("tally", "confirmed"),
+    ("copied", "confirmed"),
+    ("banks", "confirmed"),
+    ("unstored", "confirmed"),
+    ("lookUp", "not-measurable"),
+    ("neverLaunched", "not-run"),
+    ("unitStride", "refuted"),
+]
+# Logs its arguments, and records or exports as ncu does.
+NCU = f"""#!/bin/sh
+printf '%%s\\n' "$@" >> calls
+[ "$1" = -i ] && exec cat '{PROFILE}'
+while [ "$1" != -o ]; do shift; done
+%s
+"""
+
+
+def confirm(*arguments, status=1, **options):
+    return run(BUILD / "bin/warplint", "confirm", *arguments, status=status, **options)
+
+
+def judged(*arguments, **options):
+    return json.loads(confirm("--format=json", *arguments, **options).stdout)
+
+
+def verdicts(report):
+    return [(f["kernel"], f["verdict"]) for f in report["findings"]]
+
+
+class Page(HTMLParser):
+    def __init__(self, path):
+        super().__init__()
+        self.tags, self.text = [], ""
+        self.feed(Path(path).read_text())
+
+    def handle_starttag(self, tag, attrs):
+        self.tags.append((tag, dict(attrs).get("class")))
+
+    def handle_data(self, data):
+        self.text += data
+
+
+class Confirm(InScratchFolder):
+    def setUp(self):
+        super().setUp()
+        shutil.copytree(INPUTS / "app", "src")
+
+    def with_ncu(self, recording):
+        self.write("bin/ncu", NCU % recording).chmod(0o755)
+        return {**os.environ, "PATH": f"{self.folder}/bin:{os.environ['PATH']}"}
+
+    def refused(self, message, *arguments, **options):
+        done = confirm(*arguments, status=2, **options)
+        self.assertIn(message, done.stderr)
+        self.assertEqual(done.stdout, "")
+
+    def test_verdicts_and_ranks(self):
+        report = judged("--profile", PROFILE)
+        self.assertEqual(verdicts(report), RANKED)
+        first = report["findings"][0]
+        # 32 warps store 16 times, each to 28 sectors too many.
+        self.assertEqual(
+            (first["measured"]["waste"], first["measured"]["ratio"]), (32 * 16 * 28, 8)
+        )
+        self.assertEqual(first["predicted_ratio"], 8)
+        (scatter,) = report["unexplained"]
+        self.assertEqual((scatter["file"], scatter["line"]), ("src/app.cu", 10))
+
+    def test_text_and_sarif(self):
+        self.assertIn(
+            "note: refuted: measured 1.0x the ideal sectors; predicted 8.0x",
+            confirm("--profile", PROFILE).stdout,
+        )
+        log = json.loads(confirm("--profile", PROFILE, "--format=sarif").stdout)
+        results = log["runs"][0]["results"]
+        self.assertEqual(
+            [r["properties"]["verdict"] for r in results], [v for _, v in RANKED]
+        )
+
+    def test_a_refuted_finding_does_not_fail_the_run(self):
+        path = Path("src/app.cu")
+        path.write_text(
+            path.read_text().replace(
+                "\n\n__global__ void never",
+                "\n// NOLINTNEXTLINE\n__global__ void never",
+            )
+        )
+        report = judged(
+            "--profile", PROFILE, "--checks=-*,cuda-strided-access", status=0
+        )
+        self.assertEqual(verdicts(report), [("unitStride", "refuted")])
+
+    def test_line_endings_and_a_namesake_change_nothing(self):
+        for path in [*Path("src").iterdir(), self.write("p.csv", PROFILE.read_bytes())]:
+            path.write_bytes(
+                b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b"\r\n")
+            )
+        self.write("other/app.cu", good_kernel())
+        self.assertEqual(verdicts(judged("--profile", "p.csv")), RANKED)
+
+    def test_other_source_is_refused(self):
+        path = Path("src/rows.cuh")
+        path.write_text(path.read_text().replace("= 1;", "= 2;"))
+        self.refused("another version of 'src/rows.cuh': line 5", "--profile", PROFILE)
+
+    def test_bad_profiles(self):
+        text = PROFILE.read_text()
+        rows = text.splitlines(keepends=True)
+        for message, content in [
+            ("build with -lineinfo", (INPUTS / "no-lines.csv").read_text()),
+            ("--page source", "ID,Kernel\n0,k\n"),
+            ("cut short", text[:5000]),
+            *(("cut short", "".join(rows[:count])) for count in range(1, 6)),
+            (
+                "--section SourceCounters",
+                text.replace('"Instructions Executed"', '"X"'),
+            ),
+        ]:
+            self.refused(message, "--profile", self.write("p.csv", content))
+        self.refused("cannot read 'gone.csv'", "--profile", "gone.csv")
+        self.refused("needs either --profile")
+        self.refused("needs either --profile", "--run")
+
+    def test_run_profiles_only_kernels_with_findings(self):
+        env = self.with_ncu('echo "the program speaks"; touch "$2"')
+        only = "--checks=-*,cuda-local-array"
+        report = judged(only, "--run", "--", "./app", "a b", env=env)
+        self.assertEqual(verdicts(report), [("tally", "confirmed")])
+        calls = Path("calls").read_text()
+        for words in (
+            "--clock-control\nnone\n",
+            "^(tally)$:^[123]$\n",
+            "./app\na b\n-i\n",
+        ):
+            self.assertIn(words, calls)
+        self.assertEqual(
+            verdicts(judged("--profile", self.write("a.ncu-rep", ""), env=env)), RANKED
+        )
+
+    def test_runs_that_give_no_profile(self):
+        start = ["--run", "--", "./app"]
+        report = judged(
+            *start, env=self.with_ncu("echo ==WARNING== No kernels were profiled.")
+        )
+        self.assertEqual(
+            {v for _, v in verdicts(report)}, {"not-run", "not-measurable"}
+        )
+        denied = self.with_ncu("echo ==ERROR== ERR_NVGPUCTRPERM; exit 1")
+        self.refused("NVreg_RestrictProfilingToAdminUsers=0", *start, env=denied)
+        self.refused("ended with status 9", *start, env=self.with_ncu("exit 9"))
+        self.refused("--print-command", *start, env={**os.environ, "PATH": "/nowhere"})
+
+    def test_printed_commands_keep_arguments_as_they_are(self):
+        program = ["./my app", "it's", "$(touch owned)", "a;b", ""]
+        printed = confirm("--print-command", "--", *program, status=0).stdout
+        self.assertEqual(shlex.split(printed.splitlines()[0])[-5:], program)
+        run("sh", "-c", printed, env=self.with_ncu(""))
+        self.assertFalse(Path("owned").exists())
+        self.assertEqual(verdicts(judged("--profile", "warplint-profile.csv")), RANKED)
+
+    def test_page(self):
+        confirm("--profile", PROFILE, "--html", "page.html")
+        page = Page("page.html")
+        self.assertEqual(
+            [c for tag, c in page.tags if tag == "b"], [v for _, v in RANKED]
+        )
+        self.assertIn("<b>not bold</b>", page.text)
+        self.assertEqual(page.tags.count(("rect", "lane")), 4 * 32)
+
+        run("warplint", "--html", "plain.html", status=1)
+        self.assertEqual(Page("plain.html").tags.count(("article", None)), len(RANKED))
+        self.assertIn(
+            "cannot write", run("warplint", "--html", "no/page.html", status=2).stderr
+        )
+
+
+unittest.main()

@@ -1,0 +1,80 @@
+#!/usr/bin/env python3
+"""Times warplint against stock clang-tidy with the plugin, on one project."""
+
+import argparse
+import json
+import os
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from timing import BUILD, WARPLINT, Cost, cost
+
+
+def compare(database: str, jobs: int, folder: Path) -> None:
+    os.environ["XDG_CACHE_HOME"] = str(folder / "cache")
+    cost(WARPLINT, "compdb", "-p", database, "-o", folder)
+    entries = json.loads((folder / "compile_commands.json").read_text())
+    files = sorted({Path(entry["file"]) for entry in entries})
+
+    def tidy(number: int) -> Cost:
+        return cost(
+            "clang-tidy-22", f"--load={BUILD / 'lib/libwarplint-tidy.so'}",
+            "--checks=-*,cuda-*", "-p", folder, files[number],
+            "--enable-check-profile", f"--store-check-profile={folder}/time/{number}",
+        )  # fmt: skip
+
+    def lint() -> Cost:
+        return cost(WARPLINT, "--allow-partial", "-p", database, f"-j{jobs}")
+
+    def show(what: str, theirs: float, ours: float) -> None:
+        print(
+            f"{what}: {ours:.2f} s against {theirs:.2f} s, {theirs / ours:.1f}x as fast"
+        )
+
+    start = time.monotonic()
+    with ThreadPoolExecutor(jobs) as pool:
+        stock = list(pool.map(tidy, range(len(files))))
+    whole = time.monotonic() - start
+    cold = lint()
+    print(f"{len(files)} files, {jobs} jobs")
+    show("empty cache", whole, cold.seconds)
+    show("nothing changed", whole, lint().seconds)
+
+    by_size = sorted(range(len(files)), key=lambda n: files[n].stat().st_size)
+    small = by_size[len(files) // 4]
+    text = files[small].read_bytes()
+    try:
+        files[small].write_bytes(text + b"\n// edited\n")
+        show(f"{files[small].name} edited", tidy(small).seconds, lint().seconds)
+    finally:
+        files[small].write_bytes(text)
+
+    peak = max(run.peak_mib for run in stock)
+    print(
+        f"peak memory a job: {cold.peak_mib:.0f} MiB, {cold.peak_mib / peak:.2f}x theirs"
+    )
+    analysis = sum(
+        seconds
+        for path in folder.glob("time/*/*.json")
+        for name, seconds in json.loads(path.read_text())["profile"].items()
+        if name.endswith(".wall")
+    )
+    parsing = sum(run.seconds for run in stock) - analysis
+    print(f"the analysis adds {analysis / parsing:.1%} to clang-tidy's parse")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, epilog="One source file gains a comment for a moment."
+    )
+    parser.add_argument("database", help="the folder of compile_commands.json")
+    parser.add_argument("-j", type=int, default=len(os.sched_getaffinity(0)))
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        compare(options.database, options.j, Path(folder))
+
+
+if __name__ == "__main__":
+    main()

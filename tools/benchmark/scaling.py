@@ -1,0 +1,47 @@
+#!/usr/bin/env python3
+"""Shows how time and memory grow when a kernel becomes ten times as long."""
+
+import os
+import tempfile
+from pathlib import Path
+
+from timing import WARPLINT, Cost, cost
+
+SIZES = (2_000, 20_000)
+STATEMENTS = {
+    "stores": "x[t + {0} * n] += s;",
+    "strided stores": "x[t * n + {0}] = s;",
+    "one chain": "s = s * s + x[t + {0} * n];",
+    "branches": "if (x[t + {0} * n] > s) s += {0};",
+    "loops": "for (int i = 0; i < n; ++i) s += x[t + i * {0}];",
+    "arrays": "{{ float a[4] = {{s, s, s, s}}; s += a[(n + {0}) & 3]; }}",
+    "shared": "tile[(t * 2 + {0}) % 999] = s; s += tile[t];",
+    "dead work": "{{ float d = x[t + {0} * n]; }}",
+}
+
+
+def measure(path: Path, statement: str, count: int) -> Cost:
+    body = "\n".join(statement.format(i) for i in range(count))
+    path.write_text(
+        "__global__ void k(float *x, int n, float s) {\n"
+        f"__shared__ float tile[999]; const int t = threadIdx.x;\n{body}\nx[t] = s; }}\n"
+    )
+    return cost(WARPLINT, path, "--")
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["XDG_CACHE_HOME"] = folder
+        path = Path(folder, "kernel.cu")
+        measure(path, ";", 1)
+        for name, statement in STATEMENTS.items():
+            small, large = (measure(path, statement, size) for size in SIZES)
+            print(
+                f"{name:15} {large.seconds:5.1f} s, "
+                f"{large.seconds / small.seconds:4.1f}x the time, "
+                f"{large.peak_mib / small.peak_mib:4.1f}x the memory"
+            )
+
+
+if __name__ == "__main__":
+    main()
