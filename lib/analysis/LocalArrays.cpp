@@ -181,10 +181,15 @@ private:
     });
     const Access *Filled = nullptr;
     int64_t Written = 0;
-    for (const Access *A : Live)
-      if (!A->isLoad() && !Filled && isData(*A) &&
-          (Written += A->Bytes * unrolledCopies(A->At)) > Budget)
+    for (const Access *A : Live) {
+      if (A->isLoad() || !isData(*A))
+        continue;
+      Written += A->Bytes * unrolledCopies(A->At);
+      if (Written > Budget) {
         Filled = A;
+        break;
+      }
+    }
     if (!Filled)
       return false;
 

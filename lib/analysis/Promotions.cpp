@@ -27,8 +27,10 @@ public:
 
 private:
   static const Expr &bare(const Expr &E) {
-    const Expr *Inner = transparentOperand(E);
-    return Inner ? bare(*Inner) : E;
+    const Expr *Result = &E;
+    while (const Expr *Inner = transparentOperand(*Result))
+      Result = Inner;
+    return *Result;
   }
 
   std::optional<double> constant(const Expr &E) const {

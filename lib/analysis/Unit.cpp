@@ -76,11 +76,15 @@ void Unit::scan(const Decl &D) {
     else if (!inLibrary(D.getLocation()))
       for (const FunctionDecl *Instance : Template->specializations())
         scanFunction(*Instance);
-  } else if (!isa<FunctionDecl, CXXRecordDecl, ClassTemplateDecl, FriendDecl>(
-                 D) ||
-             inLibrary(D.getLocation())) {
-    return;
-  } else if (const auto *Function = dyn_cast<FunctionDecl>(&D)) {
+  } else if (isa<FunctionDecl, CXXRecordDecl, ClassTemplateDecl, FriendDecl>(
+                 D) &&
+             !inLibrary(D.getLocation())) {
+    scanUserCode(D);
+  }
+}
+
+void Unit::scanUserCode(const Decl &D) {
+  if (const auto *Function = dyn_cast<FunctionDecl>(&D)) {
     scanFunction(*Function);
   } else if (const auto *Friend = dyn_cast<FriendDecl>(&D)) {
     if (Friend->getFriendDecl())

@@ -51,6 +51,7 @@ public:
 
 private:
   void scan(const clang::Decl &D);
+  void scanUserCode(const clang::Decl &D);
   void scanFunction(const clang::FunctionDecl &Function);
   void scanKernelTemplate(const clang::FunctionTemplateDecl &Template);
   void findLostKernels();

@@ -74,7 +74,7 @@ Expected<Outcome> runNcu(const Words &Line, StringRef Otherwise) {
           sys::fs::createTemporaryFile("warplint", "log", Log))
     return createStringError("cannot make a temporary file: " +
                              Failure.message());
-  const scope_exit Remove([&] { sys::fs::remove(Log); });
+  const scope_exit Remove([&] { (void)sys::fs::remove(Log); });
   Outcome Done;
   Done.Status =
       sys::ExecuteAndWait(*Program, to_vector_of<StringRef>(Line), std::nullopt,

@@ -19,7 +19,7 @@ std::string canonicalPath(StringRef Path, StringRef Directory) {
   SmallString<256> Given(absolutePath(Path, Directory)), Real;
   if (!sys::fs::real_path(Given.empty() ? "." : Given.str(), Real))
     return Real.str().str();
-  sys::fs::make_absolute(Given);
+  (void)sys::fs::make_absolute(Given);
   sys::path::remove_dots(Given, /*remove_dot_dot=*/true);
   return Given.str().str();
 }

@@ -101,7 +101,7 @@ bool shadowsSystem(StringRef Folder, const Toolkit &Cuda) {
   if (!New)
     return It->second;
   Arguments System = {Cuda.Include, Cuda.Include + "/cccl", "/usr/include",
-                      WARPLINT_RESOURCE_DIR "/include",
+                      std::string(WARPLINT_RESOURCE_DIR) + "/include",
                       dataPath("include/no-toolkit")};
   const llvm::StringSet<> Versions = namesIn("/usr/include/c++");
   for (const StringRef Version : Versions.keys())

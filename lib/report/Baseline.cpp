@@ -95,6 +95,7 @@ Error Baseline::parse(StringRef Text) {
 // One entry a line keeps diffs and merges small.
 std::string Baseline::print() const {
   std::vector<std::string> Lines;
+  Lines.reserve(Counts.size());
   for (const auto &[K, Count] : Counts)
     Lines.push_back(formatv(R"(
     {{"file": {0}, "function": {1}, "check": {2}, "subject": {3}, "count": {4}})",

@@ -29,7 +29,7 @@ def cell(case: Case, gpu: str, precise: bool = False) -> str:
 
 
 def table(rows: list[list[str]]) -> str:
-    widths = [max(3, *map(len, column)) for column in zip(*rows)]
+    widths = [max(3, *map(len, column)) for column in zip(*rows, strict=True)]
     ruled = [rows[0], ["-" * width for width in widths], *rows[1:]]
     return "\n".join(
         "| " + " | ".join(map(str.ljust, row, widths)) + " |" for row in ruled
