@@ -32,7 +32,7 @@ private:
                              counted(Load.Loads, "such load"),
                              counted(Load.Operations, "operation"));
       advise(W, Load);
-      if (Load.Is == Form::Reload && !W.Pedantic)
+      if (Load.Is == Form::Reload && !W.Pedantic && mayFix())
         W.Repair = hoistLoads(reloadsBeside(Load, Loads), *Load.InLoop);
       report(std::move(W));
     }

@@ -33,6 +33,7 @@ void KernelCheck::check(const ast_matchers::MatchFinder::MatchResult &Match) {
 
 void KernelCheck::visit(const KernelModel &Model) {
   Kernel = Model.Kernel;
+  Fixes = 0;
   checkKernel(Model);
 }
 

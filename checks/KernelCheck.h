@@ -43,7 +43,13 @@ protected:
   /// and the others add their sites to it.
   void report(Warning W);
 
+  /// Whether to work out another fix. Each reads its whole function, so their
+  /// number in one kernel is bounded.
+  bool mayFix() { return ++Fixes <= MaxFixes; }
+
 private:
+  static constexpr unsigned MaxFixes = 200;
+
   bool isSuppressedAtFirstSite(const Warning &W, clang::ASTContext &AST);
 
   using CauseKey =
@@ -56,6 +62,7 @@ private:
   std::shared_ptr<Session> Shared;
   clang::tidy::NoLintDirectiveHandler NoLint;
   const clang::FunctionDecl *Kernel = nullptr;
+  unsigned Fixes = 0;
   std::map<CauseKey, Warning> Warnings;
 };
 

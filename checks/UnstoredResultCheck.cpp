@@ -26,7 +26,7 @@ private:
         W.Subject = Dead.Holder->Variable->getNameAsString();
       W.Message = headline(Dead, W.Subject);
       explain(W, Dead, Model);
-      if (Dead.Holder)
+      if (Dead.Holder && mayFix())
         W.Repair = keepResult(*Dead.Holder);
       report(std::move(W));
     }

@@ -7,6 +7,8 @@
 #include "clang/Lex/Lexer.h"
 #include "llvm/ADT/IntEqClasses.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SetVector.h"
+#include <set>
 
 using namespace clang;
 
@@ -40,6 +42,7 @@ public:
       keepWhatIsMeantToGo();
 
     std::vector<DeadWork> Result = group(!Useful);
+    index();
     for (DeadWork &Dead : Result) {
       Dead.WholeKernel = !Useful;
       describe(Dead);
@@ -209,8 +212,29 @@ private:
     return Accumulated.contains(W.Result);
   }
 
+  /// Files each dead value's writes and sinks under its class.
+  void index() {
+    auto Note = [&](const Object *O, const Point &At, const Value *Data) {
+      if (O->Variable && O->Variable->getIdentifier() &&
+          !O->Variable->isImplicit() && !Live.isLive(Data))
+        Writes[Classes.findLeader(Data->Id)].emplace_back(O, &At);
+    };
+    for (const Assignment &A : Model.Assignments)
+      if (!isInduction(A.Data))
+        Note(A.Target, A.At, A.Data);
+    for (const Access &A : Model.Accesses)
+      if (A.isIn(Space::Shared) && !A.isLoad())
+        Note(A.Target, A.At, A.Data);
+    for (const FalseSink &S : Model.Sinks)
+      if (!Live.isLive(S.Data))
+        LastSink[Classes.findLeader(S.Data->Id)] = &S;
+    for (const Effect &E : Model.Effects)
+      if (E.Does == Effect::Kind::Clock)
+        ClockReads.insert(E.At.Order);
+  }
+
   void describe(DeadWork &Dead) {
-    llvm::DenseSet<unsigned> Leaders;
+    llvm::SetVector<unsigned> Leaders;
     for (const Work *W : Dead.Parts) {
       Leaders.insert(Classes.findLeader(W->Result->Id));
       if (W->Does == Work::Kind::Load)
@@ -222,9 +246,6 @@ private:
             (!Dead.Repeated || L->contains(Dead.Repeated->At)))
           Dead.Repeated = L;
     }
-    auto Belongs = [&](const Value *V) {
-      return !Live.isLive(V) && Leaders.contains(Classes.findLeader(V->Id));
-    };
 
     Point &Anchor = Dead.Anchor = Dead.Parts.front()->At;
     while (!Stays.contains(Anchor.In)) {
@@ -232,34 +253,24 @@ private:
       Anchor.In = Anchor.In->Caller;
     }
 
-    auto Hold = [&](const Object *O, const Point &At, const Value *Data) {
-      if (O->Variable && O->Variable->getIdentifier() && Belongs(Data) &&
-          !O->Variable->isImplicit() && At.Order > Dead.LastWrite.Order &&
-          (!O->Scope || isWithin(Anchor.In, O->Scope) ||
-           O->In == Space::Shared)) {
-        Dead.Holder = O;
-        Dead.LastWrite = At;
-      }
-    };
-    for (const Assignment &A : Model.Assignments)
-      if (!isInduction(A.Data))
-        Hold(A.Target, A.At, A.Data);
-    for (const Access &A : Model.Accesses)
-      if (A.isIn(Space::Shared) && !A.isLoad())
-        Hold(A.Target, A.At, A.Data);
+    for (const unsigned Leader : Leaders) {
+      for (const auto &[O, At] : Writes[Leader])
+        if (At->Order > Dead.LastWrite.Order &&
+            (!O->Scope || isWithin(Anchor.In, O->Scope) ||
+             O->In == Space::Shared)) {
+          Dead.Holder = O;
+          Dead.LastWrite = *At;
+        }
+      if (const FalseSink *S = LastSink.lookup(Leader);
+          S && (!Dead.Sink || S->At.Order > Dead.Sink->At.Order))
+        Dead.Sink = S;
+    }
     if (Dead.Holder)
       Dead.SwitchedOffUse = Hidden.find(*Dead.Holder);
-    for (const FalseSink &S : Model.Sinks)
-      if (Belongs(S.Data))
-        Dead.Sink = &S;
 
-    bool Before = false, After = false;
-    for (const Effect &E : Model.Effects)
-      if (E.Does == Effect::Kind::Clock) {
-        Before |= E.At.Order < Dead.Parts.back()->At.Order;
-        After |= E.At.Order > Dead.Parts.back()->At.Order;
-      }
-    Dead.BetweenClocks = Before && After;
+    const unsigned Last = Dead.Parts.back()->At.Order;
+    Dead.BetweenClocks = !ClockReads.empty() && *ClockReads.begin() < Last &&
+                         *ClockReads.rbegin() > Last;
   }
 
   /// Whether \p V is a loop's index, or its next value.
@@ -277,6 +288,11 @@ private:
   llvm::DenseSet<const Frame *> Stays, Idle;
   llvm::DenseSet<const Value *> Accumulated;
   llvm::IntEqClasses Classes;
+  llvm::DenseMap<unsigned,
+                 SmallVector<std::pair<const Object *, const Point *>>>
+      Writes;
+  llvm::DenseMap<unsigned, const FalseSink *> LastSink;
+  std::set<unsigned> ClockReads;
 };
 
 } // namespace

@@ -76,8 +76,12 @@ Value *ValueGraph::fresh(Op Kind, int64_t Imm, const Value *Operand) {
 Value *ValueGraph::intern(Op Kind, int64_t Imm, const Value *A, const Value *B,
                           const Value *C) {
   auto Id = [](const Value *V) { return V ? V->Id + 1 : 0; };
-  Value *&Slot =
-      Interned[{static_cast<unsigned>(Kind), Imm, Id(A), Id(B), Id(C)}];
+  const Key Wanted{static_cast<unsigned>(Kind), Imm, Id(A), Id(B), Id(C)};
+  FirstUse.resize(Values.size() + 1);
+  auto &[FirstKey, First] = FirstUse[std::max({Id(A), Id(B), Id(C)})];
+  if (!First)
+    FirstKey = Wanted;
+  Value *&Slot = FirstKey == Wanted ? First : Interned[Wanted];
   if (!Slot) {
     Slot = fresh(Kind, Imm);
     Slot->Ops = {A, B, C};

@@ -134,6 +134,9 @@ private:
 
   using Key = std::tuple<unsigned, int64_t, unsigned, unsigned, unsigned>;
   llvm::BumpPtrAllocator Arena;
+  /// The first value whose newest operand is this one. Most have no second,
+  /// and this spares them a cache miss in the table of the rest.
+  std::vector<std::pair<Key, Value *>> FirstUse;
   llvm::DenseMap<Key, Value *> Interned;
   std::vector<const Value *> Values;
   unsigned Lost = 0;
