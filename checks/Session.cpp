@@ -51,7 +51,9 @@ Coverage Session::analyse(ASTContext &Context, bool SystemHeaders) {
           {At, ("kernel '" + Name + "' was not analysed: " + Reason).str()});
   };
 
-  Unit Source(Context, *Log, SystemHeaders);
+  Unit Source(Context, *Log, SystemHeaders,
+              Watcher && !SystemHeaders ? Watcher->precompiledRoots()
+                                        : std::nullopt);
   for (const Unit::LostKernel &Lost : Source.lostKernels())
     Skip(Lost.Location, Lost.Name, Lost.Reason);
   Covered.Unreadable = !Log->Errors.empty() && !Source.hasUserCode();

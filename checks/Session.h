@@ -10,6 +10,7 @@
 
 namespace clang {
 class ASTContext;
+class Decl;
 } // namespace clang
 
 namespace warplint {
@@ -35,6 +36,10 @@ struct Coverage {
 class Observer {
 public:
   virtual ~Observer() = default;
+
+  /// The user's declarations and the kernel templates in the unit's
+  /// precompiled header, if it has one and they are known.
+  virtual std::optional<std::vector<clang::Decl *>> precompiledRoots() = 0;
 
   /// \p W was just emitted. If it is \p Hidden, that was only to learn whether
   /// the user's filters would let it through.

@@ -13,9 +13,24 @@ using namespace clang;
 
 namespace warplint {
 
-Unit::Unit(ASTContext &Context, const ParseLog &Log, bool SystemHeaders)
+Unit::Unit(ASTContext &Context, const ParseLog &Log, bool SystemHeaders,
+           std::optional<std::vector<Decl *>> Precompiled)
     : Context(Context), Log(Log), SystemHeaders(SystemHeaders), Functions(Log),
       Layout(Context) {
+  if (Precompiled) {
+    llvm::copy_if(Context.getTranslationUnitDecl()->noload_decls(),
+                  std::back_inserter(*Precompiled),
+                  std::not_fn(&Decl::isFromASTFile));
+    for (const Decl *D : *Precompiled)
+      scan(*D);
+  } else {
+    scanTraversalScope();
+  }
+  if (!Log.Errors.empty())
+    findLostKernels();
+}
+
+void Unit::scanTraversalScope() {
   // clangd names the open file's declarations, and loading the others is slow.
   // A header that declares one of its kernels may launch it, though.
   const ArrayRef<Decl *> Open = Context.getTraversalScope();
@@ -33,8 +48,6 @@ Unit::Unit(ASTContext &Context, const ParseLog &Log, bool SystemHeaders)
     for (const Decl *D : Context.getTranslationUnitDecl()->decls())
       scan(*D);
   }
-  if (!Log.Errors.empty())
-    findLostKernels();
 }
 
 std::vector<Launch> &Unit::launchesOf(const FunctionDecl &Kernel) {

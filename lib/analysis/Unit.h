@@ -26,7 +26,9 @@ public:
     std::string Reason;
   };
 
-  Unit(clang::ASTContext &Context, const ParseLog &Log, bool SystemHeaders);
+  /// Given \p Precompiled, nothing else in a precompiled header is searched.
+  Unit(clang::ASTContext &Context, const ParseLog &Log, bool SystemHeaders,
+       std::optional<std::vector<clang::Decl *>> Precompiled = std::nullopt);
 
   /// Every definition, and every instantiation of a template.
   llvm::ArrayRef<Kernel> kernels() const { return Kernels; }
@@ -50,6 +52,7 @@ public:
   llvm::Expected<std::unique_ptr<KernelModel>> buildModel(const Kernel &K);
 
 private:
+  void scanTraversalScope();
   void scan(const clang::Decl &D);
   void scanUserCode(const clang::Decl &D);
   void scanFunction(const clang::FunctionDecl &Function);

@@ -1,5 +1,6 @@
 #include "project/Includes.h"
 #include "project/Paths.h"
+#include "clang/Basic/CharInfo.h"
 #include "clang/Basic/LangOptions.h"
 #include "clang/Lex/Lexer.h"
 #include "llvm/ADT/StringExtras.h"
@@ -35,7 +36,8 @@ const IncludeScanner::Scanned &IncludeScanner::scan(StringRef File) {
   LangOptions Language;
   Language.LineComment = Language.CPlusPlus = Language.CPlusPlus11 = true;
   Lexer Raw(SourceLocation(), Language, Text.begin(), Text.begin(), Text.end());
-  bool Untouched = true;
+  bool Untouched = true, InGuard = false;
+  int Depth = 0;
   StringRef Guard;
   Token Current;
   for (Raw.LexFromRawLexer(Current); Current.isNot(tok::eof);) {
@@ -53,7 +55,16 @@ const IncludeScanner::Scanned &IncludeScanner::scan(StringRef File) {
       Result.StartsWithInclude |= Untouched;
       Result.Names.push_back(
           Rest.take_front(Rest.find_first_of("\">", 1)).str());
+      if (Depth == (InGuard ? 1 : 0))
+        Result.Certain.push_back(Result.Names.back());
     }
+    if (Word == "define" || Word == "undef")
+      Result.Macros.push_back(
+          Rest.take_while([](char C) { return isAsciiIdentifierContinue(C); })
+              .str());
+    Depth += Word.starts_with("if") - (Word == "endif");
+    InGuard =
+        Depth && (InGuard || (Untouched && Word == "define" && Rest == Guard));
     if (Untouched && Word == "ifndef" && Guard.empty())
       Guard = Rest;
     else if (Untouched && ((Word == "pragma" && Rest.starts_with("once")) ||
@@ -105,11 +116,28 @@ Arguments IncludeScanner::leadingHeaders(StringRef File, const Arguments &Flags,
   Arguments Chain;
   for (std::string From = File.str(); scan(From).StartsWithInclude;) {
     From = resolve(scan(From).Names.front(), From, Folders);
-    if (From.empty() || !scan(From).Guarded || llvm::is_contained(Chain, From))
+    if (From.empty() || llvm::is_contained(Chain, From))
       break;
     Chain.push_back(From);
   }
   return Chain;
+}
+
+std::set<std::string> IncludeScanner::certainLibraries(StringRef File,
+                                                       const Arguments &Flags,
+                                                       StringRef Directory) {
+  const Arguments Folders = searchFolders(Flags, Directory);
+  std::set<std::string> Libraries, Seen;
+  for (Arguments Pending{File.str()}; !Pending.empty();) {
+    const std::string From = std::move(Pending.back());
+    Pending.pop_back();
+    for (const std::string &Name : scan(From).Certain)
+      if (std::string Path = resolve(Name, From, Folders); Path.empty())
+        Libraries.insert(Name.substr(1));
+      else if (Seen.insert(Path).second)
+        Pending.push_back(std::move(Path));
+  }
+  return Libraries;
 }
 
 } // namespace warplint

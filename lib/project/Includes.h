@@ -6,6 +6,7 @@
 #include "project/NvccFlags.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSet.h"
+#include <set>
 
 namespace warplint {
 
@@ -18,15 +19,32 @@ public:
                             llvm::StringRef Directory);
 
   /// The header that \p File includes before it has any effect of its own, the
-  /// one that this header starts with, and so on. Each is guarded, so that
-  /// including it earlier changes nothing.
+  /// one that this header starts with, and so on. Including a guarded one
+  /// earlier changes nothing.
   Arguments leadingHeaders(llvm::StringRef File, const Arguments &Flags,
                            llvm::StringRef Directory);
+
+  /// The names of the system headers that \p File includes outside any `#if`,
+  /// itself or through the user's headers.
+  std::set<std::string> certainLibraries(llvm::StringRef File,
+                                         const Arguments &Flags,
+                                         llvm::StringRef Directory);
+
+  /// The macros that \p File itself defines or undefines.
+  llvm::ArrayRef<std::string> macros(llvm::StringRef File) {
+    return scan(File).Macros;
+  }
+
+  /// Whether \p Header starts as one does that may be included twice.
+  bool isGuarded(llvm::StringRef Header) { return scan(Header).Guarded; }
 
 private:
   struct Scanned {
     /// Each starts with its quote or bracket.
     Arguments Names;
+    /// Those that are under no condition but the file's guard.
+    Arguments Certain;
+    Arguments Macros;
     bool StartsWithInclude = false;
     bool Guarded = false;
   };

@@ -7,6 +7,11 @@
 #include "project/Project.h"
 #include "project/Workers.h"
 
+namespace clang {
+class CompilerInstance;
+class Decl;
+} // namespace clang
+
 namespace warplint {
 
 struct Preamble {
@@ -14,14 +19,18 @@ struct Preamble {
   std::string Path;
   /// What it was made from, which a unit that uses it does not read again.
   std::string Manifest;
+  /// Clang's numbers for what loadRoots returns.
+  std::string Roots;
+  /// Whether it declares things earlier than the unit would. That can make a
+  /// name ambiguous, so a unit with errors must be parsed again without it.
+  bool Reorders = false;
+
+  /// Its declarations at namespace scope that are the user's own, or templates
+  /// of kernels. Loading all to find those takes longer than a small unit does.
+  std::vector<clang::Decl *> loadRoots(clang::CompilerInstance &User) const;
 };
 
-/// The flags of \p Unit that bear on the CUDA prelude. Most search paths do
-/// not, and without them more units share one.
-Arguments preludeFlags(const Job &Unit);
-
-/// Finds or builds a preamble for each of \p Wanted, which are among \p All. It
-/// holds the CUDA prelude and, where several units agree, their first header.
+/// Finds or builds a preamble for each of \p Wanted, which are among \p All.
 /// Code with errors is never precompiled, so every unit sees its own.
 std::vector<Preamble> preparePreambles(llvm::ArrayRef<const Job *> Wanted,
                                        llvm::ArrayRef<Job> All, Cache &Store,

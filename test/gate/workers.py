@@ -58,6 +58,31 @@ class Workers(InScratchFolder):
             path.write_bytes(data[: len(data) // 2] + b"?" + data[len(data) // 2 + 1 :])
         self.assertEqual(lint(), first)
 
+    def test_precompiled_libraries_change_nothing(self):
+        late = "#include <string>\n#include <cooperative_groups.h>\n"
+        # Before <string>, the library has no `stoi`.
+        clash = (
+            "using namespace std;\nconstexpr int stoi = 32;\n"
+            + bad_kernel().replace("[32]", "[stoi]")
+        )
+        configured = "#define _CG_ABI_EXPERIMENTAL\n" + late + bad_kernel()
+        for text in (bad_kernel() + late, clash + late, configured):
+            for name in "abc":
+                self.write(f"{name}.cu", text)
+            report = lint()
+            self.assertEqual(len(report["findings"]), 3)
+            self.assertEqual(report, lint("--no-cache"))
+
+    def test_one_file_reuses_the_header_of_the_whole_project(self):
+        self.write("own.cuh", "#include <k.cuh>\n")
+        for name in "abc":
+            self.write(f"{name}.cu", '#include "own.cuh"\n' + good_kernel(name))
+        lint(status=1)
+        precompiled = list(self.cache.rglob("*.pch"))
+        self.write("a.cu", '#include "own.cuh"\n' + good_kernel("edited"))
+        self.assertEqual(lint("a.cu", status=1), lint("a.cu", "--no-cache"))
+        self.assertEqual(list(self.cache.rglob("*.pch")), precompiled)
+
     def test_is_bounded(self):
         lint(env={**os.environ, "WARPLINT_CACHE_MIB": "1"}, status=1)
         self.assertLessEqual(

@@ -25,8 +25,8 @@ def compare(database: str, jobs: int, folder: Path) -> None:
             "--enable-check-profile", f"--store-check-profile={folder}/time/{number}",
         )  # fmt: skip
 
-    def lint() -> Cost:
-        return cost(WARPLINT, "--allow-partial", "-p", database, f"-j{jobs}")
+    def lint(*paths: Path) -> Cost:
+        return cost(WARPLINT, "--allow-partial", "-p", database, f"-j{jobs}", *paths)
 
     def show(what: str, theirs: float, ours: float) -> None:
         print(
@@ -37,29 +37,33 @@ def compare(database: str, jobs: int, folder: Path) -> None:
     with ThreadPoolExecutor(jobs) as pool:
         stock = list(pool.map(tidy, range(len(files))))
     whole = time.monotonic() - start
-    cold = lint()
-    print(f"{len(files)} files, {jobs} jobs")
-    show("empty cache", whole, cold.seconds)
-    show("nothing changed", whole, lint().seconds)
-
-    by_size = sorted(range(len(files)), key=lambda n: files[n].stat().st_size)
-    small = by_size[len(files) // 4]
-    text = files[small].read_bytes()
-    try:
-        files[small].write_bytes(text + b"\n// edited\n")
-        show(f"{files[small].name} edited", tidy(small).seconds, lint().seconds)
-    finally:
-        files[small].write_bytes(text)
-
-    peak = max(run.peak_mib for run in stock)
-    print(
-        f"peak memory a job: {cold.peak_mib:.0f} MiB, {cold.peak_mib / peak:.2f}x theirs"
-    )
     analysis = sum(
         seconds
         for path in folder.glob("time/*/*.json")
         for name, seconds in json.loads(path.read_text())["profile"].items()
         if name.endswith(".wall")
+    )
+    cold = lint()
+    print(f"{len(files)} files, {jobs} jobs")
+    show("empty cache", whole, cold.seconds)
+    show("nothing changed", whole, lint().seconds)
+
+    # A file of three lines may instantiate a hundred kernels, so "small" goes by time.
+    by_time = sorted(range(len(files)), key=lambda n: stock[n].seconds)
+    for size, number in ("small", len(files) // 4), ("median", len(files) // 2):
+        path = files[by_time[number]]
+        text = path.read_bytes()
+        try:
+            for how, paths in ("named", [path]), ("in the whole project", []):
+                path.write_bytes(text + f"\n// {how}\n".encode())
+                theirs, ours = tidy(by_time[number]).seconds, lint(*paths).seconds
+                show(f"a {size} file edited, {how} ({path.name})", theirs, ours)
+        finally:
+            path.write_bytes(text)
+
+    peak = max(run.peak_mib for run in stock)
+    print(
+        f"peak memory a job: {cold.peak_mib:.0f} MiB, {cold.peak_mib / peak:.2f}x theirs"
     )
     parsing = sum(run.seconds for run in stock) - analysis
     print(f"the analysis adds {analysis / parsing:.1%} to clang-tidy's parse")
@@ -67,7 +71,7 @@ def compare(database: str, jobs: int, folder: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(
-        description=__doc__, epilog="One source file gains a comment for a moment."
+        description=__doc__, epilog="Two source files gain a comment for a moment."
     )
     parser.add_argument("database", help="the folder of compile_commands.json")
     parser.add_argument("-j", type=int, default=len(os.sched_getaffinity(0)))

@@ -1,6 +1,7 @@
 #include "tools/warplint/LintProject.h"
 #include "project/Paths.h"
 #include "project/Preambles.h"
+#include "project/Recipes.h"
 #include "report/Sources.h"
 #include "report/Transfer.h"
 #include "tools/warplint/LintUnit.h"
@@ -95,11 +96,12 @@ Expected<Report> lintProject(std::vector<Job> Jobs, const Options &Given) {
     const Job &Unit = *Pending[I];
     const ClangTidyOptions &Own = *Values[&Unit - Jobs.data()];
     const auto Files = makeIntrusiveRefCnt<InputLog>(Preambles[I].Path);
-    Report Result = lintUnit(Unit, Own, Preambles[I].Path, Files);
-    // Another run may have pruned the preamble meanwhile.
-    if (Result.Files.front().Outcome == Status::Failed &&
-        !Preambles[I].Path.empty())
-      Result = lintUnit(Unit, Own, "", Files);
+    Report Result = lintUnit(Unit, Own, Preambles[I], Files);
+    // A failure may mean that another run has pruned the preamble meanwhile.
+    if (const FileResult &File = Result.Files.front();
+        (File.Outcome == Status::Failed && !Preambles[I].Path.empty()) ||
+        (File.Errors && Preambles[I].Reorders))
+      Result = lintUnit(Unit, Own, {}, Files);
     std::string Packed = pack(std::move(Result));
     if (Store)
       Store->store(keyOf(Unit, Own, *Store),

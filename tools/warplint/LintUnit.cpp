@@ -32,8 +32,9 @@ std::string plainName(const NamedDecl &D) {
 
 class LintAction : public ASTFrontendAction, public Observer {
 public:
-  LintAction(const Job &Unit, tidy::ClangTidyContext &Context)
-      : Unit(Unit), Checks(Context) {}
+  LintAction(const Job &Unit, const Preamble &Precompiled,
+             tidy::ClangTidyContext &Context)
+      : Unit(Unit), Precompiled(Precompiled), Checks(Context) {}
 
   std::vector<std::pair<Emitted, Finding>> Candidates;
   /// Has no file until the checks have run.
@@ -76,6 +77,12 @@ private:
             Sources.getFileOffset(To),
             Hint.CodeToInsert,
             llvm::xxh3_64bits(Sources.getBufferData(Sources.getFileID(From)))};
+  }
+
+  std::optional<std::vector<Decl *>> precompiledRoots() override {
+    if (Precompiled.Path.empty())
+      return std::nullopt;
+    return Precompiled.loadRoots(getCompilerInstance());
   }
 
   void warned(StringRef Check, const Warning &W, bool Hidden) override {
@@ -132,6 +139,7 @@ private:
   }
 
   const Job &Unit;
+  const Preamble &Precompiled;
   tidy::ClangTidyASTConsumerFactory Checks;
   llvm::DenseMap<FileID, std::string> Paths;
 };
@@ -139,13 +147,13 @@ private:
 } // namespace
 
 Report lintUnit(const Job &Unit, const tidy::ClangTidyOptions &Chosen,
-                StringRef Precompiled,
+                const Preamble &Precompiled,
                 IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files) {
   Tidy Run(Chosen);
-  LintAction Action(Unit, Run.Context);
+  LintAction Action(Unit, Precompiled, Run.Context);
   Session::observe(&Action);
   const std::unique_ptr<CompilerInstance> Compiler =
-      makeCompiler(Unit, Precompiled, std::move(Files), Run.Consumer);
+      makeCompiler(Unit, Precompiled.Path, std::move(Files), Run.Consumer);
   if (Compiler)
     Compiler->ExecuteAction(Action);
   Session::observe(nullptr);

@@ -4,14 +4,14 @@
 #define WARPLINT_TOOLS_LINTUNIT_H
 
 #include "clang-tidy/ClangTidyOptions.h"
-#include "project/Project.h"
+#include "project/Preambles.h"
 #include "report/Report.h"
 
 namespace warplint {
 
 /// \p Precompiled may be empty.
 Report lintUnit(const Job &Unit, const clang::tidy::ClangTidyOptions &Chosen,
-                llvm::StringRef Precompiled,
+                const Preamble &Precompiled,
                 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files);
 
 } // namespace warplint
