@@ -1,4 +1,5 @@
 #include "analysis/ParseLog.h"
+#include "analysis/Chevrons.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/StmtCXX.h"
 #include "clang/Basic/SourceManager.h"
@@ -86,6 +87,7 @@ bool isKept(const SourceManager &Sources, const Stmt &S,
 std::shared_ptr<ParseLog> ParseLog::attach(Preprocessor &PP) {
   PP.getDiagnostics().setFatalsAsError(true);
   PP.getDiagnostics().setErrorLimit(0);
+  joinSplitChevrons(PP);
   auto Log = std::make_shared<ParseLog>();
   PP.addPPCallbacks(std::make_unique<Recorder>(PP, Log));
   return Log;

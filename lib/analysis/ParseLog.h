@@ -27,8 +27,9 @@ struct ParseLog {
   /// Every use of `__global__`, to find kernels that left no declaration.
   std::vector<clang::SourceLocation> KernelKeywords;
 
-  /// Starts a log of what \p PP goes on to parse. It also makes no error
-  /// fatal, since a fatal error silently ends template instantiation.
+  /// Starts a log of what \p PP goes on to parse. It also joins split chevrons,
+  /// and makes no error fatal, since a fatal error silently ends template
+  /// instantiation.
   static std::shared_ptr<ParseLog> attach(clang::Preprocessor &PP);
 
   /// The first error inside the definition of \p Function, if any.

@@ -82,6 +82,15 @@ class Fixes(InScratchFolder):
         self.assertEqual(data.count(b"\n"), data.count(b"\r\n"))
         self.assertEqual(path.stat().st_mode & 0o777, 0o640)
 
+    def test_leaves_split_chevrons_as_they_are(self):
+        launch = "__global__ void k() {}\nvoid run() { k << <1, 1 >> > (); }\n"
+        header = self.write("k.cuh", example("shared-bank-conflict") + launch)
+        self.write("a.cu", '#include "k.cuh"\n')
+        self.assertEqual(lint("a.cu")["files"][0]["compiler_errors"], 0)
+        fix("--fix", "a.cu")
+        self.assertIn("tile[32][32 + 1];", header.read_text())
+        self.assertIn(launch, header.read_text())
+
     def test_a_shared_header_is_fixed_once(self):
         self.write("k.cuh", example("shared-bank-conflict"))
         for name in "ab":

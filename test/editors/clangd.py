@@ -57,6 +57,13 @@ class Clangd(InScratchFolder):
             time.sleep(0.5)
         self.assertIn("slot", [item["filterText"] for item in offered])
 
+    def test_split_chevrons_are_no_error(self):
+        launch = "inline void %s() { k << <1, 1 >> > (); }\n"
+        self.write("k.cuh", "#pragma once\n__global__ void k() {}\n" + launch % "a")
+        unit = self.write("a.cu", '#include "k.cuh"\n' + launch % "b")
+        self.database("nvcc -c a.cu")
+        self.assertNotIn(1, [d["severity"] for d in self.editor.show(unit)])
+
     def test_a_header_gets_its_includers_command_and_launches(self):
         header = self.write(
             "inc/fill.cuh",

@@ -67,6 +67,19 @@ private:
     return At;
   }
 
+  /// What was parsed differs from that if it had split chevrons.
+  uint64_t hashOnDisk(FileID Id) {
+    const SourceManager &Sources = getCompilerInstance().getSourceManager();
+    const auto [It, New] = Hashes.try_emplace(Id);
+    if (!New)
+      return It->second;
+    if (const OptionalFileEntryRef File = Sources.getFileEntryRefForID(Id);
+        File && Sources.isFileOverridden(*File))
+      if (const auto Saved = Sources.getFileManager().getBufferForFile(*File))
+        return It->second = llvm::xxh3_64bits((*Saved)->getBuffer());
+    return It->second = llvm::xxh3_64bits(Sources.getBufferData(Id));
+  }
+
   Edit editFor(const FixItHint &Hint) {
     const SourceManager &Sources = getCompilerInstance().getSourceManager();
     const SourceLocation From = Hint.RemoveRange.getBegin(),
@@ -76,7 +89,7 @@ private:
             Sources.getFileOffset(From),
             Sources.getFileOffset(To),
             Hint.CodeToInsert,
-            llvm::xxh3_64bits(Sources.getBufferData(Sources.getFileID(From)))};
+            hashOnDisk(Sources.getFileID(From))};
   }
 
   std::optional<std::vector<Decl *>> precompiledRoots() override {
@@ -142,6 +155,7 @@ private:
   const Preamble &Precompiled;
   tidy::ClangTidyASTConsumerFactory Checks;
   llvm::DenseMap<FileID, std::string> Paths;
+  llvm::DenseMap<FileID, uint64_t> Hashes;
 };
 
 } // namespace
