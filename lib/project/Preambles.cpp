@@ -138,9 +138,9 @@ std::vector<Decl *> Preamble::loadRoots(CompilerInstance &User) const {
 }
 
 std::vector<Preamble> preparePreambles(ArrayRef<const Job *> Wanted,
-                                       ArrayRef<Job> All, Cache &Store,
+                                       Cache &Store,
                                        const WorkerLimits &Limits) {
-  const std::vector<std::vector<Recipe>> Choices = recipesFor(Wanted, All);
+  const std::vector<std::vector<Recipe>> Choices = recipesFor(Wanted);
   std::map<Recipe, std::optional<Preamble>> Known;
   std::vector<Preamble> Result(Wanted.size());
   // When a header turns out not to precompile, its units try their next choice.

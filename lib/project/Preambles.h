@@ -30,10 +30,10 @@ struct Preamble {
   std::vector<clang::Decl *> loadRoots(clang::CompilerInstance &User) const;
 };
 
-/// Finds or builds a preamble for each of \p Wanted, which are among \p All.
+/// Finds or builds a preamble for each of \p Wanted.
 /// Code with errors is never precompiled, so every unit sees its own.
 std::vector<Preamble> preparePreambles(llvm::ArrayRef<const Job *> Wanted,
-                                       llvm::ArrayRef<Job> All, Cache &Store,
+                                       Cache &Store,
                                        const WorkerLimits &Limits);
 
 } // namespace warplint

@@ -156,23 +156,18 @@ Arguments preludeFlags(const Job &Unit) {
   return Needed;
 }
 
-std::vector<std::vector<Recipe>> recipesFor(ArrayRef<const Job *> Wanted,
-                                            ArrayRef<Job> All) {
-  if (Wanted.empty())
-    return {};
+std::vector<std::vector<Recipe>> recipesFor(ArrayRef<const Job *> Units) {
   IncludeScanner Scanner;
-  std::map<const Job *, std::vector<Recipe>> Possible;
+  std::vector<std::vector<Recipe>> Result;
   std::map<Recipe, unsigned> Users;
-  for (const Job &Unit : All) {
-    std::vector<Recipe> &Own = Possible[&Unit] = ownHeaders(Unit, Scanner);
-    llvm::append_range(Own, libraries(Unit, Scanner));
+  for (const Job *Unit : Units) {
+    std::vector<Recipe> &Own = Result.emplace_back(ownHeaders(*Unit, Scanner));
+    llvm::append_range(Own, libraries(*Unit, Scanner));
     for (const Recipe &R : Own)
       ++Users[R];
   }
 
-  std::vector<std::vector<Recipe>> Result;
-  for (const Job *Unit : Wanted) {
-    std::vector<Recipe> &Own = Result.emplace_back(Possible[Unit]);
+  for (const auto &[Unit, Own] : llvm::zip(Units, Result)) {
     // A better recipe saves more for each unit, so it may have fewer of them.
     unsigned Enough = MinSharing;
     for (const Recipe &R : Own)

@@ -27,10 +27,9 @@ struct Recipe {
 /// not, and without them more units share one.
 Arguments preludeFlags(const Job &Unit);
 
-/// For each of \p Wanted, which are among \p All, the recipes that it can use,
-/// best first. Each holds the CUDA prelude, and all but the last more besides.
-std::vector<std::vector<Recipe>> recipesFor(llvm::ArrayRef<const Job *> Wanted,
-                                            llvm::ArrayRef<Job> All);
+/// For each of \p Units, the recipes that it can use, best first. Each holds
+/// the CUDA prelude, and all but the last more besides.
+std::vector<std::vector<Recipe>> recipesFor(llvm::ArrayRef<const Job *> Units);
 
 } // namespace warplint
 

@@ -8,6 +8,7 @@ import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from statistics import median
 
 from timing import BUILD, WARPLINT, Cost, cost
 
@@ -48,18 +49,26 @@ def compare(database: str, jobs: int, folder: Path) -> None:
     show("empty cache", whole, cold.seconds)
     show("nothing changed", whole, lint().seconds)
 
-    # A file of three lines may instantiate a hundred kernels, so "small" goes by time.
-    by_time = sorted(range(len(files)), key=lambda n: stock[n].seconds)
-    for size, number in ("small", len(files) // 4), ("median", len(files) // 2):
-        path = files[by_time[number]]
-        text = path.read_bytes()
+    def edited(number: int, *paths: Path) -> float:
+        text = files[number].read_bytes()
         try:
-            for how, paths in ("named", [path]), ("in the whole project", []):
-                path.write_bytes(text + f"\n// {how}\n".encode())
-                theirs, ours = tidy(by_time[number]).seconds, lint(*paths).seconds
-                show(f"a {size} file edited, {how} ({path.name})", theirs, ours)
+            files[number].write_bytes(text + b"\n// edited\n")
+            return tidy(number).seconds / lint(*paths).seconds
         finally:
-            path.write_bytes(text)
+            files[number].write_bytes(text)
+            lint(*paths)
+
+    # A file of three lines may instantiate a hundred kernels, so small goes by time.
+    by_time = sorted(range(len(files)), key=lambda n: stock[n].seconds)
+    small = [by_time[len(files) * step // 20] for step in range(1, 10)]
+    for how, ratios in (
+        ("that file", [edited(n, files[n]) for n in small]),
+        ("the project", [edited(n) for n in small]),
+    ):
+        print(
+            f"one small file edited, linting {how}: {median(ratios):.1f}x as fast "
+            f"({min(ratios):.1f}x to {max(ratios):.1f}x)"
+        )
 
     peak = max(run.peak_mib for run in stock)
     print(
@@ -71,7 +80,8 @@ def compare(database: str, jobs: int, folder: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(
-        description=__doc__, epilog="Two source files gain a comment for a moment."
+        description=__doc__,
+        epilog="Nine source files each gain a comment for a moment.",
     )
     parser.add_argument("database", help="the folder of compile_commands.json")
     parser.add_argument("-j", type=int, default=len(os.sched_getaffinity(0)))

@@ -14,7 +14,23 @@ from statistics import median
 from lsp import Client
 from timing import BUILD
 
-CONFIGS = {"with": "", "without": "Diagnostics: {ClangTidy: {Remove: 'cuda-*'}}"}
+# clangd runs these by default, but only until a configuration names any check.
+DEFAULTS = [
+    "bugprone-integer-division",
+    "bugprone-sizeof-expression",
+    "bugprone-suspicious-missing-comma",
+    "bugprone-unused-raii",
+    "bugprone-unused-return-value",
+    "misc-definitions-in-headers",
+    "misc-unused-alias-decls",
+    "misc-unused-using-decls",
+    "readability-deleted-default",
+    "readability-misleading-indentation",
+]
+CONFIGS = {
+    "with": "",
+    "without": f"Diagnostics: {{ClangTidy: {{Add: {DEFAULTS}, Remove: 'cuda-*'}}}}",
+}
 
 
 def main() -> None:

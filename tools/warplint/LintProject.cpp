@@ -90,7 +90,7 @@ Expected<Report> lintProject(std::vector<Job> Jobs, const Options &Given) {
 
   showProgress(0, Pending.size(), "");
   const std::vector<Preamble> Preambles =
-      Store ? preparePreambles(Pending, Jobs, *Store, Given.Limits)
+      Store ? preparePreambles(Pending, *Store, Given.Limits)
             : std::vector<Preamble>(Pending.size());
   auto Lint = [&](size_t I) {
     const Job &Unit = *Pending[I];
