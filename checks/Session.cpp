@@ -41,6 +41,9 @@ Coverage Session::analyse(ASTContext &Context, bool SystemHeaders) {
         {Header.Location, "header '" + Header.Message +
                               "' was not found, so code that needs it was not "
                               "analysed; add its folder with -I"});
+  for (const ParseError &File : Log->UnreadFiles)
+    Covered.Gaps.push_back(
+        {File.Location, "a file was not analysed: " + File.Message});
 
   // The instantiations of a template are skipped for one reason, as a rule.
   llvm::DenseSet<SourceLocation> Named;

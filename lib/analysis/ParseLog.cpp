@@ -28,6 +28,11 @@ public:
       SmallString<128> Message;
       Info.FormatDiagnostic(Message);
       Log->Errors.push_back({Info.getLocation(), Message.str().str()});
+      if (llvm::is_contained({diag::err_unsupported_bom,
+                              diag::err_cannot_open_file,
+                              diag::err_file_too_large},
+                             Info.getID()))
+        Log->UnreadFiles.push_back(Log->Errors.back());
     }
     Next->HandleDiagnostic(Level, Info);
   }
@@ -87,9 +92,10 @@ bool isKept(const SourceManager &Sources, const Stmt &S,
 std::shared_ptr<ParseLog> ParseLog::attach(Preprocessor &PP) {
   PP.getDiagnostics().setFatalsAsError(true);
   PP.getDiagnostics().setErrorLimit(0);
-  joinSplitChevrons(PP);
   auto Log = std::make_shared<ParseLog>();
   PP.addPPCallbacks(std::make_unique<Recorder>(PP, Log));
+  // This reads the main file, which may be the first error.
+  joinSplitChevrons(PP);
   return Log;
 }
 

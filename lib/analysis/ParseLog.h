@@ -24,6 +24,8 @@ struct ParseLog {
   std::vector<ParseError> Errors;
   /// The Message is the header's name.
   std::vector<ParseError> MissingHeaders;
+  /// Those of Errors that say why a file could not be read.
+  std::vector<ParseError> UnreadFiles;
   /// Every use of `__global__`, to find kernels that left no declaration.
   std::vector<clang::SourceLocation> KernelKeywords;
 

@@ -51,6 +51,15 @@ class Coverage(InScratchFolder):
         run("warplint", "a.cu", "--allow-partial", status=1)
         run("warplint", "a.cu", "--exit-zero", status=2)
 
+    def test_a_header_that_cannot_be_read_is_a_gap(self):
+        self.write("wide.cuh", bad_kernel().encode("utf-16"))
+        for name in "abc":
+            self.write(f"{name}.cu", '#include "wide.cuh"\n' + bad_kernel())
+        report = lint(status=2)
+        self.assertEqual(len(report["findings"]), 3)
+        self.assertEqual([file["status"] for file in report["files"]], ["partial"] * 3)
+        self.assertRegex(report["files"][0]["reason"], "UTF-16.*wide.cuh")
+
     def test_a_header_that_many_files_miss_is_named_once(self):
         for name in "abcde":
             self.write(f"{name}.cu", '#include "gone.h"\n' + bad_kernel())
