@@ -1,5 +1,5 @@
 # RUN: %python %s
-# REQUIRES: warplint-clangd, warplint-clang-tidy, nvcc
+# REQUIRES: warplint-clangd, warplint-clang-tidy
 """Every front end gives the same findings on the single-file cases."""
 
 import os
@@ -7,9 +7,13 @@ import re
 import shutil
 import unittest
 from pathlib import Path
+from unittest.mock import patch
 
 from linting import BUILD, FLAGS, ROOT, InScratchFolder, lint, run
 from lsp import Client
+
+HAS_NVCC = shutil.which("nvcc") and os.environ.get("CUDA_PATH") != "none"
+NEEDS_NVCC = "REQUIRES" + ": nvcc"  # In one piece, lit would obey it.
 
 
 def parsed(output):
@@ -23,9 +27,21 @@ def parsed(output):
 class SameFindings(InScratchFolder):
     maxDiff = None
 
-    def test_all(self):
+    def test_without_the_toolkit(self):
+        with patch.dict(os.environ, CUDA_PATH="none"):
+            self.compare(lambda path, text: NEEDS_NVCC not in text)
+
+    @unittest.skipUnless(HAS_NVCC, "needs the toolkit")
+    def test_with_the_toolkit(self):
+        # Its headers are slow to parse, so the bulk of the cases go without.
+        self.compare(
+            lambda path, text: NEEDS_NVCC in text or path.stem == "local-array"
+        )
+
+    def compare(self, chosen):
         for path in (ROOT / "test").rglob("*.cu"):
-            if "%expect" in path.read_text(errors="replace"):
+            text = path.read_text(errors="replace")
+            if "%expect" in text and chosen(path, text):
                 shutil.copy(path, self.folder)
         files = sorted(os.listdir())
         self.database(*(f"nvcc {' '.join(FLAGS)} -c {file}" for file in files))
@@ -33,7 +49,7 @@ class SameFindings(InScratchFolder):
             (f["file"], f["line"], f["column"], f["check"], f["message"].lower())
             for f in lint(status=1)["findings"]
         }
-        self.assertGreater(len(expected), 50)
+        self.assertGreater(len(expected), 10)
 
         with self.subTest("plugin"):
             run("warplint", "compdb", "-o", "clang")

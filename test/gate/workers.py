@@ -12,6 +12,7 @@ from unittest.mock import patch
 
 from linting import InScratchFolder, bad_kernel, good_kernel, lint, places, run
 
+TOOLKIT = os.environ.get("CUDA_PATH", "")
 # Each macro is ten of the one before.
 ENDLESS = (
     "#define M0 int(1),\n"
@@ -24,7 +25,10 @@ class Workers(InScratchFolder):
     def setUp(self):
         super().setUp()
         self.cache = self.folder / ".cache"
-        environment = patch.dict(os.environ, XDG_CACHE_HOME=str(self.cache))
+        # Every test fills a new cache, which is quicker without the toolkit.
+        environment = patch.dict(
+            os.environ, XDG_CACHE_HOME=str(self.cache), CUDA_PATH="none"
+        )
         environment.start()
         self.addCleanup(environment.stop)
         self.write("inc/k.cuh", "#pragma once\n" + bad_kernel())
@@ -59,6 +63,7 @@ class Workers(InScratchFolder):
         self.assertEqual(lint(), first)
 
     def test_precompiled_libraries_change_nothing(self):
+        os.environ["CUDA_PATH"] = TOOLKIT
         late = "#include <string>\n#include <cooperative_groups.h>\n"
         # Before <string>, the library has no `stoi`.
         clash = (
