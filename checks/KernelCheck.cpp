@@ -1,4 +1,5 @@
 #include "checks/KernelCheck.h"
+#include "llvm/Support/YAMLParser.h"
 
 using namespace clang;
 
@@ -6,14 +7,28 @@ namespace warplint {
 
 KernelCheck::KernelCheck(StringRef Name, tidy::ClangTidyContext *Context)
     : ClangTidyCheck(Name, Context), Tidy(*Context), CheckName(Name),
-      ShowPedantic(Options.get("Pedantic", false)) {}
+      ShowPedantic(flag("Pedantic")) {}
+
+// GCC and Clang mangle the names of clang-tidy's own accessors for a bool
+// differently, so those link only if one compiler built both LLVM and warplint.
+bool KernelCheck::flag(StringRef Name) const {
+  const StringRef Text = Options.get(Name, "false");
+  if (const std::optional<bool> Parsed = llvm::yaml::parseBool(Text))
+    return *Parsed;
+  int64_t Number = 0;
+  if (Text.getAsInteger(10, Number))
+    configurationDiag(
+        "invalid configuration value '%0' for option '%1.%2'; expected a bool")
+        << Text << CheckName << Name;
+  return Number;
+}
 
 int64_t KernelCheck::option(StringRef Name, unsigned Default) {
   return Numbers[Name.str()] = Options.get(Name, Default);
 }
 
 void KernelCheck::storeOptions(tidy::ClangTidyOptions::OptionMap &Stored) {
-  Options.store(Stored, "Pedantic", ShowPedantic);
+  Options.store(Stored, "Pedantic", ShowPedantic ? "true" : "false");
   for (const auto &[Name, Number] : Numbers)
     Options.store(Stored, Name, Number);
 }

@@ -50,6 +50,7 @@ protected:
 private:
   static constexpr unsigned MaxFixes = 200;
 
+  bool flag(llvm::StringRef Name) const;
   bool isSuppressedAtFirstSite(const Warning &W, clang::ASTContext &AST);
 
   using CauseKey =

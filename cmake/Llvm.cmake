@@ -21,6 +21,8 @@ target_compile_options(warplint-llvm INTERFACE
   $<$<BOOL:${WARPLINT_WERROR}>:-Werror>
   # GCC reports these inside LLVM's own inline functions.
   "$<$<CXX_COMPILER_ID:GNU>:-Wno-nonnull;-Wno-maybe-uninitialized>"
+  # Moving an llvm::Error into an Expected is LLVM's idiom.
+  $<$<CXX_COMPILER_ID:GNU>:-Wno-redundant-move>
   # ccache can reuse only a precompiled header that has no time in it.
   "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
 if(WARPLINT_SANITIZE)

@@ -51,6 +51,7 @@ class Usage(InScratchFolder):
                 "invalid configuration value",
                 "CheckOptions: {cuda-local-array.MinBytes: x}",
             ),
+            ("expected a bool", "CheckOptions: {cuda-local-array.Pedantic: maybe}"),
             ("matches no check", "Checks: '-cuda-nothing'"),
         ]:
             with self.subTest(message):
@@ -81,6 +82,14 @@ class Usage(InScratchFolder):
         ]:
             self.write("a.cu", bad_kernel().replace("{};", f"{{}}; // {comment}"))
             self.assertEqual(self.in_both(), count, comment)
+
+    def test_pedantic_takes_each_spelling_of_a_bool(self):
+        self.write("a.cu", "__global__ void k(float *x, const float *gain) {\n"
+                   "  x[threadIdx.x] *= gain[blockIdx.x]; }")  # fmt: skip
+        for value, count in [("true", 1), ("On", 1), ("1", 1), ("false", 0), ("0", 0)]:
+            option = f"cuda-block-uniform-load.Pedantic: {value}"
+            self.write(".clang-tidy", f"CheckOptions: {{{option}}}")
+            self.assertEqual(len(places(lint("a.cu"))), count, value)
 
     def test_other_checks_settings_do_not_silence_it(self):
         self.write(".clang-tidy", "Checks: '-*,bugprone-*'")
