@@ -1,5 +1,5 @@
 // The lengths here were fitted to ptxas 13.0 for sm_90, on the kernels that
-// tools/accuracy generates from the seeds below 9,000.
+// tools/accuracy generates from seeds below 900,000.
 
 #include "analysis/Selects.h"
 #include "analysis/Algebra.h"
@@ -50,7 +50,7 @@ Longest longestFor(const RunTimeIndex &Index, bool Plain) {
     // A ring or a stack is indexed by a counter.
     if (!isLoaded(A.Address))
       return {10, 16};
-    return A.isLoad() ? Longest{8, 10} : Longest{4, 8};
+    return A.isLoad() ? Longest{8, 12} : Longest{4, 10};
   }
 
   // A plain array's length bounds the loop, which nvcc may then unroll after
@@ -65,7 +65,7 @@ Longest longestFor(const RunTimeIndex &Index, bool Plain) {
     return {5, isPartlyUnrolled(L) ? 6 : 8};
   if (isPartlyUnrolled(L))
     return {6, A.isLoad() ? 24 : 100};
-  return A.isLoad() ? Longest{8, 128} : Longest{24, Any};
+  return A.isLoad() ? Longest{10, 128} : Longest{24, Any};
 }
 
 } // namespace

@@ -100,3 +100,12 @@ __global__ void cursorComesRound(const double *in, double *out, int n) {
     }
   out[T] = sum;
 }
+
+__global__ void tenReadByARolledLoop(const float *in, float *out, int n, float s) {
+  float taps[10], sum = 0;
+#pragma unroll
+  for (int i = 0; i < 10; ++i) taps[i] = in[i * n + T] * s + s;
+#pragma unroll 1
+  for (int i = 0; i < 10; ++i) sum = sum * s + taps[i];
+  out[T] = sum;
+}
