@@ -84,13 +84,25 @@ ownSizes(const KernelModel &Model) {
   return Sizes;
 }
 
+/// Whether \p Test depends on an array that \p L writes, as a work list's does.
+/// nvcc cannot count such a loop's trips.
+static bool followsOwnWrites(const Value *Test, const Loop &L) {
+  bool Found = false;
+  walk(Test, [&](const Value *V) {
+    Found = Found || (V->is(Op::Element) && variesIn(V->Ops[0], L));
+    return !Found && V->Id >= L.Counter->Id;
+  });
+  return Found;
+}
+
 static Loop::Rolled decide(const Loop &L, int64_t Size,
                            const KernelModel &Model) {
   const bool Countable =
       L.MaxTrips || llvm::any_of(conjuncts(L.Continues), [&](const Value *V) {
         return !V->is(Op::Constant) &&
                (Model.variation(V) == Variation::Constant ||
-                Model.variation(V) == Variation::Unknown);
+                (Model.variation(V) == Variation::Unknown &&
+                 !followsOwnWrites(V, L)));
       });
   if (!Countable)
     return Loop::Rolled::RunTimeBound;

@@ -74,3 +74,22 @@ template <int N> __device__ int viaTemplate(const int *keys, int n) {
 __global__ void oneFindingForTwoInstances(const int *keys, int *out, int n) {
   out[T] = viaTemplate<32>(keys, n) + viaTemplate<48>(keys, n);
 }
+
+struct Span { float low, high; };
+__global__ void workListOfRecords(float *out, const Span *in) {
+  Span pending[64]; // default: local-array: 512 bytes
+  int top = 0;
+  float sum = 0;
+  pending[top++] = in[T];
+  while (top > 0) {
+    const Span s = pending[--top];
+    const float middle = (s.low + s.high) / 2;
+    if (s.high - s.low < 1) {
+      sum += middle;
+      continue;
+    }
+    pending[top++] = {s.low, middle};
+    pending[top++] = {middle, s.high};
+  }
+  out[T] = sum;
+}
