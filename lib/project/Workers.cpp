@@ -38,7 +38,8 @@ struct Child {
     _exit(1);
   const rlimit NoCore{0, 0};
   setrlimit(RLIMIT_CORE, &NoCore);
-  if (Limits.MemoryMiB) {
+  // AddressSanitizer's shadow memory alone is over any limit.
+  if (Limits.MemoryMiB && !LLVM_ADDRESS_SANITIZER_BUILD) {
     // This stack and the model's count against the limit, though untouched.
     const rlim_t Bytes = (rlim_t{Limits.MemoryMiB} + 2 * StackMiB) << 20;
     const rlimit Memory{Bytes, Bytes};
