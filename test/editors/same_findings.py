@@ -29,16 +29,17 @@ class SameFindings(InScratchFolder):
 
     def test_without_the_toolkit(self):
         with patch.dict(os.environ, CUDA_PATH="none"):
-            self.compare(lambda path, text: NEEDS_NVCC not in text)
+            self.compare(lambda path, text: NEEDS_NVCC not in text, more_than=50)
 
     @unittest.skipUnless(HAS_NVCC, "needs the toolkit")
     def test_with_the_toolkit(self):
         # Its headers are slow to parse, so the bulk of the cases go without.
         self.compare(
-            lambda path, text: NEEDS_NVCC in text or path.stem == "local-array"
+            lambda path, text: NEEDS_NVCC in text or path.stem == "local-array",
+            more_than=10,
         )
 
-    def compare(self, chosen):
+    def compare(self, chosen, more_than):
         for path in (ROOT / "test").rglob("*.cu"):
             text = path.read_text(errors="replace")
             if "%expect" in text and chosen(path, text):
@@ -49,7 +50,7 @@ class SameFindings(InScratchFolder):
             (f["file"], f["line"], f["column"], f["check"], f["message"].lower())
             for f in lint(status=1)["findings"]
         }
-        self.assertGreater(len(expected), 10)
+        self.assertGreater(len(expected), more_than)
 
         with self.subTest("plugin"):
             run("warplint", "compdb", "-o", "clang")
