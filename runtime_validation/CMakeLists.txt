@@ -50,18 +50,22 @@ if(CMAKE_CUDA_COMPILER)
   configure_file(BuildInfo.h.in generated/BuildInfo.h @ONLY)
 
   # The whole program but for its cases, which register themselves.
-  add_library(warplint-validate-runner OBJECT
-    Main.cpp
-    gpu/Bench.cu
-    gpu/Buffer.cu
-    gpu/Device.cu
-    gpu/Measure.cu)
+  add_library(warplint-validate-runner OBJECT Main.cpp gpu/All.cu)
   target_include_directories(warplint-validate-runner
     PUBLIC ${public_headers}
     PRIVATE ${PROJECT_BINARY_DIR}/generated)
   target_link_libraries(warplint-validate-runner PUBLIC warplint-validate-core)
 
-  file(GLOB experiments CONFIGURE_DEPENDS cases/*/*.cu sweeps/*.cu)
+  # Only a debug build gives an array that nothing reads a stack frame.
+  set(debug_case ${PROJECT_SOURCE_DIR}/cases/local-array/unread-array.cu)
+  file(GLOB cases CONFIGURE_DEPENDS cases/*/*.cu)
+  file(GLOB sweeps CONFIGURE_DEPENDS sweeps/*.cu)
+  list(REMOVE_ITEM cases ${debug_case})
+  include(Combine.cmake)
+  combine_sources(all_cases ${cases})
+  combine_sources(all_sweeps ${sweeps})
+
+  set(experiments ${all_cases} ${all_sweeps} ${debug_case})
   add_executable(warplint-validate ${experiments})
   target_link_libraries(warplint-validate PRIVATE warplint-validate-runner)
   install(TARGETS warplint-validate)
@@ -69,9 +73,7 @@ if(CMAKE_CUDA_COMPILER)
   # Unused variables (177, 550) are the point of several flagged kernels.
   set_property(SOURCE ${experiments}
                PROPERTY COMPILE_OPTIONS -diag-suppress=177,550)
-  # Only a debug build gives an array that nothing reads a stack frame.
-  set_property(SOURCE cases/local-array/unread-array.cu
-               APPEND PROPERTY COMPILE_OPTIONS -G)
+  set_property(SOURCE ${debug_case} APPEND PROPERTY COMPILE_OPTIONS -G)
 elseif(PROJECT_IS_TOP_LEVEL)
   message(FATAL_ERROR "warplint-validate needs nvcc: install the CUDA toolkit, "
                       "and put nvcc on PATH or set CMAKE_CUDA_COMPILER")
