@@ -9,6 +9,7 @@ import sys
 from pathlib import Path
 
 from rendering import chart, tables
+from rendering.files import replace_text
 from rendering.recorded import Recorded, RenderError, grouped, load
 
 
@@ -65,10 +66,7 @@ def update(root: Path, check_only: bool) -> int:
         if check_only:
             print(f"{name} is out of date; run runtime_validation/render_results.py")
         else:
-            # Pages also hold written text, which a failed write must not lose.
-            draft = path.with_name(path.name + ".new")
-            draft.write_text(text, encoding="utf-8")
-            draft.replace(path)
+            replace_text(path, text)
             print(f"wrote {name}")
     return int(check_only and bool(stale))
 

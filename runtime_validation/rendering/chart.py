@@ -62,7 +62,12 @@ def draw_case(case: Case, colours: dict[str, str], y: float) -> list[str]:
         shapes.append(box(left, top, max(right - left, 1), thickness - 0.5, colour))
         end = max(end, right)
         figures.append(ratio_text(factor(measured)))
-    caption = ", ".join(dict.fromkeys(figures)) + (" (pedantic)" if pedantic else "")
+    caption = ", ".join(dict.fromkeys(figures))
+    # A single figure otherwise means that the GPUs agree.
+    if len(case.measured) == 1 < len(colours):
+        caption += f" on {next(iter(case.measured))}"
+    if pedantic:
+        caption += " (pedantic)"
     return [*shapes, text(end + 6, y, caption, MUTED)]
 
 

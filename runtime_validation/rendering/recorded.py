@@ -1,13 +1,15 @@
 """Reads the results that warplint-validate wrote, one file for each GPU."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 FORMAT_VERSION = 1
 MIB = 1 << 20
+TIER_ORDER = ("default", "pedantic", "silent", "sweep")
 
 
 class RenderError(Exception):
@@ -21,6 +23,7 @@ class Measurement:
     ratio: float
     saved_mib: float
     growth: tuple[float, float] | None
+    toolkit: str
 
 
 @dataclass
@@ -39,11 +42,22 @@ class Case:
 
 @dataclass
 class Recorded:
-    # From a GPU's short name, which is that of its file, to its description.
+    # From a GPU's short name, which is that of its file, to its full name.
     gpus: dict[str, str] = field(default_factory=dict)
     cases: list[Case] = field(default_factory=list)
     sweep_points: list[Case] = field(default_factory=list)
     work_factor: int = 0
+
+    def gpus_of(self, cases: list[Case]) -> list[str]:
+        """The GPUs on which any of `cases` is recorded."""
+        return [gpu for gpu in self.gpus if any(gpu in c.measured for c in cases)]
+
+
+def listing_order(check: str, tier: str, name: str) -> tuple[str, int, str]:
+    """Sorts as warplint-validate --list does."""
+    if tier not in TIER_ORDER:
+        raise RenderError(f"{name} has the unknown tier '{tier}'")
+    return check, TIER_ORDER.index(tier), name
 
 
 def grouped(cases: Iterable[Case], attribute: str) -> dict[str, list[Case]]:
@@ -53,7 +67,7 @@ def grouped(cases: Iterable[Case], attribute: str) -> dict[str, list[Case]]:
     return groups
 
 
-def read_measurement(name: str, entry: Any) -> Measurement:
+def read_measurement(name: str, entry: Any, toolkit: str) -> Measurement:
     if "mismatch" in entry:
         raise RenderError(f"{name} has a wrong result: {entry['mismatch']}")
     kernels = entry["flagged"], entry["fixed"]
@@ -63,14 +77,14 @@ def read_measurement(name: str, entry: Any) -> Measurement:
         growth = kernels[0]["growth"]["median"], kernels[1]["growth"]["median"]
     ratio = float(entry["ratio"]["median"])
     return Measurement(
-        entry["cost"], entry["verdict"], ratio, (before - after) / MIB, growth
+        entry["cost"], entry["verdict"], ratio, (before - after) / MIB, growth, toolkit
     )
 
 
-def merge(cases: list[Case], case: Case, gpu: str, entry: Any) -> None:
+def add(cases: list[Case], case: Case, gpu: str, entry: Any, toolkit: str) -> None:
     if case not in cases:
         cases.append(case)
-    cases[cases.index(case)].measured[gpu] = read_measurement(case.name, entry)
+    cases[cases.index(case)].measured[gpu] = read_measurement(case.name, entry, toolkit)
 
 
 def add_run(recorded: Recorded, gpu: str, run: Any) -> None:
@@ -80,30 +94,44 @@ def add_run(recorded: Recorded, gpu: str, run: Any) -> None:
         raise RenderError(f"it is a {run['kind']}, and holds no measurements")
     if run["data_bytes"] <= run["gpu"]["l2_bytes"]:
         raise RenderError("its data fitted in the L2 cache; record without --size")
-    recorded.gpus[gpu] = f"{run['gpu']['name']} (CUDA {run['toolkit']})"
+    recorded.gpus[gpu] = run["gpu"]["name"]
     recorded.work_factor = run["work_factor"]
+
+    def toolkit(entry: Any) -> str:
+        # An entry that was merged in describes its own run.
+        return str(entry.get("run", run)["toolkit"])
 
     for entry in run["cases"]:
         case = Case(
             entry["name"], entry["check"], entry["tier"], entry["pattern"], entry["fix"]
         )
-        merge(recorded.cases, case, gpu, entry)
+        add(recorded.cases, case, gpu, entry, toolkit(entry))
     for entry in run["sweeps"]:
         about = entry["name"], entry["check"], "sweep", entry["pattern"], entry["fix"]
         for point in entry["points"]:
             case = Case(*about, entry["parameter"], point["value"])
-            merge(recorded.sweep_points, case, gpu, point)
+            add(recorded.sweep_points, case, gpu, point, toolkit(entry))
+    # No file has to hold every case, so none gives the order.
+    for cases in recorded.cases, recorded.sweep_points:
+        cases.sort(key=lambda case: listing_order(case.check, case.tier, case.name))
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """Names the file in any error about its contents."""
+    try:
+        yield
+    except KeyError as error:
+        raise RenderError(f"{path}: the member {error} is missing") from error
+    except (RenderError, TypeError, ValueError) as error:
+        raise RenderError(f"{path}: {error}") from error
 
 
 def load(folder: Path) -> Recorded:
     recorded = Recorded()
     for path in sorted(folder.glob("*.json")):
-        try:
+        with reading(path):
             add_run(recorded, path.stem.upper(), json.loads(path.read_bytes()))
-        except KeyError as error:
-            raise RenderError(f"{path}: the member {error} is missing") from error
-        except (RenderError, TypeError, ValueError) as error:
-            raise RenderError(f"{path}: {error}") from error
     if not recorded.cases:
         raise RenderError(f"{folder} holds no recorded cases")
     return recorded

@@ -40,6 +40,11 @@ def measurements(cases: list[Case]) -> list[Measurement]:
     return [each for case in cases for each in case.measured.values()]
 
 
+def machine(recorded: Recorded, gpu: str, cases: list[Case]) -> str:
+    toolkits = {case.measured[gpu].toolkit for case in cases if gpu in case.measured}
+    return f"{recorded.gpus[gpu]} (CUDA {', '.join(sorted(toolkits))})"
+
+
 def legend(recorded: Recorded, cases: list[Case]) -> str:
     meanings = {
         "time": "A ratio is the pattern's time over the fix's.",
@@ -48,9 +53,13 @@ def legend(recorded: Recorded, cases: list[Case]) -> str:
         "the work, without and with the fix.",
     }
     costs = {each.cost for each in measurements(cases)}
-    gpus = " and ".join(recorded.gpus.values())
+    gpus = " and ".join(
+        machine(recorded, gpu, cases) for gpu in recorded.gpus_of(cases)
+    )
     sentences = [f"Measured by `warplint-validate` on {gpus}."]
     sentences += [text for cost, text in meanings.items() if cost in costs]
+    if any(len(case.measured) < len(recorded.gpus_of(cases)) for case in cases):
+        sentences.append("A dash means not measured on that GPU.")
     return textwrap.fill(" ".join(sentences), 80)
 
 
@@ -68,12 +77,13 @@ def slower_fixes(cases: list[Case]) -> list[str]:
 def measured_cost(recorded: Recorded, cases: list[Case]) -> str:
     """The section of one check's page."""
     parts = [legend(recorded, cases)]
+    gpus = recorded.gpus_of(cases)
     by_tier = grouped(cases, "tier")
     for tier, heading in TIERS.items():
-        rows = [[heading, "Fix", *recorded.gpus, "Verdict"]]
+        rows = [[heading, "Fix", *gpus, "Verdict"]]
         for case in by_tier.get(tier, []):
             verdicts = dict.fromkeys(each.verdict for each in measurements([case]))
-            cells = [cell(case, gpu) for gpu in recorded.gpus]
+            cells = [cell(case, gpu) for gpu in gpus]
             rows.append([case.pattern, case.fix, *cells, " / ".join(verdicts)])
         if tier in by_tier:
             parts.append(table(rows))
@@ -86,7 +96,7 @@ def sweeps(recorded: Recorded) -> str:
         parts.append(f"### {check}")
         for name, points in grouped(all_points, "name").items():
             rows = [[points[0].parameter, *(point.value for point in points)]]
-            for gpu in recorded.gpus:
+            for gpu in recorded.gpus_of(recorded.sweep_points):
                 rows.append([gpu, *(cell(each, gpu, precise=True) for each in points)])
             parts.append(f"`{name}`: {points[0].pattern} → {points[0].fix}.")
             parts.append(table(rows))

@@ -45,6 +45,7 @@ function(add_script_test name suite)
 endfunction()
 
 add_script_test(rendering test_rendering)
+add_script_test(merging test_merging)
 if(CMAKE_CUDA_COMPILER)
   add_script_test(no-gpu test_command.NoGpu)
   add_script_test(listing test_command.Listing)

@@ -97,12 +97,15 @@ class Listing(CommandTest):
                 for entry in document["cases"] + document["sweeps"]
             ]
 
-        paths = sorted(HARNESS.glob("results/*.json"))
-        self.assertTrue(paths)
-        for path in paths:
-            with self.subTest(f"if this fails, record {path.name} again"):
-                recorded = json.loads(path.read_text())
-                self.assertEqual(described(recorded), described(self.listing()))
+        listed = described(self.listing())
+        on_any_gpu = []
+        for path in sorted(HARNESS.glob("results/*.json")):
+            recorded = described(json.loads(path.read_text()))
+            on_any_gpu += recorded
+            with self.subTest(f"record these again, or delete them from {path.name}"):
+                self.assertEqual([each for each in recorded if each not in listed], [])
+        with self.subTest("record these on at least one GPU"):
+            self.assertEqual([each for each in listed if each not in on_any_gpu], [])
 
 
 class Faults(CommandTest):

@@ -126,6 +126,52 @@ class Rendering(unittest.TestCase):
             self.assertIn(f"{name} is out of date", report)
         self.assertEqual(self.page.read_text(), before)
 
+    def add_cases(self, gpu: str, *cases: Any) -> None:
+        results = json.loads((self.results / f"{gpu}.json").read_text())
+        results["cases"] += cases
+        self.record(gpu, results)
+
+    def test_a_rule_needs_only_one_gpu(self) -> None:
+        self.render(0)
+        other_page = self.page.read_text()
+        page = self.write_page("checks/cuda-0.md", "measured-cost")
+        new = {"check": "cuda-0", "run": {"toolkit": "14.1"}}
+        self.add_cases(
+            "two",
+            {**case("new", "default", 3, "confirmed"), **new},
+            {**case("weak", "pedantic", 1.1, "no measurable cost"), **new},
+        )
+        self.render(1, "--check")
+        self.render(0)
+        self.render(0, "--check")
+        text = " ".join(page.read_text().split())
+        self.assertIn("on Test GPU (CUDA 14.1). A ratio", text)
+        self.assertIn("| Fix | TWO | Verdict |", text)
+        self.assertIn("| new | <f> | 3.0x | confirmed |", text)
+        self.assertEqual(self.page.read_text(), other_page)
+        costs = (self.results / "PedanticCosts.inc").read_text().splitlines()
+        self.assertEqual(costs[1], 'PEDANTIC_COST("cuda-0", "1.1x")')
+        chart = (self.root / "docs/slowdown.svg").read_text()
+        self.assertIn(">3.0x on TWO<", chart)
+        self.assertIn(">1.1x on TWO (pedantic)<", chart)
+
+    def test_shows_a_dash_where_one_gpu_lacks_a_measurement(self) -> None:
+        self.record("one", {**version_1_results(1, "refuted"), "sweeps": []})
+        new = {**case("new", "default", 3, "confirmed"), "run": {"toolkit": "14.1"}}
+        self.add_cases("two", new)
+        self.render(0)
+        page = " ".join(self.page.read_text().split())
+        self.assertIn("| new | <f> | - | 3.0x | confirmed | | slow |", page)
+        self.assertIn("(CUDA 13.0.88) and Test GPU (CUDA 13.0.88, 14.1).", page)
+        self.assertIn("A dash means not measured", page)
+        self.assertNotIn("ONE", self.manual.read_text())
+
+        results = version_1_results(1, "refuted")
+        results["sweeps"][0]["name"] = "other"
+        self.record("one", results)
+        self.render(0)
+        self.assertIn("| ONE   | -     |\n| TWO   | 1.23x |", self.manual.read_text())
+
     def test_refuses_a_page_with_no_result(self) -> None:
         self.write_page("checks/cuda-b.md", "measured-cost")
         self.assert_refused("cuda-b has a page but no recorded result")
@@ -142,6 +188,7 @@ class Rendering(unittest.TestCase):
             ("fitted in the L2 cache", {"data_bytes": MIB}),
             ("'l2_bytes' is missing", {"gpu": {}}),
             ("its verdict on TWO is 'refuted'", {"cases": [refuted]}),
+            ("unknown tier 'loud'", {"cases": [{**refuted, "tier": "loud"}]}),
             ("wrong result: off", {"cases": [{**refuted, "mismatch": "off"}]}),
         ]
         for message, change in faults:
