@@ -4,6 +4,7 @@ project(warplint VERSION 0.1.0 LANGUAGES C CXX
         DESCRIPTION "Finds CUDA performance mistakes in source code")
 
 option(WARPLINT_WERROR "Treat compiler warnings as errors" OFF)
+option(WARPLINT_ASSERTIONS "Verify every kernel model" OFF)
 option(WARPLINT_TESTS "Build the tests and the GPU harness" ${PROJECT_IS_TOP_LEVEL})
 set(WARPLINT_SANITIZE "" CACHE STRING "Sanitizers for the linter, as in address,undefined")
 

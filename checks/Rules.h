@@ -3,18 +3,41 @@
 #ifndef WARPLINT_CHECKS_RULES_H
 #define WARPLINT_CHECKS_RULES_H
 
+#include "report/Evidence.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace warplint {
 
+enum class CostKind : uint8_t {
+  Time,
+  TimeAndMemory,
+  Benchmark, ///< What is measured is not what was meant.
+};
+
+enum class FixKind : uint8_t {
+  None,
+  Unsafe, ///< It assumes something, and says what.
+  Safe,
+};
+
 struct Rule {
-  llvm::StringLiteral Name, Summary;
+  llvm::StringLiteral Name;
+  CostKind Cost;
+  Evidence ShownBy;
+  FixKind Fix;
+  llvm::StringLiteral Summary;
 };
 
 inline constexpr Rule Rules[] = {
-#define RULE(Name, Class, Summary) {Name, Summary},
+#define RULE(Name, Class, Cost, ShownBy, Fix, Summary)                         \
+  {Name, CostKind::Cost, Evidence::ShownBy, FixKind::Fix, Summary},
 #include "checks/Rules.def"
 };
+
+/// \p Name must be one of theirs.
+inline const Rule &ruleNamed(llvm::StringRef Name) {
+  return *llvm::find_if(Rules, [&](const Rule &R) { return R.Name == Name; });
+}
 
 /// Not a rule: how the plugin says that a kernel was skipped.
 inline constexpr llvm::StringLiteral NotAnalysed = "cuda-not-analysed";

@@ -25,6 +25,9 @@ target_compile_options(warplint-llvm INTERFACE
   $<$<CXX_COMPILER_ID:GNU>:-Wno-redundant-move>
   # ccache can reuse only a precompiled header that has no time in it.
   "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
+if(WARPLINT_ASSERTIONS)
+  target_compile_definitions(warplint-llvm INTERFACE WARPLINT_ASSERTIONS)
+endif()
 if(WARPLINT_SANITIZE)
   target_compile_options(warplint-llvm INTERFACE
     -fsanitize=${WARPLINT_SANITIZE} -fno-sanitize-recover=all)
@@ -35,3 +38,10 @@ endif()
 add_library(warplint-clang INTERFACE)
 target_link_libraries(warplint-clang INTERFACE
   ${WARPLINT_TIDY_LIBRARY} ${WARPLINT_CLANG_LIBRARY} LLVM)
+
+# A program's code must be compiled as a library's to use that one's header.
+function(reuse_precompiled_header program library)
+  set_target_properties(${program} PROPERTIES POSITION_INDEPENDENT_CODE OFF)
+  target_compile_options(${program} PRIVATE -fPIC)
+  target_precompile_headers(${program} REUSE_FROM ${library})
+endfunction()

@@ -13,6 +13,7 @@ file(GLOB sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(warplint-unit-tests ${sources})
 target_link_libraries(warplint-unit-tests PRIVATE
   warplint-libraries warplint-clang GTest::gtest_main)
+reuse_precompiled_header(warplint-unit-tests warplint-dialect)
 add_test(NAME unit COMMAND warplint-unit-tests)
 
 # Debian packs libFuzzer apart from Clang. The answer is not kept, since
@@ -25,7 +26,7 @@ check_cxx_source_compiles([[extern "C" int LLVMFuzzerTestOneInput() { return 0; 
 if(NOT WARPLINT_HAS_FUZZER)
   unset(WARPLINT_HAS_FUZZER CACHE)
 else()
-  set(parsers analysis/InlinePtx confirm/Profile project/NvccFlags project/Paths
+  set(parsers interpret/InlinePtx confirm/Profile project/NvccFlags project/Paths
               report/Baseline report/Sources)
   list(TRANSFORM parsers REPLACE ".+" "../lib/\\0.cpp")
   add_executable(warplint-fuzz fuzz/Parsers.cpp ${parsers})

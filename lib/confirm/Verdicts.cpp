@@ -1,7 +1,7 @@
 #include "confirm/Verdicts.h"
+#include "target/Gpu.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
@@ -9,24 +9,19 @@ using namespace llvm;
 namespace warplint {
 namespace {
 
-/// Misalignment alone reaches 1.5.
-constexpr double CostlyRatio = 1.75;
-
 using Counter = Traffic Instruction::*;
 using Code = std::vector<const Instruction *>;
 
 Counter counterFor(const Finding &F) {
-  return StringSwitch<Counter>(F.Check)
-      .Cases({"cuda-non-interleaved-buffer", "cuda-strided-access"},
-             &Instruction::Global)
-      .Case("cuda-shared-bank-conflict", &Instruction::Shared)
-      .Cases({"cuda-local-array", "cuda-parameter-copy"}, &Instruction::Local)
-      .Default(nullptr);
+  return F.ShownBy == Evidence::Sectors       ? &Instruction::Global
+         : F.ShownBy == Evidence::Wavefronts  ? &Instruction::Shared
+         : F.ShownBy == Evidence::LocalMemory ? &Instruction::Local
+                                              : nullptr;
 }
 
 bool isCostly(const Instruction &I, Counter Kind) {
   return Kind == &Instruction::Local ? I.Local.Actual > 0
-                                     : (I.*Kind).ratio() >= CostlyRatio;
+                                     : (I.*Kind).ratio() >= MinStridedRatio;
 }
 
 bool isOn(const Instruction &I, const Location &At) {
@@ -85,7 +80,7 @@ public:
     const Counter Kind = counterFor(F);
     const bool NeverRead =
         Kind == &Instruction::Local && F.Sites == std::vector{F.At};
-    if (NeverRead || (!Kind && F.Check != "cuda-unstored-result"))
+    if (NeverRead || F.ShownBy == Evidence::None)
       return {
           Verdict::NotMeasurable, "counters cannot judge this finding", {}, 0};
 

@@ -1,5 +1,6 @@
 #include "project/Cache.h"
 #include "Config.h"
+#include "target/Fitted.h"
 #include "clang/Basic/Version.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CachePruning.h"
@@ -44,6 +45,7 @@ Expected<Cache> Cache::open() {
   const auto Program = MemoryBuffer::getFile("/proc/self/exe");
   Opened.Build = WARPLINT_VERSION + clang::getClangFullVersion() +
                  (Program ? digest((*Program)->getBuffer()) : "");
+  Opened.Build += sys::Process::GetEnv(FittedVariable).value_or("");
   return Opened;
 }
 

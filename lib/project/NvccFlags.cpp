@@ -26,7 +26,7 @@ enum class Role : uint8_t {
 struct Option {
   /// Long and short names, without dashes, separated by spaces.
   StringLiteral Names;
-  Role Does;
+  Role Meaning;
   StringLiteral Becomes = "";
 };
 
@@ -156,7 +156,7 @@ public:
         Rewritten.push_back(Flag.str());
         continue;
       }
-      if (Known->Does != Role::Switch && !HasValue) {
+      if (Known->Meaning != Role::Switch && !HasValue) {
         if (Flags.empty())
           return createStringError("option '" + Flag + "' needs a value");
         Value = Flags.consume_front();
@@ -201,26 +201,26 @@ private:
   }
 
   Error apply(const Option &Known, StringRef Value) {
-    if (Known.Does == Role::Switch && !Known.Becomes.empty())
+    if (Known.Meaning == Role::Switch && !Known.Becomes.empty())
       Rewritten.push_back(Known.Becomes.str());
-    if (Known.Does == Role::Rdc && Value == "true")
+    if (Known.Meaning == Role::Rdc && Value == "true")
       Rewritten.emplace_back("-D__CUDACC_RDC__");
-    if (Known.Does == Role::Stream && Value == "per-thread")
+    if (Known.Meaning == Role::Stream && Value == "per-thread")
       Rewritten.emplace_back("-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1");
-    if (Known.Does == Role::Architecture)
+    if (Known.Meaning == Role::Architecture)
       Result.Architectures.push_back(Value.str());
-    if (Known.Does == Role::Gencode)
+    if (Known.Meaning == Role::Gencode)
       Result.Architectures.push_back(
           Value.split("arch=").second.split(',').first.trim("\"").str());
 
     for (const std::string &Item : splitList(Value)) {
-      if (Known.Does == Role::List)
+      if (Known.Meaning == Role::List)
         Rewritten.push_back((Known.Becomes + Item).str());
       // Within quotes, commas still part the host compiler's options.
-      if (Known.Does == Role::HostFlags)
+      if (Known.Meaning == Role::HostFlags)
         for (const std::string &Part : splitList(StringRef(Item).trim('"')))
           append_range(Rewritten, splitWords(Part));
-      if (Known.Does == Role::OptionsFile)
+      if (Known.Meaning == Role::OptionsFile)
         if (Error Failure = readFile(Item))
           return Failure;
     }

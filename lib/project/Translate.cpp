@@ -1,6 +1,7 @@
 #include "project/Translate.h"
 #include "Config.h"
 #include "project/Paths.h"
+#include "target/Gpu.h"
 #include "clang/Basic/OffloadArch.h"
 #include "clang/Tooling/ArgumentsAdjusters.h"
 #include "llvm/Support/FileSystem.h"
@@ -116,7 +117,7 @@ Expected<std::string> newestArchitecture(const Arguments &Names,
     StringRef Rest = Name.split('_').second;
     // There may be no GPU to ask; this is the one that the rules were timed on.
     if (Name == "native")
-      Number = 90;
+      Number = ReferenceGpu.Architecture;
     else if (Name == "all" || Name == "all-major")
       Number = Cuda.Major >= 13 || Cuda.Minor >= 8 ? 120 : 90;
     else if (Rest.consumeInteger(10, Number) || Number < Oldest ||

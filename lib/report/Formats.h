@@ -11,6 +11,8 @@ namespace warplint {
 
 struct RuleHelp {
   llvm::StringRef Name, Summary, Markdown;
+  /// What it costs, for services that filter by tag.
+  std::vector<llvm::StringRef> Tags;
 };
 
 void printText(const Report &R, Sources &Files, llvm::raw_ostream &Out);

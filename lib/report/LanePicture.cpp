@@ -1,4 +1,5 @@
 #include "report/LanePicture.h"
+#include "target/Gpu.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <map>
@@ -8,7 +9,7 @@ using llvm::formatv;
 
 namespace warplint {
 
-constexpr int64_t Columns = 32, Pitch = 28, Box = 24, SectorBytes = 32;
+constexpr int64_t Columns = SharedBanks, Pitch = 28, Box = 24;
 constexpr int64_t LaneHeight = 20, MemoryTop = 72;
 
 static std::string figure(const Prediction &P, int64_t Height,
@@ -57,12 +58,12 @@ static std::string sectorPicture(const Prediction &P) {
 }
 
 static std::string bankPicture(const Prediction &P) {
-  constexpr int64_t WordBytes = 4, Step = 4;
+  constexpr int64_t Step = 4;
   std::map<int64_t, std::set<int64_t>> Queues;
   for (const int64_t Offset : P.Offsets)
     for (unsigned Byte = 0; Offset >= 0 && Byte < P.Width; ++Byte)
-      Queues[(Offset + Byte) / WordBytes % Columns].insert((Offset + Byte) /
-                                                           WordBytes);
+      Queues[(Offset + Byte) / BankBytes % Columns].insert((Offset + Byte) /
+                                                           BankBytes);
 
   std::string Memory;
   int64_t Longest = 0;
@@ -82,14 +83,14 @@ static std::string bankPicture(const Prediction &P) {
       formatv("The lanes of one warp, and the words that queue at each of the "
               "32 banks: {0} passes where {1} would do.",
               P.Actual, P.Ideal),
-      [](int64_t Offset) { return Offset / WordBytes % Columns; });
+      [](int64_t Offset) { return Offset / BankBytes % Columns; });
 }
 
 std::string lanePicture(const Finding &F) {
   if (F.Warp.Offsets.empty())
     return "";
-  return F.Check == "cuda-shared-bank-conflict" ? bankPicture(F.Warp)
-                                                : sectorPicture(F.Warp);
+  return F.ShownBy == Evidence::Wavefronts ? bankPicture(F.Warp)
+                                           : sectorPicture(F.Warp);
 }
 
 } // namespace warplint

@@ -3,6 +3,7 @@
 #ifndef WARPLINT_REPORT_REPORT_H
 #define WARPLINT_REPORT_REPORT_H
 
+#include "report/Evidence.h"
 #include "llvm/ADT/StringRef.h"
 #include <optional>
 #include <string>
@@ -96,6 +97,7 @@ struct Finding {
   std::string Subject, Function;
   /// With Check and Subject, what is the same in every unit that has it.
   Location Cause;
+  Evidence ShownBy = Evidence::None;
   bool Pedantic = false;
   /// Pedantic and not asked for: it is only counted.
   bool Hidden = false;

@@ -37,7 +37,7 @@ rewritten(const std::set<Edit> &Edits) {
 Expected<std::vector<Finding>> applyFixes(std::vector<Finding> &Findings,
                                           bool Unsafe) {
   std::set<Edit> Edits;
-  std::vector<Finding> Mended;
+  std::vector<Finding> Fixed;
   erase_if(Findings, [&](const Finding &F) {
     if (F.Repair.Edits.empty() || (!Unsafe && !F.Repair.Assumption.empty()))
       return false;
@@ -45,7 +45,7 @@ Expected<std::vector<Finding>> applyFixes(std::vector<Finding> &Findings,
       if (any_of(Edits, [&](const Edit &Other) { return collide(Own, Other); }))
         return false;
     Edits.insert(F.Repair.Edits.begin(), F.Repair.Edits.end());
-    Mended.push_back(F);
+    Fixed.push_back(F);
     return true;
   });
 
@@ -62,7 +62,7 @@ Expected<std::vector<Finding>> applyFixes(std::vector<Finding> &Findings,
     if (Mode)
       (void)sys::fs::setPermissions(File.first, *Mode);
   }
-  return Mended;
+  return Fixed;
 }
 
 } // namespace warplint

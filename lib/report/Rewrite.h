@@ -9,7 +9,7 @@
 namespace warplint {
 
 /// Applies the fixes that are safe, or if \p Unsafe all, and moves the findings
-/// that they mend out of \p Findings and into the result. A fix that overlaps
+/// that they fix out of \p Findings and into the result. A fix that overlaps
 /// an earlier one waits for the next run. Each file is replaced in one step,
 /// and none is if one has changed since it was linted.
 llvm::Expected<std::vector<Finding>> applyFixes(std::vector<Finding> &Findings,

@@ -111,7 +111,7 @@ void printSarif(const Report &R, Sources &Files, ArrayRef<RuleHelp> Rules,
         {"shortDescription", Object{{"text", Rule.Summary}}},
         {"fullDescription", Object{{"text", Rule.Summary}}},
         {"help", Object{{"text", Rule.Markdown}, {"markdown", Rule.Markdown}}},
-        {"properties", Object{{"tags", Array{"performance", "cuda"}}}}});
+        {"properties", Object{{"tags", Array(Rule.Tags)}}}});
   for (const Finding &F : R.Findings)
     Results.push_back(result(F, Files, Rules));
   for (const FileResult &File : R.Files)

@@ -26,7 +26,8 @@ private:
   }
   void field(Finding &F) {
     (*this)(F.Check, F.At, F.Message, F.Kernel, F.Subject, F.Function, F.Cause,
-            F.Pedantic, F.Hidden, F.Sites, F.Notes, F.Repair, F.Warp);
+            F.ShownBy, F.Pedantic, F.Hidden, F.Sites, F.Notes, F.Repair,
+            F.Warp);
   }
   void field(FileResult &F) {
     (*this)(F.File, F.Outcome, F.Kernels, F.KernelsSkipped, F.Gaps, F.Errors,

@@ -1,7 +1,7 @@
 // Feeds our own parsers arbitrary bytes. The first byte chooses the parser.
 
-#include "analysis/InlinePtx.h"
 #include "confirm/Profile.h"
+#include "interpret/InlinePtx.h"
 #include "project/NvccFlags.h"
 #include "report/Baseline.h"
 #include "llvm/ADT/StringExtras.h"

@@ -1,8 +1,8 @@
 // The model's sector and bank counts equal a brute-force count, for random
 // index expressions and block shapes.
 
-#include "analysis/WarpCost.h"
-#include "analysis/Unit.h"
+#include "cost/WarpCost.h"
+#include "interpret/Unit.h"
 #include "clang/Frontend/ASTUnit.h"
 #include "clang/Tooling/Tooling.h"
 #include "gtest/gtest.h"

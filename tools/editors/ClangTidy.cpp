@@ -77,6 +77,6 @@ ClangTidyOptions getOptions(ClangTidyOptionsProvider *Provider,
 
 int main(int Count, const char **Words) {
   warplint::OpenFiles Files;
-  warplint::Session::surround(Files);
+  warplint::Session::useEditor(Files);
   return clangTidyMain(Count, Words);
 }

@@ -146,7 +146,7 @@ build(const CompilerInvocation &Invocation, const llvm::MemoryBuffer *Text,
 } // namespace warplint
 
 int main(int Count, char **Words) {
-  warplint::Session::surround(warplint::Files);
+  warplint::Session::useEditor(warplint::Files);
   // clangd would look for Clang's headers beside this program.
   std::string Headers = "--resource-dir=" WARPLINT_RESOURCE_DIR;
   std::vector<char *> Line(Words, Words + Count);

@@ -1,5 +1,5 @@
 #include "tools/editors/OpenFiles.h"
-#include "analysis/Unit.h"
+#include "interpret/Unit.h"
 #include "project/EditorCommands.h"
 #include "project/Inputs.h"
 #include "project/Parse.h"

@@ -4,7 +4,7 @@
 #ifndef WARPLINT_TOOLS_EDITORS_OPENFILES_H
 #define WARPLINT_TOOLS_EDITORS_OPENFILES_H
 
-#include "checks/Session.h"
+#include "checks/common/Session.h"
 #include "llvm/ADT/StringMap.h"
 #include <mutex>
 
@@ -15,7 +15,7 @@ class SourceManager;
 namespace warplint {
 
 /// Keeps an editor from warning where CI would not. Safe on any thread.
-class OpenFiles : public Surroundings {
+class OpenFiles : public EditorContext {
 public:
   /// Keeps the errors of a preamble that has just been built.
   void notePreamble(const clang::SourceManager &Sources, const ParseLog &Log);

@@ -12,6 +12,7 @@ llvm::Expected<ExitStatus> runLint(const Options &Given);
 llvm::Expected<ExitStatus> runList();
 llvm::Expected<ExitStatus> runExplain(llvm::StringRef Check);
 llvm::Expected<ExitStatus> runDoctor(const Options &Given);
+llvm::Expected<ExitStatus> runDump(const Options &Given);
 llvm::Expected<ExitStatus> runCompdb(const Options &Given);
 
 /// Every rule, with its page from the manual.

@@ -73,7 +73,7 @@ Expected<ExitStatus> runLint(const Options &Given) {
     printSummary(*R, Hidden, *Linted, Remarks, Given, Files);
     return Coverage;
   }
-  if (Given.Does == Action::Confirm) {
+  if (Given.Command == Action::Confirm) {
     // A line that a hidden or old finding covers is not unexplained.
     erase_if(Unshown, [&](const Finding &Old) {
       return any_of(R->Findings, [&](const Finding &F) {
@@ -86,11 +86,11 @@ Expected<ExitStatus> runLint(const Options &Given) {
   }
 
   if (Given.Fix) {
-    Expected<std::vector<Finding>> Mended =
+    Expected<std::vector<Finding>> Fixed =
         applyFixes(R->Findings, Given.UnsafeFixes);
-    if (!Mended)
-      return Mended.takeError();
-    for (const Finding &F : *Mended)
+    if (!Fixed)
+      return Fixed.takeError();
+    for (const Finding &F : *Fixed)
       Remarks.push_back("fixed " + Files.place(F.At) + ": " +
                         F.Repair.summary());
   }

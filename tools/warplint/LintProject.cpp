@@ -1,5 +1,5 @@
 #include "tools/warplint/LintProject.h"
-#include "analysis/PragmaMacros.h"
+#include "dialect/PragmaMacros.h"
 #include "project/Paths.h"
 #include "project/Preambles.h"
 #include "project/Recipes.h"
@@ -15,17 +15,6 @@ using namespace llvm;
 using clang::tidy::ClangTidyOptions;
 
 namespace warplint {
-
-static void applyExtraArguments(Job &Unit, const ClangTidyOptions &Values) {
-  Arguments &Flags = Unit.Command.Flags;
-  const Arguments Before = Values.ExtraArgsBefore.value_or(Arguments());
-  const Arguments After = Values.ExtraArgs.value_or(Arguments());
-  for (const std::string &Removed : Values.RemovedArgs.value_or(Arguments()))
-    erase(Flags, Removed);
-  Flags.insert(Flags.begin(), Before.begin(), Before.end());
-  append_range(Flags, After);
-  Unit.Command.Absolute &= Before.empty() && After.empty();
-}
 
 static std::string keyOf(const Job &Unit, const ClangTidyOptions &Values,
                          const Cache &Store) {

@@ -1,5 +1,6 @@
 #include "tools/warplint/LintUnit.h"
-#include "checks/Session.h"
+#include "checks/Rules.h"
+#include "checks/common/Session.h"
 #include "clang-tidy/ClangTidy.h"
 #include "clang-tidy/ClangTidyModule.h"
 #include "project/Parse.h"
@@ -108,6 +109,7 @@ private:
     F.Function = plainName(*W.Function);
     F.Cause =
         locate(W.Identity.isValid() ? W.Identity : W.Function->getLocation());
+    F.ShownBy = ruleNamed(Check).ShownBy;
     F.Pedantic = W.Pedantic;
     F.Hidden = Hidden;
     for (const SourceLocation Site : W.Sites)

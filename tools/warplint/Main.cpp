@@ -8,13 +8,15 @@ static Expected<ExitStatus> run(ArrayRef<const char *> Line) {
   Expected<Options> Given = parseOptions(Line);
   if (!Given)
     return Given.takeError();
-  switch (Given->Does) {
+  switch (Given->Command) {
   case Action::List:
     return runList();
   case Action::Explain:
     return runExplain(Given->Operand);
   case Action::Doctor:
     return runDoctor(*Given);
+  case Action::Dump:
+    return runDump(*Given);
   case Action::Compdb:
     return runCompdb(*Given);
   case Action::Confirm:

@@ -19,7 +19,11 @@ static StringRef pageOf(StringRef Check) {
 
 ArrayRef<RuleHelp> ruleHelp() {
   static const auto All = to_vector(map_range(Rules, [](const Rule &R) {
-    return RuleHelp{R.Name, R.Summary, pageOf(R.Name)};
+    RuleHelp Help{R.Name, R.Summary, pageOf(R.Name), {"performance", "cuda"}};
+    if (R.Cost != CostKind::Time)
+      Help.Tags.emplace_back(R.Cost == CostKind::Benchmark ? "benchmark"
+                                                           : "memory");
+    return Help;
   }));
   return All;
 }

@@ -21,8 +21,10 @@ cl::SubCommand Compdb("compdb",
                       "Write the compile database as Clang tools need it");
 cl::SubCommand Confirm("confirm",
                        "Test each finding against a profile of your program");
+cl::SubCommand Dump("dump",
+                    "Print what warplint has understood of each kernel");
 cl::SubCommandGroup OnProjects = {&cl::SubCommand::getTopLevel(), &Doctor,
-                                  &Compdb, &Confirm};
+                                  &Compdb, &Confirm, &Dump};
 cl::SubCommandGroup Linting = {&cl::SubCommand::getTopLevel(), &Confirm};
 const cl::sub Lints(Linting);
 
@@ -37,6 +39,10 @@ cl::opt<std::string> CheckName(cl::Positional, cl::desc("CHECK"), In,
 cl::opt<std::string>
     OutputFolder("o", cl::value_desc("dir"), cl::Required, In, cl::sub(Compdb),
                  cl::desc("The folder to write compile_commands.json in"));
+
+cl::opt<std::string>
+    KernelName("kernel", cl::value_desc("name"), In, cl::sub(Dump),
+               cl::desc("Only this kernel, in all its instantiations"));
 
 cl::opt<Format>
     Output("format", cl::desc("What to print"), In, Lints,
@@ -55,7 +61,7 @@ cl::opt<bool>
     Pedantic("pedantic", In, Lints,
              cl::desc("Also report forms that were measured as nearly free"));
 cl::opt<bool>
-    SystemHeaders("system-headers", In, Lints,
+    SystemHeaders("system-headers", In, Lints, cl::sub(Dump),
                   cl::desc("Also lint the kernels in system headers"));
 cl::opt<bool> ExitZero("exit-zero", In, Lints,
                        cl::desc("Do not fail because of findings"));
@@ -114,7 +120,7 @@ Expected<Options> parseOptions(ArrayRef<const char *> Line) {
     Result.Inputs.Flags.emplace(Ours.end() + 1, Line.end());
 
   for (cl::SubCommand *Command : {&cl::SubCommand::getTopLevel(), &List,
-                                  &Explain, &Doctor, &Compdb, &Confirm})
+                                  &Explain, &Doctor, &Compdb, &Confirm, &Dump})
     cl::HideUnrelatedOptions(Own, *Command);
   cl::SetVersionPrinter([](raw_ostream &Out) {
     Out << "warplint " WARPLINT_VERSION " (LLVM " LLVM_VERSION_STRING ")\n";
@@ -128,13 +134,16 @@ Expected<Options> parseOptions(ArrayRef<const char *> Line) {
     return createStringError(
         "see 'warplint --help'; the compiler's flags go after '--'");
 
-  Result.Does = List      ? Action::List
-                : Explain ? Action::Explain
-                : Doctor  ? Action::Doctor
-                : Compdb  ? Action::Compdb
-                : Confirm ? Action::Confirm
-                          : Action::Lint;
-  Result.Operand = Explain ? CheckName.getValue() : OutputFolder.getValue();
+  Result.Command = List      ? Action::List
+                   : Explain ? Action::Explain
+                   : Doctor  ? Action::Doctor
+                   : Compdb  ? Action::Compdb
+                   : Confirm ? Action::Confirm
+                   : Dump    ? Action::Dump
+                             : Action::Lint;
+  Result.Operand = Explain ? CheckName.getValue()
+                   : Dump  ? KernelName.getValue()
+                           : OutputFolder.getValue();
   Result.Inputs.Paths = Paths;
   Result.Inputs.BuildPath = BuildPath;
   Result.Output = Output;
@@ -162,7 +171,7 @@ Expected<Options> parseOptions(ArrayRef<const char *> Line) {
   // An unset variable in a CI script must not turn the gate into another one.
   for (const cl::opt<std::string> *Given :
        {&BuildPath, &Baseline, &WriteBaseline, &Diff, &OutputFolder, &Html,
-        &Profile})
+        &Profile, &KernelName})
     if (Given->getNumOccurrences() && Given->empty())
       return createStringError("the value of option '" + Given->ArgStr +
                                "' is empty");

@@ -9,12 +9,20 @@
 namespace warplint {
 
 enum class Format : uint8_t { Text, Json, Sarif, GitHub, GitLab };
-enum class Action : uint8_t { Lint, List, Explain, Doctor, Compdb, Confirm };
+enum class Action : uint8_t {
+  Lint,
+  List,
+  Explain,
+  Doctor,
+  Compdb,
+  Confirm,
+  Dump
+};
 
 enum ExitStatus : uint8_t { Clean = 0, HasFindings = 1, Trouble = 2 };
 
 struct Options {
-  Action Does = Action::Lint;
+  Action Command = Action::Lint;
   Request Inputs;
   Format Output = Format::Text;
   std::string Checks;
@@ -30,7 +38,8 @@ struct Options {
   bool PrintCommand = false;
   /// Counted from 1.
   unsigned Shard = 1, Shards = 1;
-  /// The check to explain, or the folder that compdb writes to.
+  /// The check to explain, the kernel to dump, or the folder that compdb writes
+  /// to.
   std::string Operand;
 };
 

@@ -18,6 +18,10 @@ struct Tidy {
   std::optional<clang::DiagnosticsEngine> Engine;
 };
 
+/// Adds to the command of \p Unit what `ExtraArgs` and its kin say.
+void applyExtraArguments(Job &Unit,
+                         const clang::tidy::ClangTidyOptions &Values);
+
 class Settings {
 public:
   struct Chosen {

@@ -1,0 +1,89 @@
+#include "checks/block-uniform-load/Hoist.h"
+#include "checks/block-uniform-load/UniformLoads.h"
+#include "checks/common/KernelCheck.h"
+#include "checks/common/Wording.h"
+#include "model/Source.h"
+
+namespace warplint {
+namespace {
+
+using Form = UniformLoad::Form;
+
+class BlockUniformLoadCheck : public KernelCheck {
+public:
+  using KernelCheck::KernelCheck;
+
+private:
+  void checkKernel(const KernelModel &Model) override {
+    const std::vector<UniformLoad> Loads = findUniformLoads(Model);
+    for (const UniformLoad &Load : Loads) {
+      Warning W = aboutBuffer(*Load.MemOp);
+      W.InLoop = Load.InLoop;
+      W.Pedantic = !dominatesItsLoop(Load);
+      W.Message = formatv(
+          Load.Is == Form::Sweep
+              ? "every thread of a block sweeps the same elements of {0}"
+          : Load.Is == Form::Reload
+              ? "every thread of a block reloads the same element of {0} on "
+                "each iteration"
+              : "every thread of a block loads the same element of {0}",
+          bufferName(W));
+      if (Load.InLoop)
+        W.Message += formatv(", in a loop with {0} and {1}",
+                             counted(Load.Loads, "such load"),
+                             counted(Load.Operations, "operation"));
+      advise(W, Load);
+      if (Load.Is == Form::Reload && !W.Pedantic && mayFix())
+        W.Repair = hoistLoads(reloadsBeside(Load, Loads), *Load.InLoop);
+      report(std::move(W));
+    }
+  }
+
+  /// One fix hoists every reload of the loop, as a part of them gains little.
+  static std::vector<const Access *>
+  reloadsBeside(const UniformLoad &Load, llvm::ArrayRef<UniformLoad> All) {
+    std::vector<const Access *> Result;
+    for (const UniformLoad &Other : All)
+      if (Other.Is == Form::Reload && Other.InLoop == Load.InLoop)
+        Result.push_back(Other.MemOp);
+    return Result;
+  }
+
+  bool dominatesItsLoop(const UniformLoad &Load) const {
+    if (Load.Is == Form::Single || Load.Streams)
+      return false;
+    const int64_t MinTrips =
+        Load.Is == Form::Sweep ? MinSweepTrips : MinReloadTrips;
+    return Load.Trips.value_or(MinTrips) >= MinTrips &&
+           Load.Operations <= Load.Loads * MaxOperationsPerLoad;
+  }
+
+  static void advise(Warning &W, const UniformLoad &Load) {
+    if (Load.Is == Form::Reload)
+      W.note(innermostLocation(Load.Aliasing->At),
+             "this store may change it, so the compiler must load it again");
+    if (Load.Is == Form::Single)
+      W.note(W.Location, "the hardware broadcasts it to the warp; leave it, as "
+                         "staging it in shared memory is slower");
+    else if (W.Pedantic)
+      W.note(innermostLocation(Load.InLoop->At),
+             "this loop is short, or its other work hides these loads");
+    else
+      W.note(innermostLocation(Load.InLoop->At),
+             Load.Is == Form::Sweep
+                 ? "let the block load the table into a __shared__ tile, one "
+                   "element a thread, and sweep the tile"
+                 : "if it does not, read the value into a variable before this "
+                   "loop");
+  }
+
+  const int64_t MinSweepTrips = option("MinSweepTrips", 32);
+  const int64_t MinReloadTrips = option("MinReloadTrips", 4);
+  const int64_t MaxOperationsPerLoad = option("MaxOperationsPerLoad", 8);
+};
+
+} // namespace
+
+WARPLINT_DEFINE_CHECK(BlockUniformLoadCheck)
+
+} // namespace warplint

@@ -1,0 +1,151 @@
+#include "checks/block-uniform-load/UniformLoads.h"
+#include "cost/WarpCost.h"
+#include "model/Algebra.h"
+#include "llvm/ADT/DenseSet.h"
+
+namespace warplint {
+namespace {
+
+/// A loop this short is a few loads in a row, such as the axes of a point.
+constexpr int64_t MaxFoldedTrips = 4;
+
+bool isFolded(const Loop &L) {
+  return L.unrolled() && L.MaxTrips.value_or(0) <= MaxFoldedTrips;
+}
+
+class Finder {
+public:
+  explicit Finder(const KernelModel &Model) : Model(Model), Math(Model) {}
+
+  bool isUniform(const Access &A) const {
+    return A.isIn(Space::Global) && A.isLoad() && !A.Volatile &&
+           Model.isLive(A) && Model.variation(A.Address) <= Variation::Block;
+  }
+
+  UniformLoad describe(const Access &A) {
+    const Loop *L = A.At.InLoop;
+    while (L && isFolded(*L))
+      L = L->At.InLoop;
+    if (!L)
+      return {&A};
+
+    UniformLoad Load = profile(*L);
+    Load.MemOp = &A;
+    if (!variesIn(A.Address, *L)) {
+      if (Load.Aliasing && !A.Target->Unaliased)
+        Load.Is = UniformLoad::Form::Reload;
+    } else if (isSweep(A, *L)) {
+      Load.Is = UniformLoad::Form::Sweep;
+    }
+    return Load.Is == UniformLoad::Form::Single ? UniformLoad{&A} : Load;
+  }
+
+private:
+  /// Whether a tile could be loaded ahead: the loop takes even steps, through
+  /// data that it does not change, and is no search that the block ends early.
+  bool isSweep(const Access &A, const Loop &L) {
+    if (Math.expand(A.Address).coefficientOf(*L.Counter).terms().empty())
+      return false;
+    bool Searches = false;
+    if (Model.variation(L.Continues) <= Variation::Block)
+      walk(L.Continues, [&](const Value *V) {
+        Searches |= V == A.Data;
+        return V->Id >= L.Counter->Id;
+      });
+    return !Searches &&
+           llvm::none_of(within(Model.Accesses, L), [&](const Access &Other) {
+             return Other.Target == A.Target && !Other.isLoad();
+           });
+  }
+
+  static int64_t copiesIn(const Point &P, const Loop &L) {
+    int64_t Copies = 1;
+    for (const Loop *Inner = P.InLoop; Inner != &L; Inner = Inner->At.InLoop)
+      Copies = std::min(Copies * Inner->MaxTrips.value_or(MaxFoldedTrips),
+                        Interval::Unbounded);
+    return Copies;
+  }
+
+  /// A launch's constant arguments can make a loop short.
+  std::optional<int64_t> tripsInLaunches(const Loop &L) const {
+    constexpr int64_t Long = 64;
+    int64_t Most = 0;
+    for (const Configuration &Config : configurations(Model))
+      for (;; ++Most) {
+        Warp::Position Where;
+        Where.Iterations[&L] = Most;
+        Warp There(Config, Where);
+        const Lanes &Continues = There.evaluate(L.Continues);
+        if (Most == Long || !Continues.Known || Continues.Assumed)
+          return std::nullopt;
+        if (Continues.uniform() && !Continues.Values[0])
+          break;
+      }
+    return Most + L.TestsLast;
+  }
+
+  const UniformLoad &profile(const Loop &L) {
+    const auto [It, New] = Profiles.try_emplace(&L);
+    UniformLoad &P = It->second;
+    if (!New)
+      return P;
+    P.InLoop = &L;
+    P.Trips = L.MaxTrips ? L.MaxTrips : tripsInLaunches(L);
+    P.Streams = !within(Model.Effects, L).empty() ||
+                llvm::any_of(Model.Loops, [&](const Loop *Inner) {
+                  return Inner->At.InLoop == &L && !Inner->unrolled();
+                });
+
+    llvm::DenseSet<const Value *> Counted;
+    for (const Access &A : within(Model.Accesses, L)) {
+      if (!Model.isLive(A))
+        continue;
+      if (isUniform(A)) {
+        if (Counted.insert(A.Address).second)
+          P.Loads += copiesIn(A.At, L);
+      } else if (A.Target && !A.isIn(Space::Global)) {
+        P.Operations += A.isIn(Space::Local) ? 0 : copiesIn(A.At, L);
+      } else {
+        P.Streams |= variesIn(A.Address, L);
+        if (!A.isLoad() && !P.Aliasing && A.Target && !A.Target->Unaliased)
+          P.Aliasing = &A;
+      }
+    }
+
+    // Uniform index arithmetic runs once a warp, if at all.
+    for (const Work &W : within(Model.Works, L)) {
+      P.Streams |= W.Kind == WorkKind::Load && W.Result->is(Op::Opaque);
+      if (W.Kind != WorkKind::Load && Model.isLive(W.Result) &&
+          (W.Kind != WorkKind::Index ||
+           Model.variation(W.Result) > Variation::Block) &&
+          Counted.insert(W.Result).second)
+        P.Operations += W.Cost * copiesIn(W.At, L);
+    }
+    return P;
+  }
+
+  const KernelModel &Model;
+  Algebra Math;
+  std::map<const Loop *, UniformLoad> Profiles;
+};
+
+} // namespace
+
+std::vector<UniformLoad> findUniformLoads(const KernelModel &Model) {
+  // A kernel that never asks which thread it is expects to have only one.
+  if (!llvm::is_contained(Model.UsesThreadAxis, true))
+    return {};
+
+  const std::vector<Configuration> Configs = configurations(Model);
+  std::deque<WarpSample> Samples(Configs.begin(), Configs.end());
+  Finder Loads(Model);
+  std::vector<UniformLoad> Result;
+  for (const Access &A : Model.Accesses)
+    if (Loads.isUniform(A) && llvm::any_of(Samples, [&](WarpSample &S) {
+          return S.allThreadsReach(A.At);
+        }))
+      Result.push_back(Loads.describe(A));
+  return Result;
+}
+
+} // namespace warplint

@@ -1,0 +1,135 @@
+#include "checks/common/Editor.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/Lex/Lexer.h"
+#include "llvm/Support/Regex.h"
+
+using namespace clang;
+
+namespace warplint {
+
+StringRef Editor::Span::lineAbove() const {
+  const StringRef Before =
+      Buffer.take_front(lineStart()).drop_back(lineStart() > 0);
+  return Before.substr(Before.find_last_of('\n') + 1).rtrim('\r');
+}
+
+std::optional<Editor::Span> Editor::locate(SourceRange Tokens) const {
+  const SourceManager &Sources = Context.getSourceManager();
+  // A macro's argument may be expanded twice, so it is left alone too.
+  const CharSourceRange Range = Lexer::makeFileCharRange(
+      CharSourceRange::getTokenRange(Tokens), Sources, Context.getLangOpts());
+  if (Range.isInvalid() || Sources.isInSystemHeader(Range.getBegin()) ||
+      Range.getBegin() != Sources.getExpansionLoc(Tokens.getBegin()))
+    return std::nullopt;
+  const auto [File, Begin] = Sources.getDecomposedLoc(Range.getBegin());
+  return Span{File, Sources.getBufferData(File), Begin,
+              Sources.getFileOffset(Range.getEnd())};
+}
+
+StringRef Editor::text(SourceRange Tokens) const {
+  const std::optional<Span> At = locate(Tokens);
+  return At ? At->Buffer.slice(At->Begin, At->End) : "";
+}
+
+void Editor::edit(const Span &In, size_t Begin, size_t End, const Twine &Text) {
+  const SourceLocation Start =
+      Context.getSourceManager().getLocForStartOfFile(In.File);
+  const FixItHint Hint = FixItHint::CreateReplacement(
+      CharSourceRange::getCharRange(Start.getLocWithOffset(Begin),
+                                    Start.getLocWithOffset(End)),
+      Text.str());
+  // An inlined helper has its text once, however often it is called.
+  if (llvm::none_of(Edits, [&](const FixItHint &Other) {
+        return Other.RemoveRange.getAsRange() == Hint.RemoveRange.getAsRange();
+      }))
+    Edits.push_back(Hint);
+}
+
+void Editor::replace(SourceRange Tokens, const Twine &Text) {
+  if (const std::optional<Span> At = need(Tokens))
+    edit(*At, At->Begin, At->End, Text);
+}
+
+void Editor::insertBefore(SourceRange Tokens, const Twine &Text) {
+  if (const std::optional<Span> At = need(Tokens))
+    edit(*At, At->Begin, At->Begin, Text);
+}
+
+void Editor::insertAfter(SourceRange Tokens, const Twine &Text) {
+  if (const std::optional<Span> At = need(Tokens))
+    edit(*At, At->End, At->End, Text);
+}
+
+std::optional<Editor::Span> Editor::need(SourceRange Tokens) {
+  std::optional<Span> At = locate(Tokens);
+  Failed |= !At;
+  return At;
+}
+
+void Editor::addLineBefore(const Stmt &S, const Twine &Line) {
+  const std::optional<Span> At = need(S.getSourceRange());
+  if (!At)
+    return;
+  const std::string Text = Line.str();
+  const StringRef Indent = Text.front() == '#' ? "" : At->indent();
+  if (At->lineStart() + At->indent().size() != At->Begin)
+    return edit(*At, At->Begin, At->Begin,
+                At->newline() + Indent + Text + At->newline() + At->indent());
+  const StringRef Above = At->lineAbove();
+  const size_t Where =
+      Above.ltrim().starts_with("#") && Above.contains("unroll")
+          ? Above.data() - At->Buffer.data()
+          : At->lineStart();
+  edit(*At, Where, Where, Indent + Text + At->newline());
+}
+
+void Editor::addLineAfter(const Stmt &S, const Twine &Line) {
+  const std::optional<Span> At = need(S.getSourceRange());
+  if (!At)
+    return;
+  // An expression statement's range stops short of its semicolon.
+  StringRef Rest = At->Buffer.substr(At->End);
+  if (Rest.ltrim().starts_with(";"))
+    Rest = Rest.ltrim().drop_front();
+  if (Rest.ltrim(" \t").starts_with("//"))
+    Rest = Rest.substr(Rest.find_first_of("\r\n"));
+  const size_t Where = At->Buffer.size() - Rest.size();
+  edit(*At, Where, Where, At->newline() + At->indent() + Line);
+}
+
+void Editor::dropUnrollCount(const Stmt &Loop) {
+  static const llvm::Regex Pragma(
+      R"(^[[:blank:]]*#[[:blank:]]*pragma[[:blank:]]+unroll([[:blank:]]*\(?[[:blank:]]*[0-9]+[[:blank:]]*\)?)[[:blank:]]*$)");
+  const std::optional<Span> At = need(Loop.getSourceRange());
+  SmallVector<StringRef, 2> Parts;
+  if (At && Pragma.match(At->lineAbove(), &Parts))
+    edit(*At, Parts[1].begin() - At->Buffer.data(),
+         Parts[1].end() - At->Buffer.data(), "");
+  else
+    Failed = true;
+}
+
+void Editor::include(StringRef Header, SourceLocation Use) {
+  const std::optional<Span> At = need(Use);
+  if (!At || At->Buffer.contains(Header))
+    return;
+  // After a BOM and the opening comment, which may be a licence.
+  Lexer Raw(Context.getSourceManager().getLocForStartOfFile(At->File),
+            Context.getLangOpts(), At->Buffer.begin(), At->Buffer.begin(),
+            At->Buffer.end());
+  Token First;
+  Raw.LexFromRawLexer(First);
+  const size_t Where =
+      Context.getSourceManager().getFileOffset(First.getLocation());
+  edit(*At, Where, Where, "#include <" + Header + ">" + At->newline());
+}
+
+std::optional<Warning::Fix> Editor::finish(std::string Description,
+                                           std::string Assumption) {
+  if (Failed || Edits.empty())
+    return std::nullopt;
+  return Warning::Fix{std::move(Description), std::move(Assumption),
+                      std::move(Edits)};
+}
+
+} // namespace warplint

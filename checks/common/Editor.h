@@ -1,0 +1,76 @@
+// Collects the edits of one fix, and gives up on any that cannot be made.
+
+#ifndef WARPLINT_CHECKS_COMMON_EDITOR_H
+#define WARPLINT_CHECKS_COMMON_EDITOR_H
+
+#include "checks/common/Warning.h"
+
+namespace clang {
+class ASTContext;
+class Stmt;
+} // namespace clang
+
+namespace warplint {
+
+/// Every range that it makes is a character range within one of the user's
+/// files.
+class Editor {
+public:
+  explicit Editor(const clang::ASTContext &Context) : Context(Context) {}
+
+  /// The text of these tokens; "" if they have none of their own.
+  llvm::StringRef text(clang::SourceRange Tokens) const;
+
+  void replace(clang::SourceRange Tokens, const llvm::Twine &Text);
+  void insertBefore(clang::SourceRange Tokens, const llvm::Twine &Text);
+  void insertAfter(clang::SourceRange Tokens, const llvm::Twine &Text);
+
+  /// \p Line gets a line of its own, indented like the statement unless it is a
+  /// directive. Before a loop, it goes before the loop's pragma too.
+  void addLineBefore(const clang::Stmt &S, const llvm::Twine &Line);
+  void addLineAfter(const clang::Stmt &S, const llvm::Twine &Line);
+
+  /// Deletes the count in the `#pragma unroll` that stands before \p Loop.
+  void dropUnrollCount(const clang::Stmt &Loop);
+
+  /// At the top of the file that has \p Use, unless it is included there.
+  void include(llvm::StringRef Header, clang::SourceLocation Use);
+
+  std::optional<Warning::Fix> finish(std::string Description,
+                                     std::string Assumption = "");
+
+private:
+  /// Offsets into a file's text.
+  struct Span {
+    clang::FileID File;
+    llvm::StringRef Buffer;
+    size_t Begin = 0, End = 0;
+
+    size_t lineStart() const {
+      return Buffer.take_front(Begin).find_last_of('\n') + 1;
+    }
+    llvm::StringRef indent() const {
+      return Buffer.substr(lineStart()).take_while([](char C) {
+        return C == ' ' || C == '\t';
+      });
+    }
+    llvm::StringRef newline() const {
+      return Buffer.contains("\r\n") ? "\r\n" : "\n";
+    }
+    /// The line before, without its ending.
+    llvm::StringRef lineAbove() const;
+  };
+
+  std::optional<Span> locate(clang::SourceRange Tokens) const;
+  /// The same, but the fix fails without it.
+  std::optional<Span> need(clang::SourceRange Tokens);
+  void edit(const Span &In, size_t Begin, size_t End, const llvm::Twine &Text);
+
+  const clang::ASTContext &Context;
+  std::vector<clang::FixItHint> Edits;
+  bool Failed = false;
+};
+
+} // namespace warplint
+
+#endif

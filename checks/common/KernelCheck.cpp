@@ -1,0 +1,139 @@
+#include "checks/common/KernelCheck.h"
+#include "checks/Rules.h"
+#include "llvm/Support/YAMLParser.h"
+
+using namespace clang;
+
+namespace warplint {
+
+KernelCheck::KernelCheck(StringRef Name, tidy::ClangTidyContext *Context)
+    : ClangTidyCheck(Name, Context), Tidy(*Context), CheckName(Name),
+      ShowPedantic(flag("Pedantic")) {}
+
+// GCC and Clang mangle the names of clang-tidy's own accessors for a bool
+// differently, so those link only if one compiler built both LLVM and warplint.
+bool KernelCheck::flag(StringRef Name) const {
+  const StringRef Text = Options.get(Name, "false");
+  if (const std::optional<bool> Parsed = llvm::yaml::parseBool(Text))
+    return *Parsed;
+  int64_t Number = 0;
+  if (Text.getAsInteger(10, Number))
+    configurationDiag(
+        "invalid configuration value '%0' for option '%1.%2'; expected a bool")
+        << Text << CheckName << Name;
+  return Number;
+}
+
+int64_t KernelCheck::option(StringRef Name, unsigned Default) {
+  return Numbers[Name.str()] = Options.get(Name, Default);
+}
+
+void KernelCheck::storeOptions(tidy::ClangTidyOptions::OptionMap &Stored) {
+  Options.store(Stored, "Pedantic", ShowPedantic ? "true" : "false");
+  for (const auto &[Name, Number] : Numbers)
+    Options.store(Stored, Name, Number);
+}
+
+void KernelCheck::registerPPCallbacks(const SourceManager &, Preprocessor *PP,
+                                      Preprocessor *) {
+  Shared = Session::join(*PP, *this);
+}
+
+void KernelCheck::registerMatchers(ast_matchers::MatchFinder *Finder) {
+  Finder->addMatcher(ast_matchers::translationUnitDecl(), this);
+}
+
+void KernelCheck::check(const ast_matchers::MatchFinder::MatchResult &Match) {
+  Shared->run(*Match.Context, Tidy.getOptions().SystemHeaders.value_or(false));
+}
+
+RuleWarnings KernelCheck::visit(const KernelModel &Model) {
+  Kernel = Model.Kernel;
+  Fixes = 0;
+  checkKernel(Model);
+  return {CheckName, &Pending};
+}
+
+void KernelCheck::commit() {
+  for (Warning &W : std::exchange(Pending, {}))
+    merge(std::move(W));
+}
+
+static bool sameEdits(const Warning::Fix &A, const Warning::Fix &B) {
+  return llvm::equal(A.Edits, B.Edits, [](const auto &X, const auto &Y) {
+    return X.RemoveRange.getAsRange() == Y.RemoveRange.getAsRange() &&
+           X.CodeToInsert == Y.CodeToInsert;
+  });
+}
+
+void KernelCheck::report(Warning W) {
+  if (!W.Kernel)
+    W.Kernel = Kernel;
+  if (!W.Function)
+    W.Function = Kernel;
+  WARPLINT_ASSERT(
+      !W.Repair ||
+          ruleNamed(CheckName).Fix >=
+              (W.Repair->Assumption.empty() ? FixKind::Safe : FixKind::Unsafe),
+      "Rules.def does not give this rule such a fix");
+  Pending.push_back(std::move(W));
+}
+
+void KernelCheck::merge(Warning W) {
+  Warning &Known = Warnings[{W.Subject, W.Function->getLocation(), W.Identity}];
+  // One text serves every instantiation, so a fix must suit them all.
+  if (Known.Kernel && Known.Pedantic == W.Pedantic && Known.Repair &&
+      !(W.Repair && sameEdits(*Known.Repair, *W.Repair)))
+    Known.Repair.reset();
+  std::vector<SourceLocation> Sites = std::move(W.Sites);
+  if (!Known.Kernel || (Known.Pedantic && !W.Pedantic)) {
+    std::swap(Sites, Known.Sites);
+    W.Sites = std::move(Known.Sites);
+    Known = std::move(W);
+  }
+  llvm::append_range(Known.Sites, Sites);
+}
+
+// clang-tidy itself looks for a comment only where the warning stands.
+bool KernelCheck::isSuppressedAtFirstSite(const Warning &W, ASTContext &AST) {
+  if (W.Sites.empty())
+    return false;
+  const DiagnosticStorage NoArguments{};
+  const Diagnostic Probe(&AST.getDiagnostics(), W.Sites.front(), 0, NoArguments,
+                         W.Message);
+  SmallVector<tooling::Diagnostic, 0> Malformed;
+  return NoLint.shouldSuppress(DiagnosticsEngine::Warning, Probe, CheckName,
+                               Malformed, /*AllowIO=*/true,
+                               /*EnableNoLintBlocks=*/true);
+}
+
+void KernelCheck::finish(ASTContext &AST, const Coverage &Covered,
+                         Observer *Watcher) {
+  checkCoverage(Covered);
+  const bool SystemHeaders = Tidy.getOptions().SystemHeaders.value_or(false);
+  for (auto &[Key, W] : Warnings) {
+    const bool Hidden = W.Pedantic && !ShowPedantic;
+    if ((Hidden && !Watcher) || isSuppressedAtFirstSite(W, AST) ||
+        (!SystemHeaders && AST.getSourceManager().isInSystemHeader(W.Location)))
+      continue;
+    if (W.Pedantic)
+      W.Message += " (pedantic: measured as nearly free)";
+    // Editors' parsers take a bracket for the start of the check's name.
+    llvm::replace(W.Message, '[', '(');
+    llvm::replace(W.Message, ']', ')');
+    // clang-tidy applies a note's fix only when it is asked to.
+    const bool Safe = W.Repair && W.Repair->Assumption.empty();
+    diag(W.Location, "%0") << W.Message
+                           << (Safe ? ArrayRef(W.Repair->Edits)
+                                    : ArrayRef<FixItHint>());
+    for (const Warning::Note &N : W.Notes)
+      diag(N.Location, "%0", DiagnosticIDs::Note) << N.Message;
+    if (W.Repair && !Safe)
+      diag(W.Location, "%0, assuming that %1", DiagnosticIDs::Note)
+          << W.Repair->Description << W.Repair->Assumption << W.Repair->Edits;
+    if (Watcher)
+      Watcher->warned(CheckName, W, Hidden);
+  }
+}
+
+} // namespace warplint

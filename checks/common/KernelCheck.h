@@ -1,0 +1,93 @@
+// The base of every check: it turns queries on the model into diagnostics.
+
+#ifndef WARPLINT_CHECKS_COMMON_KERNELCHECK_H
+#define WARPLINT_CHECKS_COMMON_KERNELCHECK_H
+
+#include "checks/common/Precedence.h"
+#include "checks/common/Session.h"
+#include "clang-tidy/ClangTidyCheck.h"
+#include "model/KernelModel.h"
+#include <map>
+
+namespace warplint {
+
+class KernelCheck : public clang::tidy::ClangTidyCheck {
+public:
+  KernelCheck(llvm::StringRef Name, clang::tidy::ClangTidyContext *Context);
+
+  bool isLanguageVersionSupported(const clang::LangOptions &Lang) const final {
+    return Lang.CUDA;
+  }
+  void registerPPCallbacks(const clang::SourceManager &Sources,
+                           clang::Preprocessor *PP,
+                           clang::Preprocessor *Expander) final;
+  void registerMatchers(clang::ast_matchers::MatchFinder *Finder) final;
+  void check(const clang::ast_matchers::MatchFinder::MatchResult &Match) final;
+  void storeOptions(clang::tidy::ClangTidyOptions::OptionMap &Stored) final;
+
+  /// The session calls these in order, and `visit` for each kernel. It calls
+  /// `commit` after each of the first two, for the warnings that it has left.
+  virtual void
+  checkHost(llvm::ArrayRef<const clang::FunctionDecl *> /*Functions*/,
+            const ParseLog & /*Log*/) {}
+  RuleWarnings visit(const KernelModel &Model);
+  void commit();
+  void finish(clang::ASTContext &AST, const Coverage &Covered,
+              Observer *Watcher);
+
+protected:
+  virtual void checkKernel(const KernelModel & /*Model*/) {}
+  virtual void checkCoverage(const Coverage & /*Covered*/) {}
+
+  llvm::StringRef name() const { return CheckName; }
+
+  /// Reads a numeric option, and lists it for `--dump-config`.
+  int64_t option(llvm::StringRef Name, unsigned Default);
+
+  /// Of the warnings with one cause, the first that is not pedantic is worded,
+  /// and the others add their sites to it.
+  void report(Warning W);
+
+  /// Whether to work out another fix. Each reads its whole function, so their
+  /// number in one kernel is bounded.
+  bool mayFix() { return ++Fixes <= MaxFixes; }
+
+private:
+  static constexpr unsigned MaxFixes = 200;
+
+  void merge(Warning W);
+  bool flag(llvm::StringRef Name) const;
+  bool isSuppressedAtFirstSite(const Warning &W, clang::ASTContext &AST);
+
+  using CauseKey =
+      std::tuple<std::string, clang::SourceLocation, clang::SourceLocation>;
+
+  clang::tidy::ClangTidyContext &Tidy;
+  const std::string CheckName;
+  const bool ShowPedantic;
+  std::map<std::string, int64_t> Numbers;
+  std::shared_ptr<Session> Shared;
+  clang::tidy::NoLintDirectiveHandler NoLint;
+  const clang::FunctionDecl *Kernel = nullptr;
+  unsigned Fixes = 0;
+  std::vector<Warning> Pending;
+  std::map<CauseKey, Warning> Warnings;
+};
+
+using CheckFactory = std::unique_ptr<clang::tidy::ClangTidyCheck>(
+    llvm::StringRef Name, clang::tidy::ClangTidyContext *Context);
+
+#define RULE(Name, Class, ...) CheckFactory make##Class;
+#include "checks/Rules.def"
+
+/// Ends the file of a check that Rules.def lists.
+#define WARPLINT_DEFINE_CHECK(Class)                                           \
+  std::unique_ptr<clang::tidy::ClangTidyCheck> make##Class(                    \
+      llvm::StringRef Name, clang::tidy::ClangTidyContext *Context) {          \
+    return std::unique_ptr<clang::tidy::ClangTidyCheck>(                       \
+        new Class(Name, Context));                                             \
+  }
+
+} // namespace warplint
+
+#endif

@@ -1,0 +1,41 @@
+#include "checks/common/Precedence.h"
+#include "llvm/ADT/DenseSet.h"
+
+using namespace llvm;
+
+namespace warplint {
+
+/// Of each pair, the second is silent in a loop that the first warns of.
+constexpr std::pair<StringLiteral, StringLiteral> LoopPrecedence[] = {
+    // Both come from one possible alias, and the loads cost more.
+    {"cuda-block-uniform-load", "cuda-global-accumulator"},
+};
+
+StringRef ruleFor(const StridedAccess &S) {
+  switch (S.Is) {
+  case StridedAccess::Shape::Slice:
+    return "cuda-non-interleaved-buffer";
+  case StridedAccess::Shape::View:
+    // Its stride may be 1, which would make a warning untrue.
+    return "";
+  default:
+    return "cuda-strided-access";
+  }
+}
+
+void dropExplained(ArrayRef<RuleWarnings> All) {
+  for (const auto &[First, Second] : LoopPrecedence) {
+    DenseSet<const Loop *> Explained;
+    for (const auto &[Rule, Warnings] : All)
+      for (const Warning &W : *Warnings)
+        if (Rule == First && W.InLoop && !W.Pedantic)
+          Explained.insert(W.InLoop);
+    for (const auto &[Rule, Warnings] : All)
+      if (Rule == Second)
+        erase_if(*Warnings, [&](const Warning &W) {
+          return Explained.contains(W.InLoop);
+        });
+  }
+}
+
+} // namespace warplint

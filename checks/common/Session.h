@@ -1,0 +1,88 @@
+// The checks that run on one translation unit, and the models that they share.
+
+#ifndef WARPLINT_CHECKS_COMMON_SESSION_H
+#define WARPLINT_CHECKS_COMMON_SESSION_H
+
+#include "checks/common/Warning.h"
+#include "dialect/ParseLog.h"
+#include "model/Launch.h"
+#include "llvm/ADT/StringRef.h"
+
+namespace clang {
+class ASTContext;
+class Decl;
+} // namespace clang
+
+namespace warplint {
+
+class KernelCheck;
+
+/// How much of a unit was analysed.
+struct Coverage {
+  struct Gap {
+    clang::SourceLocation Location;
+    std::string Message;
+  };
+
+  unsigned Kernels = 0, KernelsSkipped = 0;
+  std::vector<Gap> Gaps;
+  /// The unit has errors, and nothing that compiled.
+  bool Unreadable = false;
+  /// Kernel templates that nothing instantiates, and those that something does.
+  std::vector<clang::SourceLocation> UnusedTemplates, UsedTemplates;
+};
+
+/// Receives what clang-tidy's diagnostics cannot carry.
+class Observer {
+public:
+  virtual ~Observer() = default;
+
+  /// The user's declarations and the kernel templates in the unit's
+  /// precompiled header, if it has one and they are known.
+  virtual std::optional<std::vector<clang::Decl *>> precompiledRoots() = 0;
+
+  /// \p W was just emitted. If it is \p Hidden, that was only to learn whether
+  /// the user's filters would let it through.
+  virtual void warned(llvm::StringRef Check, const Warning &W, bool Hidden) = 0;
+  virtual void finished(const Coverage &Covered, const ParseLog &Log) = 0;
+};
+
+/// What an editor knows of a file beyond the text that it has just parsed.
+class EditorContext {
+public:
+  virtual ~EditorContext() = default;
+
+  /// Adds the errors in the file's precompiled headers to \p Log.
+  virtual void addErrors(clang::ASTContext &Context, ParseLog &Log) = 0;
+  /// The launches of \p Kernel in a unit that includes the file.
+  virtual std::vector<Launch> launchesOf(const clang::FunctionDecl &Kernel) = 0;
+};
+
+/// Builds each kernel's model once, shows it to every check, and frees it.
+class Session {
+public:
+  /// Adds \p Check to the session of the unit that \p PP is about to parse.
+  static std::shared_ptr<Session> join(clang::Preprocessor &PP,
+                                       KernelCheck &Check);
+
+  /// Applies to the sessions that this thread starts from now on.
+  static void observe(Observer *By);
+
+  /// Applies to every session. Call it before the first.
+  static void useEditor(EditorContext &With);
+
+  /// Only the first call does anything.
+  void run(clang::ASTContext &Context, bool SystemHeaders);
+
+private:
+  Coverage analyse(clang::ASTContext &Context, bool SystemHeaders);
+
+  const clang::Preprocessor *Parser = nullptr;
+  std::shared_ptr<ParseLog> Log;
+  std::vector<KernelCheck *> Checks;
+  Observer *Watcher = nullptr;
+};
+
+} // namespace warplint
+
+#endif

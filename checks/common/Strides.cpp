@@ -1,0 +1,285 @@
+#include "checks/common/Strides.h"
+#include "model/Algebra.h"
+#include "model/Source.h"
+#include "llvm/ADT/MapVector.h"
+#include <set>
+
+namespace warplint {
+namespace {
+
+using Shape = StridedAccess::Shape;
+
+/// Beyond this, the bytes between two threads are a row and not a record.
+constexpr int64_t MaxRecordBytes = 256;
+
+struct Candidate : StridedAccess {
+  Warp *In = nullptr;
+  /// The first lane's distance from the start of the buffer.
+  int64_t Offset = 0;
+  /// The bytes that Walk advances by in an iteration.
+  int64_t Step = 0;
+};
+
+/// Sorts the accesses that are strided under one launch into shapes.
+class Classifier {
+public:
+  Classifier(const KernelModel &Model, const Configuration &Config)
+      : Model(Model), Sample(Config), Math(Model) {}
+
+  std::vector<StridedAccess> run() {
+    // The accesses to one buffer at one stride share a layout.
+    llvm::MapVector<std::pair<const Object *, int64_t>, std::vector<Candidate>>
+        Layouts;
+    for (const Access &A : Model.Accesses)
+      if (std::optional<Candidate> C = measure(A))
+        Layouts[{A.Target, C->stride()}].push_back(std::move(*C));
+
+    std::vector<StridedAccess> Result;
+    for (auto &[Key, Group] : Layouts) {
+      classify(Group);
+      llvm::copy_if(Group, std::back_inserter(Result),
+                    [&](const Candidate &C) { return !isRemainder(C); });
+    }
+    return Result;
+  }
+
+private:
+  std::optional<Candidate> measure(const Access &A) {
+    if (!A.isIn(Space::Global) || A.Kind == AccessKind::Atomic ||
+        !Model.isLive(A) || A.Width <= 0 || A.Target->LibraryLayout ||
+        Model.variation(A.Address) != Variation::Thread)
+      return std::nullopt;
+    const std::optional<WarpSample::Measured> M = Sample.measure(A);
+    if (M && M->Cost.ratio() < MinStridedRatio &&
+        M->Cost.ActiveLanes == WarpSize && A.At.In->Depth > 1)
+      Coalesced.insert(placeOf(A));
+    if (!M || M->Cost.ratio() < MinStridedRatio ||
+        std::abs(M->Cost.Stride) <= A.Width)
+      return std::nullopt;
+
+    Candidate C;
+    C.MemOp = &A;
+    C.Cost = M->Cost;
+    C.Config = Sample.Config;
+    C.In = M->In;
+    C.Request = {C.In->evaluate(A.Address), C.In->active(A.At.Guard), A.Width};
+    C.Offset = C.In->evaluate(A.Address).Values[0] & ((int64_t{1} << 36) - 1);
+    C.StrideAssumed = strideIsAssumed(C);
+    // A bounded run-time stride, such as min(n, 4), may well be 1.
+    if (C.StrideAssumed && C.stride() < Warp::Large / 2)
+      return std::nullopt;
+    findWalk(C);
+    if (C.StrideAssumed && mayBeStep(C))
+      return std::nullopt;
+    return C;
+  }
+
+  /// The first atom in the address that differs between lanes.
+  const Value *laneAtom(const Candidate &C) {
+    for (const auto &[Atoms, Factor] : Math.expand(C.MemOp->Address).terms())
+      for (const unsigned Id : Atoms)
+        if (const Lanes &L = C.In->evaluate(Math.atom(Id));
+            L.Values[0] != L.Values[1] || L.Values[1] != L.Values[2])
+          return Math.atom(Id);
+    return nullptr;
+  }
+
+  Polynomial laneCoefficient(const Candidate &C) {
+    const Value *Atom = laneAtom(C);
+    return Atom ? Math.expand(C.MemOp->Address).coefficientOf(*Atom)
+                : Polynomial();
+  }
+
+  /// Whether a run-time stride looks like the step of a convolution or a view,
+  /// which is often 1, and not like the length of a row.
+  bool mayBeStep(const Candidate &C) {
+    const Value *Atom = laneAtom(C);
+    const Polynomial Stride = laneCoefficient(C);
+    // The stride lies inside a clamp or a choice.
+    if (!Atom || Stride.constant())
+      return !Atom || !Atom->is(Op::Phi);
+    bool Transposes = false;
+    for (const auto &[Atoms, Factor] : Math.expand(C.MemOp->Address).terms()) {
+      if (Atoms.size() != 1 || std::abs(Factor / 2) > C.MemOp->Bytes)
+        continue;
+      const Value *Unit = Math.atom(Atoms[0]);
+      // A window starts some padding before the thread's own element.
+      if (Factor < 0 && Unit->is(Op::Argument) &&
+          Stride.coefficientOf(*Unit).terms().empty())
+        return true;
+      Transposes |= Unit->is(Op::Div) || (Unit->is(Op::Counter) && C.Walk);
+    }
+    // A remainder is the innermost coordinate of a flat index.
+    return Atom->is(Op::Rem) && !Transposes;
+  }
+
+  /// Whether \p C is the odd end of a helper's work that is otherwise
+  /// coalesced.
+  bool isRemainder(const Candidate &C) const {
+    return Coalesced.count(placeOf(*C.MemOp));
+  }
+
+  using Place =
+      std::tuple<const Object *, const clang::Stmt *, clang::SourceLocation>;
+  static Place placeOf(const Access &A) {
+    return {A.Target, A.At.Node, outermostLocation(A.At)};
+  }
+
+  bool strideIsAssumed(const Candidate &C) {
+    const Polynomial Stride = laneCoefficient(C);
+    for (const auto &[Atoms, Factor] : Stride.terms())
+      for (const unsigned Id : Atoms)
+        if (C.In->evaluate(Math.atom(Id)).Assumed)
+          return true;
+    return C.stride() >= Warp::Large &&
+           C.In->evaluate(C.MemOp->Address).Assumed &&
+           std::abs(Stride.constant().value_or(C.stride())) != C.stride();
+  }
+
+  void findWalk(Candidate &C) {
+    for (const Loop *L = C.MemOp->At.InLoop; L; L = L->At.InLoop) {
+      const std::optional<int64_t> Step =
+          Sample.displacement(C.MemOp->Address, *C.In, L, [&](auto &Where) {
+            Where.Iterations[L] = !Where.Iteration;
+          });
+      const int64_t Bytes = std::abs(Step.value_or(0));
+      if (Bytes && Bytes < C.stride() && Bytes <= MaxRecordBytes &&
+          (!C.Walk || Bytes < C.Step)) {
+        C.Walk = L;
+        C.Step = Bytes;
+      }
+    }
+  }
+
+  /// The axis along which neighbouring threads are side by side in memory.
+  unsigned contiguousAxis(const Candidate &C) {
+    static const std::array<char, 3> Keys = {};
+    for (unsigned Axis : {1, 2}) {
+      const bool Threads = Sample.Config.Block[Axis] > 1;
+      const std::optional<int64_t> Step = Sample.displacement(
+          C.MemOp->Address, *C.In, &Keys[Axis], [&](auto &Where) {
+            ++(Threads ? Where.ThreadShift : Where.BlockIndex)[Axis];
+          });
+      if (Step && *Step && std::abs(*Step) < C.stride() &&
+          std::abs(*Step) <= std::max(C.MemOp->Bytes, SectorBytes / 2))
+        return Axis;
+    }
+    return 0;
+  }
+
+  /// Whether the address shows which dimension is the contiguous one.
+  bool showsLayout(const Candidate &C) {
+    const Polynomial Stride = laneCoefficient(C);
+    unsigned OtherStrides = 0;
+    for (const auto &[Atoms, Factor] : Math.expand(C.MemOp->Address).terms()) {
+      if (Atoms.size() == 1 && !Math.atom(Atoms[0])->Base &&
+          std::abs(Factor / 2) <= C.MemOp->Bytes && std::abs(Factor) > 1)
+        return true;
+      OtherStrides +=
+          Atoms.size() > 1 &&
+          llvm::none_of(Stride.terms(), [&, Term = &Atoms](auto &T) {
+            return !T.first.empty() &&
+                   llvm::is_contained(*Term, T.first.front());
+          });
+    }
+    // A stride in bytes may be the element's own size.
+    const bool InElements = llvm::all_of(Stride.terms(), [&](const auto &Term) {
+      return Term.second % C.MemOp->Width == 0;
+    });
+    return InElements && !OtherStrides;
+  }
+
+  /// The bytes of one record or slice that a thread touches, for each record.
+  static llvm::DenseMap<int64_t, int64_t>
+  usedBytes(llvm::ArrayRef<Candidate> Group) {
+    const int64_t Stride = Group.front().stride();
+    std::map<int64_t, int64_t> Pieces;
+    for (const Candidate &C : Group) {
+      const int64_t Trips =
+          C.Walk ? std::min(C.Walk->MaxTrips.value_or(MaxRecordBytes),
+                            MaxRecordBytes)
+                 : 1;
+      for (int64_t I = 0; I < Trips && I * C.Step < Stride; ++I) {
+        int64_t &Bytes = Pieces[C.Offset / Stride * Stride +
+                                (C.Offset + I * C.Step) % Stride];
+        Bytes = std::max(Bytes, C.MemOp->Bytes);
+      }
+    }
+    llvm::DenseMap<int64_t, int64_t> Used;
+    int64_t End = 0;
+    for (const auto &[Start, Bytes] : Pieces) {
+      Used[Start / Stride] +=
+          std::max<int64_t>(Start + Bytes - std::max(Start, End), 0);
+      End = std::max(End, Start + Bytes);
+    }
+    return Used;
+  }
+
+  void classify(std::vector<Candidate> &Group) {
+    const llvm::DenseMap<int64_t, int64_t> Used = usedBytes(Group);
+    const auto Walker = llvm::find_if(
+        Group, [](const Candidate &C) { return C.Walk != nullptr; });
+    for (Candidate &C : Group) {
+      // The next record is the next thread's own, which may use more of it.
+      const int64_t Record = C.Offset / C.stride();
+      const int64_t Most =
+          std::max({Used.lookup(Record - 1), Used.lookup(Record),
+                    Used.lookup(Record + 1)});
+      C.UsedBytes = std::min(Most, C.stride());
+      C.Axis = contiguousAxis(C);
+      if (C.Axis)
+        C.Is = Shape::Swapped;
+      else if (Walker != Group.end() || C.UsedBytes * 4 > C.stride() * 3 ||
+               (C.UsedBytes >= SectorBytes && C.stride() > MaxRecordBytes))
+        C.Is = Shape::Slice;
+      else if (C.stride() <= MaxRecordBytes)
+        C.Is = Shape::Field;
+      else if (C.StrideAssumed && !showsLayout(C))
+        C.Is = Shape::View;
+      describe(C);
+    }
+  }
+
+  void describe(Candidate &C) {
+    if (C.StrideAssumed && !laneCoefficient(C).constant())
+      C.StrideText = Math.spell(laneCoefficient(C));
+    bool AcrossBlocks = false;
+    walk(C.MemOp->Address, [&](const Value *V) {
+      AcrossBlocks |= V->is(Op::BlockIdx);
+      return !V->is(Op::Load) && (!V->is(Op::Phi) || V->step());
+    });
+    // The thread's index is the name nearest the access that counts lanes.
+    walk(C.MemOp->Address, [&](const Value *V) {
+      const std::string Name = Model.Names.lookup(V).Text;
+      const Lanes &L = C.In->evaluate(V);
+      if (C.ThreadName.empty() && L.Known &&
+          applyOperator(Op::Sub, L.Values[1], L.Values[0]) == 1)
+        C.ThreadName = V->is(Op::ThreadIdx) && Name.empty() && !AcrossBlocks
+                           ? std::string("threadIdx.") + "xyz"[V->Imm]
+                           : Name;
+      if (C.ElementName.empty() && V->is(Op::Phi) && V->InLoop == C.Walk &&
+          L.uniform())
+        C.ElementName = Name;
+      return !V->is(Op::Load) && !V->is(Op::AfterLoop) &&
+             (!V->is(Op::Phi) || V->step());
+    });
+  }
+
+  const KernelModel &Model;
+  WarpSample Sample;
+  Algebra Math;
+  std::set<Place> Coalesced;
+};
+
+} // namespace
+
+std::vector<StridedAccess> findStridedAccesses(const KernelModel &Model) {
+  std::map<const Access *, StridedAccess> Found;
+  for (const Configuration &Config : configurations(Model))
+    for (StridedAccess &S : Classifier(Model, Config).run())
+      Found.try_emplace(S.MemOp, std::move(S));
+  const auto Values = llvm::make_second_range(Found);
+  return {Values.begin(), Values.end()};
+}
+
+} // namespace warplint

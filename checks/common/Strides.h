@@ -1,0 +1,52 @@
+// Global accesses whose lanes lie a fixed distance apart, and why they do.
+
+#ifndef WARPLINT_CHECKS_COMMON_STRIDES_H
+#define WARPLINT_CHECKS_COMMON_STRIDES_H
+
+#include "cost/WarpCost.h"
+
+namespace warplint {
+
+struct StridedAccess {
+  enum class Shape : uint8_t {
+    Slice,   ///< Each thread uses its own contiguous stretch.
+    Swapped, ///< Memory is contiguous along y or z, not along x.
+    Field,   ///< Each thread uses a part of its own record.
+    Column,  ///< Each thread has its own row, and they are in one column.
+    View,    ///< Every stride is a run-time value, so any one may be 1.
+  };
+
+  const Access *MemOp = nullptr;
+  Shape Is = Shape::Column;
+  WarpCost Cost;
+  WarpRequest Request;
+  Configuration Config;
+  /// The stride is a run-time value, which was taken to be large.
+  bool StrideAssumed = false;
+  /// How many of the bytes up to its neighbour a thread uses.
+  int64_t UsedBytes = 0;
+  /// The loop that walks the slice, if one does.
+  const Loop *Walk = nullptr;
+  /// For Swapped, the axis along which memory is contiguous.
+  unsigned Axis = 0;
+
+  /// In the user's own names; each is empty if there is none.
+  std::string StrideText, ThreadName, ElementName;
+
+  int64_t stride() const { return std::abs(Cost.Stride); }
+
+  /// An access that a few lanes make is a border case, and costs little. Bytes
+  /// and halves are compared with words, as those were timed.
+  bool costsAtLeast(int64_t Ratio) const {
+    return Cost.Sectors >= std::max(Cost.Ideal, Cost.ActiveLanes / 8) * Ratio &&
+           Cost.ActiveLanes >= WarpSize / 2;
+  }
+};
+
+/// The live loads and stores that take at least about twice the ideal sectors,
+/// each under the first launch where it does, in program order.
+std::vector<StridedAccess> findStridedAccesses(const KernelModel &Model);
+
+} // namespace warplint
+
+#endif

@@ -1,0 +1,38 @@
+// Phrases that several checks use.
+
+#ifndef WARPLINT_CHECKS_COMMON_WORDING_H
+#define WARPLINT_CHECKS_COMMON_WORDING_H
+
+#include "checks/common/Strides.h"
+#include "checks/common/Warning.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace warplint {
+
+using llvm::formatv;
+
+/// "1 load", or "2,048 loads".
+std::string counted(int64_t N, llvm::StringRef Noun);
+
+/// Where \p Variable is declared, in a file and not in a macro.
+clang::SourceLocation declaredAt(const clang::VarDecl &Variable);
+
+/// A warning about the buffer that \p A accesses. It stands at the access, or
+/// at the call in the kernel that leads there.
+Warning aboutBuffer(const Access &A);
+
+/// How to speak of the buffer that \p W is about.
+std::string bufferName(const Warning &W);
+
+/// "a warp's load touches 32 memory sectors where 4 would do"
+std::string sectorCost(const StridedAccess &S);
+
+/// Adds the distance between lanes, and what was assumed to arrive at it.
+void noteStride(Warning &W, const StridedAccess &S);
+
+/// Adds the block shape, if it was assumed.
+void noteAssumedBlock(Warning &W, const Configuration &Config);
+
+} // namespace warplint
+
+#endif

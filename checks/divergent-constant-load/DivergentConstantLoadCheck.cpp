@@ -1,0 +1,42 @@
+#include "checks/common/KernelCheck.h"
+#include "checks/common/Wording.h"
+#include "checks/divergent-constant-load/ConstantLoads.h"
+
+namespace warplint {
+namespace {
+
+class DivergentConstantLoadCheck : public KernelCheck {
+public:
+  using KernelCheck::KernelCheck;
+
+private:
+  void checkKernel(const KernelModel &Model) override {
+    for (const DivergentLoad &Load : findDivergentLoads(Model)) {
+      Warning W = aboutBuffer(*Load.MemOp);
+      // Lanes may agree on one of a few entries, such as a material's.
+      if (Load.ByData && Load.Addresses < WarpSize)
+        continue;
+      W.Pedantic = Load.Addresses < MinAddresses;
+      W.Message =
+          formatv("the lanes of a warp read {0}{1} different elements of "
+                  "__constant__ '{2}', which are served one after another",
+                  Load.ByData ? "up to " : "", Load.Addresses, W.Subject);
+      if (Load.ByData)
+        W.note(W.Location, "each lane's index comes from data of its own, "
+                           "which is assumed to differ");
+      noteAssumedBlock(W, Load.Config);
+      W.note(declaredAt(*Load.MemOp->Target->Variable),
+             "make it __device__, or let each block copy it to a __shared__ "
+             "array");
+      report(std::move(W));
+    }
+  }
+
+  const int64_t MinAddresses = option("MinAddresses", 16);
+};
+
+} // namespace
+
+WARPLINT_DEFINE_CHECK(DivergentConstantLoadCheck)
+
+} // namespace warplint

@@ -1,0 +1,54 @@
+#include "ast/SourceQueries.h"
+#include "checks/common/KernelCheck.h"
+#include "checks/common/Wording.h"
+#include "checks/double-promotion/Promotions.h"
+#include "checks/double-promotion/Suffix.h"
+#include "model/Source.h"
+
+namespace warplint {
+namespace {
+
+class DoublePromotionCheck : public KernelCheck {
+public:
+  using KernelCheck::KernelCheck;
+
+private:
+  void checkKernel(const KernelModel &Model) override {
+    const clang::ASTContext &Context = Model.Kernel->getASTContext();
+    for (const Promotion &P : findPromotions(Model)) {
+      Warning W;
+      W.Function = P.At.In->Function;
+      W.Location = W.Identity = innermostLocation(P.At);
+      W.Sites = {W.Location};
+      W.Pedantic = P.PassConversions < P.PassAccesses * MinConversionsPerAccess;
+      const std::string Literal =
+          P.Literals.empty() ? "" : sourceText(*P.Literals.front(), Context);
+      W.Message =
+          formatv("{0} makes this float arithmetic run in double, and the "
+                  "result is a float again",
+                  P.Literals.empty()
+                      ? "the call to '" + P.Function->getNameAsString() + "'"
+                  : Literal.empty() ? "a double literal"
+                                    : "the double literal '" + Literal + "'");
+      W.note(P.Literals.empty() ? W.Location
+                                : Context.getSourceManager().getFileLoc(
+                                      P.Literals.front()->getLocation()),
+             P.OnlyLiterals
+                 ? "write float literals, as in '0.1f', or cast explicitly if "
+                   "double is meant"
+                 : "use float literals and float functions, as in 'powf(x, "
+                   "2.0f)', or cast explicitly if double is meant");
+      if (P.OnlyLiterals)
+        W.Repair = suffixLiterals(P.Literals, Context);
+      report(std::move(W));
+    }
+  }
+
+  const int64_t MinConversionsPerAccess = option("MinConversionsPerAccess", 8);
+};
+
+} // namespace
+
+WARPLINT_DEFINE_CHECK(DoublePromotionCheck)
+
+} // namespace warplint

@@ -1,0 +1,64 @@
+#include "checks/global-accumulator/Accumulators.h"
+#include "llvm/ADT/SmallPtrSet.h"
+
+namespace warplint {
+
+/// Whether only the loop's own test lies between its start and \p P.
+static bool runsEveryIteration(const Point &P, const Loop &L) {
+  llvm::SmallPtrSet<const Value *, 8> Tests;
+  walk(L.Continues, [&](const Value *V) {
+    Tests.insert(V);
+    return V->is(Op::LogicalAnd);
+  });
+  for (const Value *Guard = P.Guard; Guard && Guard != L.At.Guard;
+       Guard = Guard->outerGuard())
+    if (!Tests.contains(Guard->condition()))
+      return false;
+  return true;
+}
+
+static bool addsToItself(const Access &Store, const Loop &L) {
+  bool Found = false;
+  walk(Store.Data, [&](const Value *V) {
+    Found |= V->is(Op::Load) && V->address() == Store.Address &&
+             V->Id > L.Counter->Id;
+    return !Found && V->Id > L.Counter->Id && !V->is(Op::Load);
+  });
+  return Found;
+}
+
+static std::optional<Accumulator> describe(const Access &Store,
+                                           const KernelModel &Model) {
+  const Loop *L = Store.At.InLoop;
+  if (!L || !Store.isIn(Space::Global) || Store.Kind != AccessKind::Store ||
+      Store.Target->Unaliased ||
+      Model.variation(Store.Address) != Variation::Thread ||
+      variesIn(Store.Address, *L) || !within(Model.Effects, *L).empty() ||
+      !runsEveryIteration(Store.At, *L) || !addsToItself(Store, *L))
+    return std::nullopt;
+
+  Accumulator Result{&Store, L};
+  for (const Access &Other : within(Model.Accesses, *L)) {
+    if (Other.Volatile)
+      return std::nullopt;
+    if (!Other.isIn(Space::Global) || !Model.isLive(Other))
+      continue;
+    // In its own buffer, a moving access may really meet the location.
+    if (Other.Target == Store.Target && variesIn(Other.Address, *L))
+      return std::nullopt;
+    if (Other.isLoad() && Other.Target != Store.Target &&
+        !Other.Target->Unaliased && !Result.Aliasing)
+      Result.Aliasing = &Other;
+  }
+  return Result.Aliasing ? std::optional(Result) : std::nullopt;
+}
+
+std::vector<Accumulator> findAccumulators(const KernelModel &Model) {
+  std::vector<Accumulator> Result;
+  for (const Access &A : Model.Accesses)
+    if (const std::optional<Accumulator> Found = describe(A, Model))
+      Result.push_back(*Found);
+  return Result;
+}
+
+} // namespace warplint

@@ -1,0 +1,150 @@
+#include "checks/common/KernelCheck.h"
+#include "checks/common/Wording.h"
+#include "checks/local-array/Unroll.h"
+#include "cost/LocalArrays.h"
+#include "model/Source.h"
+
+namespace warplint {
+namespace {
+
+using Cause = LocalArray::Cause;
+
+/// The largest array for which the sweeps time shared memory and selects.
+constexpr int64_t SmallBytes = 256;
+
+class LocalArrayCheck : public KernelCheck {
+public:
+  using KernelCheck::KernelCheck;
+
+private:
+  void checkKernel(const KernelModel &Model) override {
+    // A parameter may be read where the caller has it, and never be copied.
+    auto IsOwn = [](const Object &O) {
+      return !O.LibraryLayout && !clang::isa<clang::ParmVarDecl>(O.Variable);
+    };
+    for (const LocalArray &A : placeArrays(Model, IsOwn)) {
+      const Object &O = *A.Storage;
+      if (O.Whole.Bytes < MinBytes ||
+          (A.Why == Cause::NeverRead && O.Whole.Bytes <= MaxBytes))
+        continue;
+      Warning W;
+      W.Subject = O.Variable->getNameAsString();
+      W.Function = O.Scope->Function;
+      W.Location = W.Identity = declaredAt(*O.Variable);
+      for (const Point &P : A.Sites)
+        W.Sites.push_back(innermostLocation(P));
+      if (A.Why == Cause::NeverRead)
+        describeUnread(W, A);
+      else
+        describe(W, A);
+      report(std::move(W));
+    }
+  }
+
+  /// The stack is reserved for every thread that the GPU can hold.
+  static std::string reserved(int64_t FrameBytes) {
+    const int64_t Threads =
+        ReferenceGpu.Multiprocessors * ReferenceGpu.ThreadsPerMultiprocessor;
+    return formatv(
+        "the driver reserve about {0:N} MiB of an {1}'s memory, "
+        "however few threads are launched",
+        llvm::divideCeil((FrameBytes - DefaultStackBytes) * Threads, 1 << 20),
+        ReferenceGpu.Name);
+  }
+
+  static void describeUnread(Warning &W, const LocalArray &A) {
+    const int64_t Bytes = A.Storage->Whole.Bytes;
+    W.Message = formatv("'{0}' takes {1} a thread and is never read", W.Subject,
+                        counted(Bytes, "byte"));
+    W.Sites = {W.Location};
+    W.note(W.Location,
+           "an optimised build drops it; with -G it is in local memory" +
+               (Bytes > DefaultStackBytes ? ", and makes " + reserved(Bytes)
+                                          : ""));
+    W.note(W.Location, "delete it");
+  }
+
+  void describe(Warning &W, const LocalArray &A) const {
+    const int64_t Bytes = A.Storage->Whole.Bytes;
+    const std::string Why = explain(W, A);
+    W.Message = formatv("'{0}' puts {1} a thread in local memory, because {2}",
+                        W.Subject, counted(Bytes, "byte"), Why);
+    if (A.FrameBytes > DefaultStackBytes)
+      W.note(W.Location,
+             formatv("a stack frame of {0} makes {1}",
+                     counted(A.FrameBytes, "byte"), reserved(A.FrameBytes)));
+    const bool Unrolls = !A.Rolled.empty() && Bytes <= SmallBytes;
+    W.note(Unrolls ? innermostLocation(A.Rolled.front()->At) : W.Location,
+           advise(A));
+    if (Unrolls)
+      W.Repair = unrollLoops(A.Rolled);
+  }
+
+  /// Notes the cause, and returns it as a clause.
+  static std::string explain(Warning &W, const LocalArray &A) {
+    const clang::SourceLocation Site = W.Sites.front();
+    switch (A.Why) {
+    case Cause::RolledLoop:
+      W.note(Site,
+             A.Rolled.front()->RolledBy == Loop::Rolled::RunTimeBound
+                 ? "this index follows a loop with a run-time trip count"
+             : A.Rolled.front()->RolledBy == Loop::Rolled::Pragma
+                 ? "this index follows a loop that its pragma keeps rolled"
+                 : "this index follows a loop too large for nvcc to "
+                   "unroll by itself");
+      return "a loop that will not unroll indexes it";
+    case Cause::Compared:
+      W.note(Site,
+             "nvcc replaces the loop around this store by one run-time index");
+      return "a run-time value selects its element";
+    case Cause::Escape:
+      W.note(Site, A.Escaped->Callee
+                       ? "its address is passed to '" +
+                             A.Escaped->Callee->getNameAsString() +
+                             "', which is not inlined"
+                       : "its address is stored here");
+      return "its address escapes";
+    case Cause::Spill:
+      W.note(Site, "its elements are all held until they are used here, and a "
+                   "thread has at most " +
+                       counted(A.RegisterBytes, "byte") + " of registers");
+      return "it is more than registers can hold";
+    default:
+      W.note(Site, "this index is not known until run time");
+      return "a run-time value indexes it";
+    }
+  }
+
+  std::string advise(const LocalArray &A) const {
+    const int64_t Bytes = A.Storage->Whole.Bytes;
+    if (A.Why == Cause::Spill)
+      return "work on it in pieces that fit in registers";
+    if (Bytes > MaxBytes)
+      return "shrink it, or move it to an interleaved global buffer, which "
+             "saves memory and not time; plain slices of a buffer are slower";
+    if (Bytes > SmallBytes)
+      return "shrink it until it fits in registers or shared memory";
+    if (A.Why == Cause::Escape)
+      return A.Escaped->Callee ? "let nvcc inline the function"
+                               : "keep its address within the thread";
+    if (A.Rolled.empty())
+      return "use constant indices, as in a loop under '#pragma unroll' that "
+             "compares its "
+             "counter with the index, or give each thread a column of a "
+             "__shared__ array";
+    return A.Why == Cause::RolledLoop &&
+                   A.Rolled.front()->RolledBy == Loop::Rolled::RunTimeBound
+               ? "give this loop a constant trip count, and test the run-time "
+                 "bound inside it"
+               : "unroll this loop fully, with a plain '#pragma unroll'";
+  }
+
+  const int64_t MinBytes = option("MinBytes", 8);
+  const int64_t MaxBytes = option("MaxBytes", 1024);
+};
+
+} // namespace
+
+WARPLINT_DEFINE_CHECK(LocalArrayCheck)
+
+} // namespace warplint

@@ -1,0 +1,15 @@
+// Unrolls the loops that index an array.
+
+#ifndef WARPLINT_CHECKS_LOCAL_ARRAY_UNROLL_H
+#define WARPLINT_CHECKS_LOCAL_ARRAY_UNROLL_H
+
+#include "checks/common/Warning.h"
+#include "clang/AST/Expr.h"
+
+namespace warplint {
+
+MaybeFix unrollLoops(llvm::ArrayRef<const Loop *> Loops);
+
+} // namespace warplint
+
+#endif

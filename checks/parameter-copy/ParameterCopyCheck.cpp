@@ -1,0 +1,51 @@
+#include "checks/common/KernelCheck.h"
+#include "checks/common/Wording.h"
+#include "checks/parameter-copy/Copies.h"
+#include "checks/parameter-copy/GridConstant.h"
+#include "model/Source.h"
+
+namespace warplint {
+namespace {
+
+class ParameterCopyCheck : public KernelCheck {
+public:
+  using KernelCheck::KernelCheck;
+
+private:
+  void checkKernel(const KernelModel &Model) override {
+    for (const ParameterCopy &Copy : findParameterCopies(Model)) {
+      const auto &Parameter =
+          *clang::cast<clang::ParmVarDecl>(Copy.Storage->Variable);
+      Warning W;
+      W.Subject = Parameter.getNameAsString();
+      W.Location = W.Identity = declaredAt(Parameter);
+      for (const Point &P : Copy.Sites)
+        W.Sites.push_back(innermostLocation(P));
+      W.Message = formatv(
+          "every thread copies the {0} of parameter '{1}' to local memory",
+          counted(Copy.Storage->Whole.Bytes, "byte"), W.Subject);
+      W.note(W.Sites.front(),
+             Copy.Escaped ? "its address is passed to '" +
+                                Copy.Escaped->Callee->getNameAsString() +
+                                "', which is not inlined"
+                          : "this index is not known until run time");
+      if (Copy.Written) {
+        W.note(innermostLocation(Copy.Written->At),
+               "this writes to it; change a local variable instead, and "
+               "declare it '__grid_constant__ const'");
+      } else {
+        W.note(
+            W.Location,
+            "declare it '__grid_constant__ const', and it is read where it is");
+        W.Repair = markGridConstant(Parameter);
+      }
+      report(std::move(W));
+    }
+  }
+};
+
+} // namespace
+
+WARPLINT_DEFINE_CHECK(ParameterCopyCheck)
+
+} // namespace warplint

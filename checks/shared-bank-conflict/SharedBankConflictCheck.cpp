@@ -1,0 +1,65 @@
+#include "checks/common/KernelCheck.h"
+#include "checks/common/Wording.h"
+#include "checks/shared-bank-conflict/BankConflicts.h"
+#include "checks/shared-bank-conflict/Pad.h"
+#include "clang/AST/Decl.h"
+
+namespace warplint {
+namespace {
+
+class SharedBankConflictCheck : public KernelCheck {
+public:
+  using KernelCheck::KernelCheck;
+
+private:
+  void checkKernel(const KernelModel &Model) override {
+    for (const BankConflict &C :
+         findBankConflicts(Model, std::max<int64_t>(MinWays, 2))) {
+      const Object &Tile = *C.MemOp->Target;
+      Warning W = aboutBuffer(*C.MemOp);
+      W.Identity = declaredAt(*Tile.Variable);
+      W.Message = formatv(
+          "a warp's {0} '{1}' has a{2} {3}-way bank conflict",
+          C.MemOp->isLoad() ? "load from" : "store to", W.Subject,
+          C.Cost.ways() == 8 || C.Cost.ways() == 11 || C.Cost.ways() == 18 ? "n"
+                                                                           : "",
+          C.Cost.ways());
+      W.Request = C.Request;
+      W.Predicted = C.Cost.Actual;
+      W.Ideal = C.Cost.Ideal;
+      W.Stores = !C.MemOp->isLoad();
+      if (C.Request.Width > C.MemOp->Width)
+        W.note(W.Location, formatv("that is after nvcc joins neighbouring "
+                                   "accesses into one of {0} bytes",
+                                   C.Request.Width));
+      noteAssumedBlock(W, C.Config);
+      if (C.PadBytes) {
+        W.note(
+            W.Identity,
+            formatv(
+                "make each row {0} long instead of {1}; then {2}",
+                counted((C.RowBytes + C.PadBytes) / C.ElementBytes, "element"),
+                C.RowBytes / C.ElementBytes,
+                C.PaddedWays > 1
+                    ? formatv("no access to it conflicts more than {0} ways",
+                              C.PaddedWays)
+                          .str()
+                    : "no access to it conflicts"));
+        W.Repair = padRows(Tile, C.PadBytes / C.ElementBytes, Model);
+      } else {
+        W.note(W.Identity,
+               "lay it out so that neighbouring lanes use neighbouring words; "
+               "no padding was found that suits every access");
+      }
+      report(std::move(W));
+    }
+  }
+
+  const int64_t MinWays = option("MinWays", 4);
+};
+
+} // namespace
+
+WARPLINT_DEFINE_CHECK(SharedBankConflictCheck)
+
+} // namespace warplint

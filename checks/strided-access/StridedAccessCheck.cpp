@@ -1,0 +1,58 @@
+#include "checks/common/KernelCheck.h"
+#include "checks/common/Wording.h"
+
+namespace warplint {
+namespace {
+
+using Shape = StridedAccess::Shape;
+
+class StridedAccessCheck : public KernelCheck {
+public:
+  using KernelCheck::KernelCheck;
+
+private:
+  void checkKernel(const KernelModel &Model) override {
+    for (const StridedAccess &S : findStridedAccesses(Model)) {
+      if (ruleFor(S) != name())
+        continue;
+      Warning W = aboutBuffer(*S.MemOp);
+      W.Pedantic = !S.costsAtLeast(MinSectorRatio) ||
+                   (S.Is == Shape::Field && S.MemOp->isLoad() &&
+                    S.UsedBytes * 2 > S.stride());
+      W.Message = pattern(S, bufferName(W)) + ", so " + sectorCost(S);
+      noteStride(W, S);
+      W.note(W.Location, advice(S));
+      report(std::move(W));
+    }
+  }
+
+  static std::string pattern(const StridedAccess &S, const std::string &Name) {
+    if (S.Is == Shape::Swapped)
+      return formatv("x and {0} are swapped in the index of {1}", "xyz"[S.Axis],
+                     Name);
+    if (S.Is == Shape::Field)
+      return formatv("each thread uses {0} of a {1}-byte record of {2}",
+                     counted(S.UsedBytes, "byte"), S.stride(), Name);
+    return "the threads of a warp walk down a column of " + Name;
+  }
+
+  static std::string advice(const StridedAccess &S) {
+    if (S.Is == Shape::Swapped)
+      return formatv("memory is contiguous along {0}, and a warp runs along x: "
+                     "exchange their roles, or if other accesses need x as it "
+                     "is, transpose through a __shared__ tile",
+                     "xyz"[S.Axis]);
+    if (S.Is == Shape::Field)
+      return "keep what is used here in a packed array of its own";
+    return "store the matrix transposed, so that neighbouring threads use "
+           "neighbouring elements";
+  }
+
+  const int64_t MinSectorRatio = option("MinSectorRatio", 4);
+};
+
+} // namespace
+
+WARPLINT_DEFINE_CHECK(StridedAccessCheck)
+
+} // namespace warplint

@@ -1,0 +1,169 @@
+#include "ast/SourceQueries.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/AST/ParentMap.h"
+#include "clang/Basic/SourceManager.h"
+#include "clang/Lex/Lexer.h"
+
+using namespace clang;
+
+namespace warplint {
+
+bool isSharedVariable(const VarDecl &Variable) {
+  return Variable.hasAttrs() &&
+         (Variable.hasAttr<CUDASharedAttr>() ||
+          llvm::any_of(Variable.specific_attrs<AnnotateAttr>(),
+                       [](const AnnotateAttr *A) {
+                         return A->getAnnotation() == "warplint::shared";
+                       }));
+}
+
+bool isConstantVariable(const VarDecl &Variable) {
+  const auto *Constant = Variable.getAttr<CUDAConstantAttr>();
+  return Constant && !Constant->isImplicit();
+}
+
+bool isHostClock(const FunctionDecl &Function) {
+  if (!Function.getIdentifier())
+    return false;
+  if (isa<CXXMethodDecl>(Function))
+    return Function.getName() == "now" &&
+           StringRef(Function.getQualifiedNameAsString()).contains("chrono::");
+  return Function.isExternC() &&
+         llvm::is_contained({"clock", "clock_gettime", "gettimeofday",
+                             "timespec_get", "omp_get_wtime", "MPI_Wtime"},
+                            Function.getName());
+}
+
+bool isLibraryRecord(QualType T) {
+  // A template's arguments are the user's choice, and so is a vector type.
+  const RecordDecl *Record = T->getAsRecordDecl();
+  return Record && !isa<ClassTemplateSpecializationDecl>(Record) &&
+         Record->getASTContext().getSourceManager().isInSystemHeader(
+             Record->getLocation()) &&
+         (Record->field_empty() || Record->field_begin()->getName() != "x");
+}
+
+static std::optional<int64_t> toInteger(const APValue *V) {
+  if (!V || !V->isInt() || V->getInt().getBitWidth() > 64)
+    return std::nullopt;
+  return V->getInt().extend(64).getZExtValue();
+}
+
+std::optional<int64_t> integerConstant(const Expr &E,
+                                       const ASTContext &Context) {
+  Expr::EvalResult Result;
+  if (E.isValueDependent() || E.getType().isNull() ||
+      !E.EvaluateAsInt(Result, Context))
+    return std::nullopt;
+  return toInteger(&Result.Val);
+}
+
+std::optional<int64_t> constantValue(const VarDecl &Variable) {
+  const QualType T = Variable.getType();
+  if (!T.isConstQualified() || !T->isIntegralOrEnumerationType() ||
+      Variable.isInvalidDecl() ||
+      !Variable.isUsableInConstantExpressions(Variable.getASTContext()))
+    return std::nullopt;
+  const VarDecl *Definition = nullptr;
+  const Expr *Init = Variable.getAnyInitializer(Definition);
+  if (!Init || Init->isValueDependent())
+    return std::nullopt;
+  return toInteger(Definition->evaluateValue());
+}
+
+std::optional<int64_t> namedConstant(const Expr &LValue) {
+  if (!LValue.getType().isConstQualified())
+    return std::nullopt;
+  const Expr *E = LValue.IgnoreParens();
+  for (bool Whole = true;; Whole = false) {
+    const ValueDecl *Named = nullptr;
+    if (const auto *Reference = dyn_cast<DeclRefExpr>(E)) {
+      Named = Reference->getDecl();
+    } else if (const auto *Member = dyn_cast<MemberExpr>(E)) {
+      Named = Member->getMemberDecl();
+      E = Member->getBase()->IgnoreParenImpCasts();
+    } else if (const auto *Subscript = dyn_cast<ArraySubscriptExpr>(E)) {
+      E = Subscript->getBase()->IgnoreParenImpCasts();
+      continue;
+    }
+    if (isa_and_nonnull<FieldDecl>(Named))
+      continue;
+    const auto *Variable = dyn_cast_or_null<VarDecl>(Named);
+    if (!Variable)
+      return std::nullopt;
+    if (Whole)
+      return constantValue(*Variable);
+    return Variable->isConstexpr()
+               ? integerConstant(LValue, Variable->getASTContext())
+               : std::nullopt;
+  }
+}
+
+const Expr *transparentOperand(const Expr &E) {
+  switch (E.getStmtClass()) {
+  case Stmt::ParenExprClass:
+    return cast<ParenExpr>(E).getSubExpr();
+  case Stmt::ExprWithCleanupsClass:
+    return cast<ExprWithCleanups>(E).getSubExpr();
+  case Stmt::CXXBindTemporaryExprClass:
+    return cast<CXXBindTemporaryExpr>(E).getSubExpr();
+  case Stmt::SubstNonTypeTemplateParmExprClass:
+    return cast<SubstNonTypeTemplateParmExpr>(E).getReplacement();
+  case Stmt::CXXDefaultArgExprClass:
+    return cast<CXXDefaultArgExpr>(E).getExpr();
+  case Stmt::CXXDefaultInitExprClass:
+    return cast<CXXDefaultInitExpr>(E).getExpr();
+  case Stmt::CXXRewrittenBinaryOperatorClass:
+    return cast<CXXRewrittenBinaryOperator>(E).getSemanticForm();
+  case Stmt::CompoundLiteralExprClass:
+    return E.isPRValue() ? cast<CompoundLiteralExpr>(E).getInitializer()
+                         : nullptr;
+  default:
+    return nullptr;
+  }
+}
+
+void forEachNode(const Stmt &Root,
+                 llvm::function_ref<void(const Stmt &)> Visit) {
+  SmallVector<const Stmt *> Stack{&Root};
+  while (!Stack.empty()) {
+    const Stmt *S = Stack.pop_back_val();
+    Visit(*S);
+    const size_t First = Stack.size();
+    llvm::copy_if(S->children(), std::back_inserter(Stack),
+                  [](const Stmt *Child) { return Child; });
+    std::reverse(Stack.begin() + First, Stack.end());
+  }
+}
+
+SmallVector<const DeclRefExpr *> usesOf(const Decl &Variable, const Stmt &In) {
+  SmallVector<const DeclRefExpr *> Uses;
+  forEachNode(In, [&](const Stmt &S) {
+    if (const auto *Name = dyn_cast<DeclRefExpr>(&S);
+        Name && Name->getDecl() == &Variable)
+      Uses.push_back(Name);
+  });
+  return Uses;
+}
+
+bool standsInBlock(const Stmt &S, const FunctionDecl &Function) {
+  const ParentMap Parents(Function.getBody());
+  const Stmt *Parent = Parents.getParent(&S);
+  return isa_and_nonnull<CompoundStmt>(isa_and_nonnull<AttributedStmt>(Parent)
+                                           ? Parents.getParent(Parent)
+                                           : Parent);
+}
+
+std::string sourceText(const Stmt &S, const ASTContext &Context) {
+  constexpr size_t MaxLength = 48;
+  const StringRef Text =
+      Lexer::getSourceText(CharSourceRange::getTokenRange(S.getSourceRange()),
+                           Context.getSourceManager(), Context.getLangOpts());
+  const bool Plain = Text.size() <= MaxLength &&
+                     llvm::all_of(Text, llvm::isPrint) && !Text.contains("/*");
+  return Plain ? Text.str() : "";
+}
+
+} // namespace warplint

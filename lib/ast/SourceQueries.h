@@ -1,0 +1,48 @@
+// Small questions about the syntax tree and its text.
+
+#ifndef WARPLINT_AST_SOURCEQUERIES_H
+#define WARPLINT_AST_SOURCEQUERIES_H
+
+#include "clang/AST/Expr.h"
+
+namespace warplint {
+
+/// True for `__shared__`, also as the annotation that stands for it when
+/// nvcc's dialect is parsed.
+bool isSharedVariable(const clang::VarDecl &Variable);
+
+/// True for `__constant__` that is written. Clang adds it to every constant.
+bool isConstantVariable(const clang::VarDecl &Variable);
+
+/// Whether calling \p Function reads one of the host's own clocks.
+bool isHostClock(const clang::FunctionDecl &Function);
+
+/// Whether \p T is a record whose layout a library fixes, as curandState is.
+bool isLibraryRecord(clang::QualType T);
+
+std::optional<int64_t> integerConstant(const clang::Expr &E,
+                                       const clang::ASTContext &Context);
+/// The value of a `const` or `constexpr` integer with a constant initialiser.
+std::optional<int64_t> constantValue(const clang::VarDecl &Variable);
+/// The value of an lvalue that names such a variable, or a part of one.
+std::optional<int64_t> namedConstant(const clang::Expr &LValue);
+
+/// The operand of a node that adds nothing at run time, such as parentheses.
+const clang::Expr *transparentOperand(const clang::Expr &E);
+
+/// Visits \p Root and all below it, in the order of the text.
+void forEachNode(const clang::Stmt &Root,
+                 llvm::function_ref<void(const clang::Stmt &)> Visit);
+
+llvm::SmallVector<const clang::DeclRefExpr *>
+usesOf(const clang::Decl &Variable, const clang::Stmt &In);
+
+/// Whether a statement can be put beside \p S.
+bool standsInBlock(const clang::Stmt &S, const clang::FunctionDecl &Function);
+
+/// The text of \p S on one line, or "" if it is long or has none of its own.
+std::string sourceText(const clang::Stmt &S, const clang::ASTContext &Context);
+
+} // namespace warplint
+
+#endif

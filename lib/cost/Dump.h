@@ -1,0 +1,15 @@
+// A kernel's model and what its accesses cost, for a person to read.
+
+#ifndef WARPLINT_COST_DUMP_H
+#define WARPLINT_COST_DUMP_H
+
+#include "model/KernelModel.h"
+#include "llvm/Support/raw_ostream.h"
+
+namespace warplint {
+
+void dumpKernel(const KernelModel &Model, llvm::raw_ostream &Out);
+
+} // namespace warplint
+
+#endif

@@ -1,0 +1,280 @@
+#include "cost/LocalArrays.h"
+#include "cost/Selects.h"
+#include "cost/Unrolling.h"
+#include "model/Algebra.h"
+#include "model/HiddenUses.h"
+#include "clang/AST/Decl.h"
+
+namespace warplint {
+namespace {
+
+using Cause = LocalArray::Cause;
+using Accesses = llvm::ArrayRef<const Access *>;
+
+class Placer {
+public:
+  explicit Placer(const KernelModel &Model)
+      : Model(Model), Math(Model), Hidden(Model) {
+    for (const Escape &E : Model.Escapes)
+      Escapes[E.Target].push_back(&E);
+  }
+
+  std::optional<LocalArray> place(const Object &O, Accesses All) {
+    LocalArray Result;
+    Result.Storage = &O;
+    if (const auto It = Escapes.find(&O); It != Escapes.end()) {
+      Result.Why = Cause::Escape;
+      Result.Escaped = It->second.front();
+      for (const Escape *E : It->second)
+        Result.Sites.push_back(E->At);
+      return Result;
+    }
+    if (llvm::none_of(All, [](const Access *A) { return A->isLoad(); })) {
+      if (O.Lost || Model.HasBrokenCode || Hidden.find(O).isValid())
+        return std::nullopt;
+      return Result;
+    }
+
+    llvm::SmallVector<const Access *> Live, Dynamic;
+    llvm::copy_if(All, std::back_inserter(Live),
+                  [&](const Access *A) { return Model.isLive(*A); });
+    if (llvm::none_of(Live, [](const Access *A) { return A->isLoad(); }))
+      return std::nullopt;
+    llvm::copy_if(Live, std::back_inserter(Dynamic),
+                  [&](const Access *A) { return isDynamic(*A); });
+
+    std::vector<RunTimeIndex> Indices;
+    for (const Access *A : Dynamic)
+      Indices.push_back(
+          {A, rolledLoopBehind(*A), comparingLoop(*A) != nullptr});
+    if (!Indices.empty() && !mayStayInRegisters(O, Live, Indices, weights())) {
+      Result.Why = Cause::RunTimeIndex;
+      // An index that is data is the harder cause, so it is the one to give.
+      llvm::SmallVector<const Access *> ByData;
+      llvm::copy_if(Dynamic, std::back_inserter(ByData),
+                    [&](const Access *A) { return !rolledLoopBehind(*A); });
+      if (ByData.empty()) {
+        Result.Why = comparingLoop(*Dynamic.front()) ? Cause::Compared
+                                                     : Cause::RolledLoop;
+        for (const Access *A : Dynamic)
+          if (const Loop *L = rolledLoopBehind(*A);
+              !llvm::is_contained(Result.Rolled, L))
+            Result.Rolled.push_back(L);
+      }
+      for (const Access *A : ByData.empty() ? Dynamic : ByData)
+        Result.Sites.push_back(A->At);
+      return Result;
+    }
+
+    Result.Why = Cause::Spill;
+    Result.RegisterBytes = registerBudget();
+    if (O.Lost || !isHeldAtOnce(O, Live, Result.RegisterBytes))
+      return std::nullopt;
+    Result.Sites = {Live.back()->At};
+    return Result;
+  }
+
+private:
+  /// Few kernels need them.
+  const Weights &weights() {
+    return Weighed ? *Weighed : Weighed.emplace(Model);
+  }
+
+  /// The parts of an address that the compiler cannot work out.
+  llvm::SmallVector<const Value *> runTimeAtoms(const Value *Address) {
+    llvm::SmallVector<const Value *> Result;
+    for (const auto &[Atoms, Factor] : Math.expand(Address).terms())
+      for (const unsigned Id : Atoms) {
+        const Value *Atom = Math.atom(Id);
+        const Interval Range = Math.range(Atom);
+        if (Model.variation(Atom) != Variation::Constant &&
+            Range.Low != Range.High)
+          Result.push_back(Atom);
+      }
+    return Result;
+  }
+
+  /// Without a pragma, nvcc turns `if (i == k) a[i] = x` into `a[k] = x` before
+  /// it comes to unrolling the loop over i.
+  const Loop *comparingLoop(const Access &A) {
+    const Loop *L = A.At.InLoop;
+    if (A.isLoad() || !L || L->Pragma == 0 || !L->unrolled() || !A.At.Guard ||
+        !A.At.Guard->condition()->is(Op::Equal) ||
+        Model.variation(A.Address) != Variation::Constant ||
+        !variesIn(A.Address, *L) || !readsInPlace(A))
+      return nullptr;
+    const Value *Left = A.At.Guard->condition()->lhs(),
+                *Right = A.At.Guard->condition()->rhs();
+    auto Compares = [&](const Value *Counter, const Value *Key) {
+      return Counter->is(Op::Phi) && Counter->InLoop == L &&
+             !variesIn(Key, *L) &&
+             Model.variation(Key) != Variation::Constant &&
+             Model.variation(Key) != Variation::Unknown;
+    };
+    return Compares(Left, Right) || Compares(Right, Left) ? L : nullptr;
+  }
+
+  /// Whether the loop touches the element under that test alone.
+  bool readsInPlace(const Access &Store) const {
+    return llvm::all_of(within(Model.Accesses, *Store.At.InLoop),
+                        [&](const Access &Other) {
+                          return Other.Target != Store.Target ||
+                                 Other.At.Guard == Store.At.Guard;
+                        });
+  }
+
+  bool isDynamic(const Access &A) {
+    if (comparingLoop(A))
+      return true;
+    const Variation How = Model.variation(A.Address);
+    if (How == Variation::Constant || How == Variation::Unknown)
+      return false;
+    // A load that takes its value from the store before it is no access.
+    if (A.isLoad() && !A.Target->Lost &&
+        !(A.Data->is(Op::Element) && A.Data->address() == A.Address))
+      return false;
+    return !runTimeAtoms(A.Address).empty() &&
+           !(rolledLoopBehind(A) && mayComeRound(A.Address));
+  }
+
+  /// Whether \p Index follows a cursor that an unrolled inner loop advances and
+  /// wraps. It may start every iteration at the same place, as nvcc then sees.
+  static bool mayComeRound(const Value *Index) {
+    bool Wraps = false, Inner = false;
+    walk(Index, [&](const Value *V) {
+      Inner |= V->is(Op::AfterLoop) && V->InLoop->unrolled();
+      Wraps |= V->is(Op::Select) &&
+               (V->ifTrue()->isConstant(0) || V->ifFalse()->isConstant(0));
+      return true;
+    });
+    return Wraps && Inner;
+  }
+
+  /// The loop that, by unrolling, would make the index a constant.
+  const Loop *rolledLoopBehind(const Access &A) {
+    const Loop *Found = comparingLoop(A);
+    bool Data = false;
+    for (const Value *Atom : runTimeAtoms(A.Address))
+      walk(Atom, [&](const Value *V) {
+        if (Model.variation(V) == Variation::Constant)
+          return false;
+        if ((V->is(Op::Counter) || V->is(Op::Phi)) && !V->InLoop->unrolled())
+          Found = V->InLoop;
+        else
+          Data |= V->isLeaf() || V->is(Op::Load);
+        return !Data;
+      });
+    return Data ? nullptr : Found;
+  }
+
+  int64_t registerBudget() const {
+    return std::min(MaxThreadRegisters,
+                    MaxBlockRegisters / Model.MaxThreads.value_or(1)) *
+           RegisterBytes;
+  }
+
+  /// Whether more than \p Budget bytes of run-time data must outlast a point
+  /// that the compiler cannot move their computation past.
+  bool isHeldAtOnce(const Object &O, Accesses All, int64_t Budget) {
+    // The arrays of one record may take turns in the same registers.
+    llvm::SmallVector<const Access *> Live;
+    llvm::copy_if(All, std::back_inserter(Live), [&](const Access *A) {
+      return A->Address->Base->Bytes > Budget &&
+             (A->Address->Base != &O.Whole ||
+              O.Variable->getType()->isArrayType());
+    });
+    const Access *Filled = nullptr;
+    int64_t Written = 0;
+    for (const Access *A : Live) {
+      if (A->isLoad() || !isData(*A))
+        continue;
+      Written += A->Bytes * unrolledCopies(A->At);
+      if (Written > Budget) {
+        Filled = A;
+        break;
+      }
+    }
+    if (!Filled)
+      return false;
+
+    const Loop *Filling = Filled->At.InLoop;
+    for (const Loop *L = Filling; L; L = L->At.InLoop)
+      if (!L->unrolled() && isCarried(Live, *L))
+        return true;
+
+    int64_t Read = 0;
+    for (const Access *A : Live)
+      if (A->isLoad() && A->At.Order > Filled->At.Order &&
+          isFenced(Filled->At, *A))
+        Read += A->Bytes * unrolledCopies(A->At);
+    return Read > Budget;
+  }
+
+  bool isData(const Access &A) const {
+    const Value *Data = A.Data->is(Op::Update) ? A.Data->stored() : A.Data;
+    return Model.variation(Data) >= Variation::Thread;
+  }
+
+  /// Whether \p L both reads and writes an array that was set before it.
+  static bool isCarried(Accesses Live, const Loop &L) {
+    return Live.front()->At.Order < L.At.Order &&
+           llvm::any_of(
+               Live,
+               [&](const Access *A) {
+                 return A->isLoad() && L.contains(A->At);
+               });
+  }
+
+  bool isFenced(const Point &Write, const Access &Read) const {
+    for (const Loop *L = Read.At.InLoop; L; L = L->At.InLoop)
+      if (!L->unrolled() && !L->contains(Write))
+        return true;
+    const Loop *Reading = Read.At.InLoop;
+    return llvm::any_of(Model.Effects,
+                        [&](const Effect &E) {
+                          return E.Kind == EffectKind::Barrier &&
+                                 E.At.Order > Write.Order &&
+                                 E.At.Order < Read.At.Order;
+                        }) ||
+           (Reading && !Reading->contains(Write) &&
+            llvm::any_of(within(Model.Accesses, *Reading), [](const Access &A) {
+              return A.isIn(Space::Global) && !A.isLoad() &&
+                     !A.Target->Unaliased;
+            }));
+  }
+
+  const KernelModel &Model;
+  Algebra Math;
+  HiddenUses Hidden;
+  std::optional<Weights> Weighed;
+  llvm::DenseMap<const Object *, std::vector<const Escape *>> Escapes;
+};
+
+} // namespace
+
+std::vector<LocalArray>
+placeArrays(const KernelModel &Model,
+            llvm::function_ref<bool(const Object &)> Wanted) {
+  llvm::DenseMap<const Object *, std::vector<const Access *>> ByObject;
+  for (const Access &A : Model.Accesses)
+    if (A.isIn(Space::Local))
+      ByObject[A.Target].push_back(&A);
+
+  Placer Arrays(Model);
+  std::vector<LocalArray> Result;
+  for (const Object &O : Model.Objects)
+    if (O.In == Space::Local && O.HasArray && O.Variable && Wanted(O))
+      if (std::optional<LocalArray> Placed = Arrays.place(O, ByObject[&O]))
+        Result.push_back(std::move(*Placed));
+
+  llvm::DenseMap<const Frame *, int64_t> Frames;
+  for (const LocalArray &A : Result)
+    if (A.Why != Cause::NeverRead)
+      Frames[A.Storage->Scope] += A.Storage->Whole.Bytes;
+  for (LocalArray &A : Result)
+    for (const Frame *F = A.Storage->Scope; F; F = F->Caller)
+      A.FrameBytes += Frames.lookup(F);
+  return Result;
+}
+
+} // namespace warplint

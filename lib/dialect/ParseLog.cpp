@@ -1,0 +1,138 @@
+#include "dialect/ParseLog.h"
+#include "dialect/Chevrons.h"
+#include "dialect/PragmaMacros.h"
+#include "dialect/SharedAttribute.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/StmtCXX.h"
+#include "clang/Basic/DiagnosticLex.h"
+#include "clang/Basic/SourceManager.h"
+#include "clang/Lex/PPCallbacks.h"
+#include "clang/Lex/Preprocessor.h"
+
+using namespace clang;
+
+namespace warplint {
+namespace {
+
+/// Stands in front of the unit's diagnostic consumer until the main file ends.
+class Recorder : public PPCallbacks, public DiagnosticConsumer {
+public:
+  Recorder(Preprocessor &PP, std::shared_ptr<ParseLog> Log)
+      : Engine(PP.getDiagnostics()), Next(Engine.getClient()),
+        Owned(Engine.takeClient()), Log(std::move(Log)),
+        Global(PP.getIdentifierInfo("__global__")) {
+    Engine.setClient(this, /*ShouldOwnClient=*/false);
+  }
+  ~Recorder() override { detach(); }
+
+  void HandleDiagnostic(DiagnosticsEngine::Level Level,
+                        const Diagnostic &Info) override {
+    if (Level >= DiagnosticsEngine::Error) {
+      SmallString<128> Message;
+      Info.FormatDiagnostic(Message);
+      Log->Errors.push_back({Info.getLocation(), Message.str().str()});
+      if (llvm::is_contained({diag::err_unsupported_bom,
+                              diag::err_cannot_open_file,
+                              diag::err_file_too_large},
+                             Info.getID()))
+        Log->UnreadFiles.push_back(Log->Errors.back());
+      if (Info.getID() == diag::err_pp_hash_error &&
+          !Info.getSourceManager().isInSystemHeader(Info.getLocation()))
+        Log->Refusals.push_back(Log->Errors.back());
+    }
+    Next->HandleDiagnostic(Level, Info);
+  }
+
+  void InclusionDirective(SourceLocation Hash, const Token &, StringRef Name,
+                          bool, CharSourceRange, OptionalFileEntryRef File,
+                          StringRef, StringRef, const Module *, bool,
+                          SrcMgr::CharacteristicKind) override {
+    if (!File)
+      Log->MissingHeaders.push_back({Hash, Name.str()});
+  }
+
+  void MacroExpands(const Token &Name, const MacroDefinition &, SourceRange,
+                    const MacroArgs *) override {
+    if (Name.getIdentifierInfo() == Global)
+      Log->KernelKeywords.push_back(Name.getLocation());
+  }
+
+  void EndOfMainFile() override { detach(); }
+
+private:
+  void detach() {
+    if (Engine.getClient() == this)
+      Engine.setClient(Next, Owned.release() != nullptr);
+  }
+
+  DiagnosticsEngine &Engine;
+  DiagnosticConsumer *Next;
+  std::unique_ptr<DiagnosticConsumer> Owned;
+  std::shared_ptr<ParseLog> Log;
+  const IdentifierInfo *Global;
+};
+
+bool encloses(const SourceManager &Sources, SourceRange Range,
+              SourceLocation Location) {
+  if (Range.isInvalid() || Location.isInvalid())
+    return false;
+  const CharSourceRange Text = Sources.getExpansionRange(Range);
+  return Sources.isPointWithin(Sources.getExpansionLoc(Location),
+                               Text.getBegin(), Text.getEnd());
+}
+
+/// Whether \p Location lies in an expression or declaration that \p S kept.
+bool isKept(const SourceManager &Sources, const Stmt &S,
+            SourceLocation Location) {
+  if (!encloses(Sources, S.getSourceRange(), Location))
+    return false;
+  if (isa<Expr, DeclStmt, AsmStmt, ReturnStmt>(S))
+    return true;
+  return llvm::any_of(S.children(), [&](const Stmt *Child) {
+    return Child && isKept(Sources, *Child, Location);
+  });
+}
+
+} // namespace
+
+std::shared_ptr<ParseLog> ParseLog::attach(Preprocessor &PP) {
+  PP.getDiagnostics().setFatalsAsError(true);
+  PP.getDiagnostics().setErrorLimit(0);
+  linkSharedAttribute();
+  auto Log = std::make_shared<ParseLog>();
+  PP.addPPCallbacks(std::make_unique<Recorder>(PP, Log));
+  // This reads the main file, which may be the first error.
+  joinSplitChevrons(PP);
+  acceptPragmaMacros(PP);
+  return Log;
+}
+
+const ParseError *ParseLog::errorIn(const FunctionDecl &Function) const {
+  const SourceManager &Sources = Function.getASTContext().getSourceManager();
+  const FunctionDecl *Pattern = Function.getTemplateInstantiationPattern();
+  const SourceRange Range = (Pattern ? *Pattern : Function).getSourceRange();
+  for (const ParseError &Error : Errors)
+    if (encloses(Sources, Range, Error.Location))
+      return &Error;
+  return nullptr;
+}
+
+const ParseError *
+ParseLog::lostStatementIn(const FunctionDecl &Function) const {
+  const SourceManager &Sources = Function.getASTContext().getSourceManager();
+  const Stmt &Body = *Function.getBody();
+  // The file ends inside it.
+  if (!Errors.empty() && Body.getEndLoc().isFileID() &&
+      isa<CompoundStmt>(Body) && Body.getBeginLoc().isValid() &&
+      Body.getEndLoc().isValid() &&
+      *Sources.getCharacterData(Body.getBeginLoc()) == '{' &&
+      *Sources.getCharacterData(Body.getEndLoc()) != '}')
+    return &Errors.back();
+  for (const ParseError &Error : Errors)
+    if (encloses(Sources, Body.getSourceRange(), Error.Location) &&
+        !isKept(Sources, Body, Error.Location))
+      return &Error;
+  return nullptr;
+}
+
+} // namespace warplint

@@ -1,0 +1,50 @@
+// What went wrong while a unit was parsed, which its AST does not show.
+
+#ifndef WARPLINT_DIALECT_PARSELOG_H
+#define WARPLINT_DIALECT_PARSELOG_H
+
+#include "clang/Basic/SourceLocation.h"
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace clang {
+class FunctionDecl;
+class Preprocessor;
+} // namespace clang
+
+namespace warplint {
+
+struct ParseError {
+  clang::SourceLocation Location;
+  std::string Message;
+};
+
+struct ParseLog {
+  std::vector<ParseError> Errors;
+  /// The Message is the header's name.
+  std::vector<ParseError> MissingHeaders;
+  /// Those of Errors that say why a file could not be read.
+  std::vector<ParseError> UnreadFiles;
+  /// Those of Errors that are the project's own `#error`. A library's is often
+  /// about Clang, and costs no code.
+  std::vector<ParseError> Refusals;
+  /// Every use of `__global__`, to find kernels that left no declaration.
+  std::vector<clang::SourceLocation> KernelKeywords;
+
+  /// Starts a log of what \p PP goes on to parse. It also joins split chevrons,
+  /// and makes no error fatal, since a fatal error silently ends template
+  /// instantiation.
+  static std::shared_ptr<ParseLog> attach(clang::Preprocessor &PP);
+
+  /// The first error inside the definition of \p Function, if any.
+  const ParseError *errorIn(const clang::FunctionDecl &Function) const;
+
+  /// The first error for which Clang dropped a statement of \p Function. What
+  /// is left of such a body may mean something else.
+  const ParseError *lostStatementIn(const clang::FunctionDecl &Function) const;
+};
+
+} // namespace warplint
+
+#endif

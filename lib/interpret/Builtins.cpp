@@ -1,0 +1,118 @@
+#include "interpret/Builtins.h"
+#include "target/Nvcc.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/DeclCXX.h"
+#include "clang/Basic/SourceManager.h"
+
+using namespace clang;
+
+namespace warplint {
+namespace {
+
+using Kind = Builtin::Kind;
+
+/// Names are separated by spaces; a final '*' matches any ending.
+struct Row {
+  llvm::StringLiteral Names;
+  Builtin Meaning;
+};
+
+// The first match wins. Most of the toolkit is not listed: its functions are
+// inlined until they reach one of these, or inline PTX.
+constexpr Row Functions[] = {
+    {"__nv_min __nv_umin __nv_llmin __nv_ullmin", {Kind::Integer, Op::Min}},
+    {"__nv_max __nv_umax __nv_llmax __nv_ullmax", {Kind::Integer, Op::Max}},
+    {"__nv_mul24 __nv_umul24", {Kind::Integer, Op::Mul}},
+    {"__nv_fast_* __nv_sqrt* __nv_rsqrt* __tanhf",
+     {Kind::Math, {}, instructions::FastMath}},
+    {"__nv_sinh* __nv_cosh* __nv_tanh* __nv_sinpi* __nv_cospi* __nv_log* "
+     "__nv_erf* __nv_asin* __nv_acos* __nv_atan* __nv_cbrt* __nv_hypot*",
+     {Kind::Math, {}, instructions::Log}},
+    {"__nv_exp*", {Kind::Math, {}, instructions::Exp}},
+    {"__nv_pow* __nv_fmod* __nv_remainder*",
+     {Kind::Math, {}, instructions::Pow}},
+    {"__nv_sin* __nv_cos* __nv_tan* __nv_lgamma* __nv_tgamma*",
+     {Kind::Math, {}, instructions::Sin}},
+    {"__nv_fma __nv_fmaf*", {Kind::Math, {}, 2}},
+    // Their string keeps Clang from calling them const.
+    {"nan nanf __builtin_nan*", {Kind::Math, {}, 1}},
+    {"__builtin_expect __builtin_assume_aligned __builtin_launder "
+     "__builtin_addressof",
+     {Kind::Identity}},
+    {"__builtin_assume __builtin_unreachable __builtin_is_constant_evaluated",
+     {Kind::Hint}},
+    {"__ldg __ldca __ldcg __ldcs __ldlu", {Kind::Load}},
+    {"__stwb __stcg __stcs __stwt", {Kind::Store}},
+    {"atomicAdd* atomicSub* atomicExch* atomicMin* atomicMax* atomicInc* "
+     "atomicDec* atomicCAS* atomicAnd* atomicOr* atomicXor*",
+     {Kind::Atomic}},
+    {"tex1D* tex2D* tex3D* texCubemap*", {Kind::Texture}},
+    {"memcpy __builtin_memcpy __builtin_memmove", {Kind::Copy}},
+    {"memset __builtin_memset", {Kind::Fill}},
+    {"__syncthreads __syncwarp __threadfence* __nvvm_bar_sync "
+     "__nvvm_barrier_sync* __nvvm_bar_warp_sync",
+     {Kind::Barrier}},
+    {"clock clock64", {Kind::Clock}},
+    {"__shfl_sync", {Kind::Broadcast}},
+    {"__ballot* __all_sync __any_sync __activemask __syncthreads_*",
+     {Kind::Vote}},
+    {"__shfl* __match_* __reduce_* __nanosleep", {Kind::Exchange}},
+};
+
+constexpr Row Registers[] = {
+    {"tid*", {Kind::Register, Op::ThreadIdx}},
+    {"ntid*", {Kind::Register, Op::BlockDim}},
+    {"ctaid*", {Kind::Register, Op::BlockIdx}},
+    {"nctaid*", {Kind::Register, Op::GridDim}},
+    {"laneid", {Kind::Register, Op::LaneId}},
+    {"clock* globaltimer*", {Kind::Clock}},
+};
+
+Builtin lookUp(llvm::ArrayRef<Row> Table, StringRef Name) {
+  for (const Row &R : Table)
+    for (StringRef Pattern : llvm::split(R.Names, ' '))
+      if (Pattern.consume_back("*") ? Name.starts_with(Pattern)
+                                    : Name == Pattern)
+        return R.Meaning;
+  return {};
+}
+
+} // namespace
+
+Builtin classifyRegister(StringRef Name) {
+  Builtin Result = lookUp(Registers, Name);
+  if (Result.Is == Kind::Register && Result.Operator != Op::LaneId) {
+    Result.Number = Name.back() - 'x';
+    if (Result.Number > 2)
+      return {};
+  }
+  return Result;
+}
+
+Builtin classifyBuiltin(const FunctionDecl &Function) {
+  if (!Function.getIdentifier() || isa<CXXMethodDecl>(Function))
+    return {};
+  StringRef Name = Function.getName();
+  if (Name == "keep" && Function.getQualifiedNameAsString() == "warplint::keep")
+    return {Kind::Exchange};
+
+  const SourceManager &Sources = Function.getASTContext().getSourceManager();
+  if (!Function.getBuiltinID() &&
+      !Sources.isInSystemHeader(Function.getLocation()))
+    return {};
+  if (Name.consume_front("__nvvm_read_ptx_sreg_"))
+    return classifyRegister(Name);
+  if (const Builtin Known = lookUp(Functions, Name); Known.Is != Kind::None)
+    return Known;
+
+  const bool Intrinsic = !Function.hasBody() && !Name.starts_with("__nvvm_");
+  const bool LibDevice =
+      Name.starts_with("__nv_") && !Name.starts_with("__nv_atomic") &&
+      Sources.getFilename(Function.getLocation()).contains("libdevice");
+  if (Intrinsic && (LibDevice || Function.hasAttr<ConstAttr>()))
+    return {Kind::Math, {}, 1};
+  return {};
+}
+
+} // namespace warplint

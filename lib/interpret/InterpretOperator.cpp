@@ -1,0 +1,240 @@
+// Built-in operators and casts.
+
+#include "ast/SourceQueries.h"
+#include "interpret/Interpreter.h"
+#include "model/Source.h"
+#include "target/Nvcc.h"
+
+using namespace clang;
+
+namespace warplint {
+
+static bool isInteger(QualType T) {
+  return T->isIntegralOrEnumerationType() || T->isPointerType() ||
+         T->isNullPtrType();
+}
+
+static bool narrows(QualType From, QualType To) {
+  return From->isDoubleType() && To->isFloat32Type();
+}
+
+// Constants wrap as their type does, since they decide branches. Run-time
+// values are taken not to overflow, as indices do not.
+const Value *Interpreter::convert(const Value *V, QualType From, QualType To) {
+  if (!isInteger(From) || !isInteger(To)) {
+    if (isInteger(From) == isInteger(To))
+      return V;
+    return Graph.pure(isInteger(To), V);
+  }
+  if (To->isBooleanType())
+    return Graph.truth(V);
+  const int64_t Bits = Layout.sizeOf(To) * 8;
+  if (Bits <= 0 || Bits >= 64)
+    return V;
+  const bool Signed = To->isSignedIntegerOrEnumerationType();
+  const int64_t Mask = llvm::maskTrailingOnes<uint64_t>(Bits);
+  if (V->is(Op::Constant))
+    return Graph.constant(Signed ? llvm::SignExtend64(V->Imm, Bits)
+                                 : V->Imm & Mask);
+  if (!Signed && Bits < 32 && Layout.sizeOf(From) * 8 > Bits)
+    return Graph.binary(Op::And, V, Graph.constant(Mask));
+  return V;
+}
+
+const Value *Interpreter::evaluateCast(const CastExpr &Cast) {
+  const Expr *Operand = Cast.getSubExpr();
+  const QualType From = Operand->getType(), To = Cast.getType();
+
+  if (Cast.getCastKind() == CK_LValueToRValue) {
+    if (const std::optional<int64_t> N = namedConstant(*Operand))
+      return Graph.constant(*N);
+    return read(Operand, evaluate(Operand));
+  }
+
+  const Value *V = evaluate(Operand);
+  switch (Cast.getCastKind()) {
+  case CK_NoOp:
+  case CK_BitCast:
+  case CK_LValueBitCast:
+  case CK_FunctionToPointerDecay:
+  case CK_BuiltinFnToFnPtr:
+  case CK_UserDefinedConversion:
+  case CK_ConstructorConversion:
+  case CK_AddressSpaceConversion:
+  case CK_NullToPointer:
+  case CK_IntegralToPointer:
+  case CK_PointerToIntegral:
+    return V;
+  case CK_ArrayToPointerDecay:
+    return decay(V, From);
+  case CK_ToVoid:
+    if (Operand->isGLValue() && V->Base && V->Base->Owner->In == Space::Local &&
+        !isAggregate(From))
+      V = read(Operand, V);
+    if (isa<ExplicitCastExpr>(Cast))
+      Model.Sinks.push_back({FalseSinkKind::VoidCast, here(&Cast), V});
+    return Graph.undefined();
+  case CK_FloatingCast:
+    if (const auto *Implicit = dyn_cast<ImplicitCastExpr>(&Cast);
+        Implicit && !Implicit->isPartOfExplicitCast() && narrows(From, To))
+      Model.Narrowings.push_back({here(Operand), V});
+    return V;
+  case CK_FloatingToIntegral:
+    if (V->is(Op::Literal))
+      if (const std::optional<int64_t> N = integerConstant(Cast, Context))
+        return Graph.constant(*N);
+    [[fallthrough]];
+  case CK_IntegralCast:
+  case CK_IntegralToBoolean:
+  case CK_PointerToBoolean:
+  case CK_IntegralToFloating:
+  case CK_FloatingToBoolean:
+    return convert(V, From, To);
+  case CK_LValueToRValueBitCast:
+    return load(V, To, Operand);
+  case CK_DerivedToBase:
+  case CK_UncheckedDerivedToBase:
+  case CK_BaseToDerived: {
+    const bool Down = Cast.getCastKind() == CK_BaseToDerived;
+    const QualType Start = Down ? To : From;
+    const CXXRecordDecl *Derived = Start->isPointerType()
+                                       ? Start->getPointeeCXXRecordDecl()
+                                       : Start->getAsCXXRecordDecl();
+    int64_t Offset = 0;
+    for (const CXXBaseSpecifier *Step : Cast.path()) {
+      const CXXRecordDecl *Base = Step->getType()->getAsCXXRecordDecl();
+      Offset += Layout.offsetOfBase(*Derived, *Base);
+      Derived = Base;
+    }
+    return Graph.offset(V, Down ? -Offset : Offset);
+  }
+  default:
+    return Graph.pure(Cast.getCastKind(), V);
+  }
+}
+
+const Value *Interpreter::advance(const Value *Pointer, const Value *Index,
+                                  QualType Element) {
+  const int64_t Bytes = std::max<int64_t>(Layout.sizeOf(Element), 1);
+  return Graph.binary(Op::Add, Pointer,
+                      Graph.binary(Op::Mul, Index, Graph.constant(Bytes)));
+}
+
+const Value *Interpreter::arithmetic(BinaryOperatorKind Kind, const Value *A,
+                                     QualType AType, const Value *B,
+                                     QualType BType, const Expr *Node) {
+  if (!isInteger(AType) || !isInteger(BType) || Kind == BO_Cmp)
+    return work(WorkKind::Real, Kind == BO_Div ? instructions::Division : 1,
+                Graph.pure(Kind, {A, B}), Node);
+
+  if (BinaryOperator::isAdditiveOp(Kind) &&
+      (AType->isPointerType() || BType->isPointerType())) {
+    if (!AType->isPointerType())
+      return advance(B, A, BType->getPointeeType());
+    if (BType->isPointerType())
+      return Graph.binary(Op::Div, Graph.binary(Op::Sub, A, B),
+                          Graph.constant(std::max<int64_t>(
+                              Layout.sizeOf(AType->getPointeeType()), 1)));
+    if (Kind == BO_Sub)
+      B = Graph.binary(Op::Mul, B, Graph.constant(-1));
+    return advance(A, B, AType->getPointeeType());
+  }
+
+  const Op Operator = operatorFor(Kind);
+  if (AType->isUnsignedIntegerOrEnumerationType()) {
+    // 'threadIdx.x + dx' with dx = -1 means a step back, not 2^32 forward.
+    if (Layout.sizeOf(AType) == 4 && Operator <= Op::Mul &&
+        A->is(Op::Constant) != B->is(Op::Constant)) {
+      const Value *&Fixed = A->is(Op::Constant) ? A : B;
+      Fixed = Graph.constant(llvm::SignExtend64<32>(Fixed->Imm));
+    }
+    // Signed arithmetic gets these wrong for constants of 2^63 and above.
+    auto IsHuge = [](const Value *V) {
+      return V->is(Op::Constant) && V->Imm < 0;
+    };
+    if ((IsHuge(A) || IsHuge(B)) &&
+        llvm::is_contained({Op::Div, Op::Rem, Op::Shr, Op::Less}, Operator))
+      return Graph.pure(Kind, {A, B});
+  }
+
+  if (Kind == BO_GT || Kind == BO_LE)
+    std::swap(A, B);
+  const Value *Result = Graph.binary(Operator, A, B);
+  if (Kind == BO_NE || Kind == BO_LE || Kind == BO_GE)
+    Result = Graph.negate(Result);
+  if (Result->is(Op::Constant) && !BinaryOperator::isComparisonOp(Kind))
+    return convert(Result, AType, AType);
+  return work(Operator == Op::Xor ? WorkKind::Bits : WorkKind::Index, 1, Result,
+              Node);
+}
+
+const Value *Interpreter::evaluateUnary(const UnaryOperator &E) {
+  const Expr *Operand = E.getSubExpr();
+  const QualType T = Operand->getType();
+  const Value *V = evaluate(Operand);
+  if (E.isIncrementDecrementOp()) {
+    const Value *Old = read(Operand, V);
+    const Value *New = arithmetic(E.isIncrementOp() ? BO_Add : BO_Sub, Old, T,
+                                  Graph.constant(1), Context.IntTy, &E);
+    assign(Operand, V, New);
+    return E.isPrefix() ? V : Old;
+  }
+  switch (E.getOpcode()) {
+  case UO_AddrOf:
+  case UO_Deref:
+  case UO_Plus:
+  case UO_Extension:
+    return V;
+  case UO_LNot:
+    return Graph.negate(V);
+  case UO_Minus:
+    return isInteger(T) ? arithmetic(BO_Sub, Graph.constant(0), T, V, T, &E)
+                        : Graph.pure(-1, V);
+  case UO_Not:
+    return convert(Graph.binary(Op::Xor, V, Graph.constant(-1)), T, T);
+  default:
+    return unknown(Graph.opaque(Variation::Unknown, Graph.pure(0, V)), &E,
+                   "from an operator that is not modelled");
+  }
+}
+
+const Value *Interpreter::evaluateLogical(const BinaryOperator &E) {
+  const bool IsAnd = E.getOpcode() == BO_LAnd;
+  const Value *Left = condition(E.getLHS()), *Right = nullptr;
+  branch(
+      IsAnd ? Left : Graph.negate(Left), [&] { Right = condition(E.getRHS()); },
+      [] {});
+  if (Right->isConstant(!IsAnd))
+    Model.Overridden.push_back(Left);
+  return Graph.binary(IsAnd ? Op::LogicalAnd : Op::LogicalOr, Left, Right);
+}
+
+const Value *Interpreter::evaluateBinary(const BinaryOperator &E) {
+  if (E.isLogicalOp())
+    return evaluateLogical(E);
+  if (E.isPtrMemOp())
+    return evaluateUnknown(&E);
+
+  const Expr *LHS = E.getLHS(), *RHS = E.getRHS();
+  if (!E.isAssignmentOp()) {
+    const Value *Left = evaluate(LHS), *Right = evaluate(RHS);
+    return E.isCommaOp() ? Right
+                         : arithmetic(E.getOpcode(), Left, LHS->getType(),
+                                      Right, RHS->getType(), &E);
+  }
+
+  const Value *Data = evaluate(RHS), *Address = evaluate(LHS);
+  if (const auto *Compound = dyn_cast<CompoundAssignOperator>(&E)) {
+    const QualType T = LHS->getType(), Wide = Compound->getComputationLHSType();
+    Data = arithmetic(BinaryOperator::getOpForCompoundAssignment(E.getOpcode()),
+                      convert(read(LHS, Address), T, Wide), Wide, Data,
+                      RHS->getType(), &E);
+    Data = convert(Data, Compound->getComputationResultType(), T);
+    if (narrows(Wide, T))
+      Model.Narrowings.push_back({here(&E), Data});
+  }
+  assign(LHS, Address, Data);
+  return Address;
+}
+
+} // namespace warplint

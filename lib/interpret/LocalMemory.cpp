@@ -1,0 +1,155 @@
+#include "interpret/LocalMemory.h"
+
+namespace warplint {
+
+/// Past this, fixed elements of an object are treated like run-time ones, so
+/// that a write never has many cells to update.
+constexpr size_t MaxCellsPerObject = 256;
+
+const Value *LocalMemory::lookup(State S, Cell C) {
+  const void *Slot = S;
+  for (unsigned Level = Levels; Slot && Level-- > 0;)
+    Slot = static_cast<State>(Slot)->Slots[(C >> (Level * Bits)) % Fanout];
+  return static_cast<const Value *>(Slot);
+}
+
+void LocalMemory::set(State &S, Cell C, const Value *V) {
+  auto Copy = [this](const void *Old) {
+    return Old ? new (Arena) Node(*static_cast<State>(Old)) : new (Arena) Node;
+  };
+  Node *Current = Copy(S);
+  S = Current;
+  for (unsigned Level = Levels - 1; Level > 0; --Level) {
+    const void *&Slot = Current->Slots[(C >> (Level * Bits)) % Fanout];
+    Slot = Current = Copy(Slot);
+  }
+  Current->Slots[C % Fanout] = V;
+}
+
+LocalMemory::Cell LocalMemory::cellFor(Object &O, int64_t Begin,
+                                       int64_t Bytes) {
+  for (const Cell C : O.Cells)
+    if (Cells[C].Begin == Begin && Cells[C].Bytes == Bytes)
+      return C;
+  O.Cells.push_back(Cells.size());
+  Cells.push_back({&O, Begin, Bytes});
+  return O.Cells.back();
+}
+
+llvm::SmallVector<LocalMemory::Cell> LocalMemory::overlapping(Cell C) const {
+  llvm::SmallVector<Cell> Result;
+  const Region &R = Cells[C];
+  for (const Cell Other : R.Owner->Cells)
+    if (Other != C && Cells[Other].Begin < R.Begin + R.Bytes &&
+        R.Begin < Cells[Other].Begin + Cells[Other].Bytes)
+      Result.push_back(Other);
+  return Result;
+}
+
+static bool covers(const Region &Outer, const Region &Inner) {
+  return Outer.Begin <= Inner.Begin &&
+         Inner.Begin + Inner.Bytes <= Outer.Begin + Outer.Bytes;
+}
+
+const Value *LocalMemory::get(State S, Cell C) {
+  if (const Value *V = lookup(S, C))
+    return V;
+  const Value *Result = nullptr;
+  for (const Cell Other : overlapping(C)) {
+    const Value *Part = lookup(S, Other);
+    if (!Part)
+      continue;
+    if (Part->isConstant(0) && covers(Cells[Other], Cells[C]))
+      return Part;
+    Graph.lose(Part);
+    Result = Graph.derive(Op::Update, C, Result, Part);
+  }
+  return Result ? Result : Graph.undefined();
+}
+
+/// The offset of \p Address in its object, if it is fixed and in bounds.
+static std::optional<int64_t> fixedOffset(const Value *Address, int64_t Bytes) {
+  const auto [Core, Offset] = splitOffset(Address);
+  const Object &O = *Address->Base->Owner;
+  const int64_t Begin = Address->Base->Begin;
+  if (!Core->is(Op::Address) || Offset < -Begin ||
+      Offset > O.Whole.Bytes - Bytes - Begin ||
+      O.Cells.size() >= MaxCellsPerObject)
+    return std::nullopt;
+  return Begin + Offset;
+}
+
+const Value *LocalMemory::read(State S, const Value *Address, int64_t Bytes) {
+  const Region &R = *Address->Base;
+  if (const std::optional<int64_t> Offset = fixedOffset(Address, Bytes))
+    return get(S, cellFor(*R.Owner, *Offset, Bytes));
+
+  const Value *Contents = get(S, cellFor(*R.Owner, R.Begin, R.Bytes));
+  if (Contents->is(Op::Update) && Contents->address() == Address &&
+      Contents->Imm == Bytes)
+    return Contents->stored();
+  Graph.lose(Contents);
+  return Graph.derive(Op::Element, !R.Homogeneous, Contents, Address);
+}
+
+const Value *LocalMemory::write(State &S, const Value *Address, int64_t Bytes,
+                                const Value *Data) {
+  const Region &R = *Address->Base;
+  auto Update = [&](const Value *Old) {
+    Graph.lose(Old);
+    Graph.lose(Data);
+    return Graph.derive(Op::Update, Bytes, Old, Data, Address);
+  };
+
+  const std::optional<int64_t> Offset = fixedOffset(Address, Bytes);
+  const Cell C = Offset ? cellFor(*R.Owner, *Offset, Bytes)
+                        : cellFor(*R.Owner, R.Begin, R.Bytes);
+  const Value *Written = Offset ? Data : Update(get(S, C));
+  for (const Cell Other : overlapping(C))
+    if (const Value *Old = lookup(S, Other)) {
+      const bool Replaced = Offset && covers(Cells[C], Cells[Other]);
+      if (Replaced && Data->isConstant(0)) {
+        set(S, Other, Data);
+        continue;
+      }
+      Graph.lose(Data);
+      if (!Replaced)
+        Graph.lose(Old);
+      set(S, Other,
+          Graph.derive(Op::Update, Other, Replaced ? nullptr : Old, Written));
+    }
+  set(S, C, Written);
+  return Written;
+}
+
+void LocalMemory::diff(const void *A, const void *B, unsigned Level,
+                       Cell Prefix, llvm::SmallVector<Cell> &Out) const {
+  if (A == B)
+    return;
+  if (Level == 0) {
+    if (Cells[Prefix].Owner->Alive)
+      Out.push_back(Prefix);
+    return;
+  }
+  auto Child = [](const void *Parent, unsigned I) {
+    return Parent ? static_cast<State>(Parent)->Slots[I] : nullptr;
+  };
+  for (unsigned I = 0; I < Fanout; ++I)
+    diff(Child(A, I), Child(B, I), Level - 1, (Prefix << Bits) | I, Out);
+}
+
+llvm::SmallVector<LocalMemory::Cell> LocalMemory::changes(State Before,
+                                                          State After) const {
+  llvm::SmallVector<Cell> Result;
+  diff(Before, After, Levels, 0, Result);
+  return Result;
+}
+
+LocalMemory::State LocalMemory::join(const Value *If, State Then, State Else) {
+  State Result = Else;
+  for (const Cell C : changes(Then, Else))
+    set(Result, C, Graph.select(If, get(Then, C), get(Else, C)));
+  return Result;
+}
+
+} // namespace warplint

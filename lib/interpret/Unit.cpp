@@ -1,0 +1,224 @@
+#include "interpret/Unit.h"
+#include "ast/SourceQueries.h"
+#include "interpret/Interpreter.h"
+#include "model/Liveness.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/DeclFriend.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/Basic/SourceManager.h"
+#include "clang/Lex/Lexer.h"
+
+using namespace clang;
+
+namespace warplint {
+
+Unit::Unit(ASTContext &Context, const ParseLog &Log, bool SystemHeaders,
+           std::optional<std::vector<Decl *>> Precompiled)
+    : Context(Context), Log(Log), SystemHeaders(SystemHeaders), Functions(Log),
+      Layout(Context) {
+  if (Precompiled) {
+    llvm::copy_if(Context.getTranslationUnitDecl()->noload_decls(),
+                  std::back_inserter(*Precompiled),
+                  std::not_fn(&Decl::isFromASTFile));
+    for (const Decl *D : *Precompiled)
+      scan(*D);
+  } else {
+    scanTraversalScope();
+  }
+  if (!Log.Errors.empty())
+    findLostKernels();
+}
+
+void Unit::scanTraversalScope() {
+  // clangd names the open file's declarations, and loading the others is slow.
+  // A header that declares one of its kernels may launch it, though.
+  const ArrayRef<Decl *> Open = Context.getTraversalScope();
+  bool Whole = Open.empty() || isa<TranslationUnitDecl>(Open.front());
+  for (const Decl *D : Open)
+    scan(*D);
+  for (const Kernel &K : Kernels)
+    Whole |=
+        K.Function->getCanonicalDecl()->isFromASTFile() ||
+        (K.Function->getPrimaryTemplate() &&
+         K.Function->getPrimaryTemplate()->getCanonicalDecl()->isFromASTFile());
+  if (Whole) {
+    Unused.clear();
+    Lost.clear();
+    for (const Decl *D : Context.getTranslationUnitDecl()->decls())
+      scan(*D);
+  }
+}
+
+std::vector<Launch> &Unit::launchesOf(const FunctionDecl &Kernel) {
+  return Launches[Kernel.getCanonicalDecl()];
+}
+
+bool Unit::inLibrary(SourceLocation Location) const {
+  return !SystemHeaders &&
+         Context.getSourceManager().isInSystemHeader(Location);
+}
+
+bool Unit::mentionsUserType(const TemplateArgument &Argument,
+                            unsigned Depth) const {
+  auto Any = [&](ArrayRef<TemplateArgument> Arguments) {
+    return Depth < 8 && llvm::any_of(
+                            Arguments,
+                            [&](const TemplateArgument &A) {
+                              return mentionsUserType(A, Depth + 1);
+                            });
+  };
+  if (Argument.getKind() == TemplateArgument::Pack)
+    return Any(Argument.pack_elements());
+  const CXXRecordDecl *Record = Argument.getKind() == TemplateArgument::Type
+                                    ? Argument.getAsType()->getAsCXXRecordDecl()
+                                    : nullptr;
+  if (!Record || !inLibrary(Record->getLocation()))
+    return Record;
+  const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(Record);
+  return Instance && Any(Instance->getTemplateArgs().asArray());
+}
+
+void Unit::scan(const Decl &D) {
+  if (isa<NamespaceDecl, LinkageSpecDecl>(D)) {
+    for (const Decl *Inner : cast<DeclContext>(D).decls())
+      scan(*Inner);
+  } else if (const auto *Template = dyn_cast<FunctionTemplateDecl>(&D)) {
+    if (Template->getTemplatedDecl()->hasAttr<CUDAGlobalAttr>())
+      scanKernelTemplate(*Template);
+    else if (!inLibrary(D.getLocation()))
+      for (const FunctionDecl *Instance : Template->specializations())
+        scanFunction(*Instance);
+  } else if (isa<FunctionDecl, CXXRecordDecl, ClassTemplateDecl, FriendDecl>(
+                 D) &&
+             !inLibrary(D.getLocation())) {
+    scanUserCode(D);
+  }
+}
+
+void Unit::scanUserCode(const Decl &D) {
+  if (const auto *Function = dyn_cast<FunctionDecl>(&D)) {
+    scanFunction(*Function);
+  } else if (const auto *Friend = dyn_cast<FriendDecl>(&D)) {
+    if (Friend->getFriendDecl())
+      scan(*Friend->getFriendDecl());
+  } else if (!Scanned.insert(&D).second) {
+    return;
+  } else if (const auto *Class = dyn_cast<ClassTemplateDecl>(&D)) {
+    scan(*Class->getTemplatedDecl());
+    for (const CXXRecordDecl *Instance : Class->specializations())
+      scan(*Instance);
+  } else {
+    for (const Decl *Inner : cast<CXXRecordDecl>(D).decls())
+      scan(*Inner);
+  }
+}
+
+void Unit::scanFunction(const FunctionDecl &Function) {
+  const auto *Global = Function.getAttr<CUDAGlobalAttr>();
+  if (Global)
+    Keywords.insert(
+        Context.getSourceManager().getExpansionLoc(Global->getLocation()));
+  HasUserCode |=
+      !Function.isInvalidDecl() && !Function.isImplicit() &&
+      !Context.getSourceManager().isInSystemHeader(Function.getLocation());
+  const FunctionDecl *Definition = nullptr;
+  if (Function.isDependentContext() || !Function.hasBody(Definition) ||
+      !Scanned.insert(Definition).second)
+    return;
+  if (Global)
+    Kernels.push_back({Definition, inLibrary(Definition->getLocation())});
+  if (inLibrary(Definition->getLocation()))
+    return;
+  findLaunches(*Definition, Launches);
+  if (Global || Definition->hasAttr<CUDADeviceAttr>() || !Definition->getBody())
+    return;
+  Hosts.push_back(Definition);
+  forEachNode(*Definition->getBody(), [&](const Stmt &S) {
+    if (const auto *Lambda = dyn_cast<LambdaExpr>(&S);
+        Lambda && !Lambda->isGenericLambda())
+      Hosts.push_back(Lambda->getCallOperator());
+  });
+}
+
+void Unit::scanKernelTemplate(const FunctionTemplateDecl &Template) {
+  const FunctionDecl &Pattern = *Template.getTemplatedDecl();
+  scanFunction(Pattern);
+  if (!Pattern.doesThisDeclarationHaveABody())
+    return;
+
+  const bool Borrowed = inLibrary(Pattern.getLocation());
+  bool Instantiated = false;
+  for (const FunctionDecl *Instance : Template.specializations()) {
+    if (Borrowed &&
+        llvm::none_of(Instance->getTemplateSpecializationArgs()->asArray(),
+                      [&](const auto &A) { return mentionsUserType(A); }))
+      continue;
+    // Without a body, it was only considered as an overload, or is 'extern'.
+    if (Instance->hasBody())
+      scanFunction(*Instance);
+    else if (Instance->isInvalidDecl())
+      Kernels.push_back({Instance, Borrowed});
+    else
+      continue;
+    Instantiated = true;
+  }
+  if (Instantiated || Borrowed)
+    return;
+
+  // A launch that did not compile would have instantiated it.
+  const SourceManager &Sources = Context.getSourceManager();
+  const ParseError *Error = Log.errorIn(Pattern);
+  for (const ParseError &E : Log.Errors)
+    if (!Error && E.Location.isValid() && Pattern.getIdentifier()) {
+      const auto [File, Offset] = Sources.getDecomposedExpansionLoc(E.Location);
+      const StringRef Text = Sources.getBufferData(File);
+      const StringRef Statement = Text.slice(
+          Text.find_last_of(";{}", Offset) + 1, Text.find(';', Offset));
+      if (Statement.contains(Pattern.getName()) && Statement.contains("<<<"))
+        Error = &E;
+    }
+  if (Error)
+    Lost.push_back(
+        {Pattern.getLocation(), Pattern.getNameAsString(), Error->Message});
+  else
+    Unused.push_back(&Pattern);
+}
+
+void Unit::findLostKernels() {
+  const SourceManager &Sources = Context.getSourceManager();
+  for (const SourceLocation Keyword : Log.KernelKeywords) {
+    const SourceLocation At = Sources.getExpansionLoc(Keyword);
+    if (Sources.isInSystemHeader(At) || !Keywords.insert(At).second)
+      continue;
+    const StringRef Head =
+        StringRef(Sources.getCharacterData(At)).take_until([](char C) {
+          return C == '{' || C == ';';
+        });
+    if (*Head.end() == ';')
+      continue;
+    const StringRef Name = Head.rsplit('(').first.rtrim();
+    Lost.push_back({At, Name.substr(Name.find_last_of(" \t\r\n") + 1).str(),
+                    "its declaration does not compile"});
+  }
+}
+
+llvm::Expected<std::unique_ptr<KernelModel>> Unit::buildModel(const Kernel &K) {
+  auto Model = std::make_unique<KernelModel>();
+  Model->Kernel = K.Function;
+  Model->Launches = launchesOf(*K.Function);
+  if (const auto *Bounds = K.Function->getAttr<CUDALaunchBoundsAttr>())
+    if (const auto N = integerConstant(*Bounds->getMaxThreads(), Context);
+        N >= 1 && N <= MaxBlockThreads)
+      Model->MaxThreads = N;
+
+  if (llvm::Error Failure = Interpreter(*Model, Functions, Layout).run())
+    return std::move(Failure);
+
+  const Liveness Live(*Model);
+  Model->Live = Live.values();
+  for (const Access &A : Model->Accesses)
+    Model->LiveAccesses.push_back(Live.isLive(A));
+  return Model;
+}
+
+} // namespace warplint

@@ -1,0 +1,251 @@
+// What one instantiation of a kernel does, with its callees inlined.
+
+#ifndef WARPLINT_MODEL_KERNELMODEL_H
+#define WARPLINT_MODEL_KERNELMODEL_H
+
+#include "model/Launch.h"
+#include "model/Value.h"
+#include "target/Gpu.h"
+#include "llvm/ADT/BitVector.h"
+#include "llvm/ADT/SmallVector.h"
+#include <deque>
+#include <string>
+
+namespace clang {
+class FunctionDecl;
+class Stmt;
+class VarDecl;
+} // namespace clang
+
+namespace warplint {
+
+/// One inlined call, or the kernel itself.
+struct Frame {
+  const Frame *Caller = nullptr;
+  const clang::FunctionDecl *Function = nullptr;
+  const clang::Stmt *Call = nullptr;
+  const Value *This = nullptr;
+  unsigned Depth = 0;
+};
+
+/// A moment in the kernel's execution.
+struct Point {
+  const clang::Stmt *Node = nullptr;
+  const Frame *In = nullptr;
+  const Loop *InLoop = nullptr;
+  /// The conditions under which a thread gets here; null if it always does.
+  const Value *Guard = nullptr;
+  /// Grows in program order.
+  unsigned Order = 0;
+};
+
+enum class Space : uint8_t { Local, Shared, Global, Constant };
+
+/// The part of an object that a pointer may range over: all of it, or an array
+/// inside it.
+struct Region {
+  Object *Owner = nullptr;
+  int64_t Begin = 0;
+  int64_t Bytes = 0;
+  /// Whether its elements are scalars, and so all of one kind.
+  bool Homogeneous = false;
+};
+
+/// A variable, a temporary, or the buffer behind a pointer that the kernel
+/// was given.
+struct Object {
+  Space In = Space::Local;
+  const clang::VarDecl *Variable = nullptr;
+  /// For a buffer, the user's name for the pointer to it.
+  std::string Name;
+  const Frame *Scope = nullptr;
+  Region Whole;
+  const Value *Address = nullptr;
+  bool HasArray = false;
+  /// In scope at the point being interpreted.
+  bool Alive = false;
+  /// Its address went where the model cannot follow.
+  bool Lost = false;
+  /// No other pointer reaches it: `__restrict__`, or a constant.
+  bool Unaliased = false;
+  /// A library fixes the layout of its elements, so the user cannot change it.
+  bool LibraryLayout = false;
+  /// Objects whose addresses were ever stored in this one.
+  llvm::SmallVector<Object *, 1> Pointees;
+  /// The cells of LocalMemory that belong to it.
+  llvm::SmallVector<unsigned, 1> Cells;
+};
+
+struct Loop {
+  enum class Rolled : uint8_t { No, RunTimeBound, Pragma, TooLarge };
+
+  Point At;
+  const Value *Counter = nullptr;
+  /// Whether an iteration is followed by another.
+  const Value *Continues = nullptr;
+  /// The Order of the first point after the loop.
+  unsigned End = 0;
+  /// The count in `#pragma unroll`: 0 if it has none.
+  std::optional<int64_t> Pragma;
+  /// The body runs once before the first test.
+  bool TestsLast = false;
+
+  std::optional<int64_t> MaxTrips;
+  bool ExactTrips = false;
+  /// Why nvcc will not unroll it fully. In doubt, it will.
+  Rolled RolledBy = Rolled::No;
+
+  bool unrolled() const { return RolledBy == Rolled::No; }
+  bool contains(const Point &P) const {
+    return At.Order < P.Order && P.Order < End;
+  }
+};
+
+enum class AccessKind : uint8_t { Load, Store, Atomic };
+
+/// A load or store. Local accesses are listed only for objects with arrays.
+struct Access {
+  AccessKind Kind = AccessKind::Load;
+  Point At;
+  /// Null when the pointer's origin is unknown.
+  const Object *Target = nullptr;
+  const Value *Address = nullptr;
+  /// What was read or written.
+  const Value *Data = nullptr;
+  /// The bytes that one instruction moves, and that all of them move.
+  int64_t Width = 0;
+  int64_t Bytes = 0;
+  bool Volatile = false;
+
+  bool isLoad() const { return Kind == AccessKind::Load; }
+  bool isIn(Space S) const { return Target && Target->In == S; }
+};
+
+enum class WorkKind : uint8_t { Index, Bits, Real, Load };
+
+/// An operation that takes instructions if its result is needed.
+struct Work {
+  WorkKind Kind = WorkKind::Index;
+  /// A rough count of instructions.
+  unsigned Cost = 1;
+  Point At;
+  const Value *Result = nullptr;
+};
+
+enum class EffectKind : uint8_t { Barrier, Clock, Other };
+
+/// Something other than a store that the compiler must keep.
+struct Effect {
+  EffectKind Kind = EffectKind::Other;
+  Point At;
+  const Value *Input = nullptr;
+  const Value *Result = nullptr;
+};
+
+/// A write to a local object.
+struct Assignment {
+  Point At;
+  const Object *Target = nullptr;
+  const Value *Data = nullptr;
+};
+
+/// A place where the compiler itself loses sight of a local object.
+struct Escape {
+  Point At;
+  const Object *Target = nullptr;
+  /// Null when the address is stored, or the call is indirect.
+  const clang::FunctionDecl *Callee = nullptr;
+};
+
+enum class FalseSinkKind : uint8_t { EmptyAsm, VolatileLocal, VoidCast };
+
+/// A construct that is often taken to keep a value, and does not.
+struct FalseSink {
+  FalseSinkKind Kind = FalseSinkKind::VoidCast;
+  Point At;
+  const Value *Data = nullptr;
+};
+
+/// A `double` that is implicitly converted to `float`.
+struct Narrowing {
+  /// Its node is the `double` expression, or a compound assignment.
+  Point At;
+  const Value *Result = nullptr;
+};
+
+/// A value that the model cannot follow, and why.
+struct Unknown {
+  Point At;
+  const Value *Result = nullptr;
+  /// Completes "the value is ...".
+  llvm::StringRef Reason;
+  const clang::FunctionDecl *Callee = nullptr;
+};
+
+struct Name {
+  std::string Text;
+  const clang::VarDecl *Variable = nullptr;
+  unsigned Depth = 0;
+};
+
+/// The result of interpreting a kernel. Every list is in program order, and a
+/// loop's body appears once, in terms of its counter.
+struct KernelModel {
+  const clang::FunctionDecl *Kernel = nullptr;
+  llvm::ArrayRef<Launch> Launches;
+  /// From `__launch_bounds__`.
+  std::optional<int64_t> MaxThreads;
+  ValueGraph Graph;
+  std::deque<Frame> Frames;
+  std::deque<Object> Objects;
+  std::deque<Region> Regions;
+  std::deque<Loop> LoopStorage;
+
+  std::vector<Loop *> Loops;
+  std::vector<Access> Accesses;
+  std::vector<Work> Works;
+  std::vector<Effect> Effects;
+  std::vector<Assignment> Assignments;
+  std::vector<Escape> Escapes;
+  std::vector<FalseSink> Sinks;
+  std::vector<Narrowing> Narrowings;
+  std::vector<Unknown> Unknowns;
+  /// Code that a constant condition switches off.
+  std::vector<Point> Skipped;
+  /// Values that a branch with a constant condition overwrites or makes moot.
+  std::vector<const Value *> Overridden;
+  /// The outermost variable that first held each value.
+  llvm::DenseMap<const Value *, Name> Names;
+  /// Which axes of threadIdx are read.
+  std::array<bool, 3> UsesThreadAxis = {};
+  /// Some code did not compile, so values may have uses that are not seen.
+  bool HasBrokenCode = false;
+
+  /// By value Id.
+  std::vector<Variation> Variations;
+  llvm::BitVector Live;
+  /// By index in Accesses: whether the optimiser keeps it.
+  llvm::BitVector LiveAccesses;
+
+  Variation variation(const Value *V) const { return Variations[V->Id]; }
+  bool isLive(const Value *V) const { return Live[V->Id]; }
+  bool isLive(const Access &A) const {
+    return LiveAccesses[&A - Accesses.data()];
+  }
+};
+
+/// The entries of one of the model's lists that lie in \p L.
+template <typename T>
+llvm::ArrayRef<T> within(const std::vector<T> &List, const Loop &L) {
+  auto From = [&](unsigned Order) {
+    return List.data() +
+           (llvm::partition_point(
+                List, [&](const T &Item) { return Item.At.Order < Order; }) -
+            List.begin());
+  };
+  return {From(L.At.Order), From(L.End)};
+}
+
+} // namespace warplint
+
+#endif

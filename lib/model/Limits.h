@@ -1,0 +1,25 @@
+// Bounds on the work spent on one kernel. Past one, the kernel is skipped.
+
+#ifndef WARPLINT_MODEL_LIMITS_H
+#define WARPLINT_MODEL_LIMITS_H
+
+namespace warplint::limits {
+
+/// Calls inlined within one another.
+constexpr unsigned CallDepth = 200;
+/// Statements, expressions and calls within one another.
+constexpr unsigned Nesting = 4000;
+/// Loops within one another.
+constexpr unsigned LoopDepth = 64;
+/// Statements and expressions interpreted, callees included.
+constexpr unsigned Steps = 20'000'000;
+/// Symbolic values created.
+constexpr unsigned Values = 2'000'000;
+
+/// An index computed by a longer chain than this is unknown. The rest of the
+/// kernel is still analysed.
+constexpr unsigned IndexDepth = 400;
+
+} // namespace warplint::limits
+
+#endif

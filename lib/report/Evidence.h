@@ -1,0 +1,20 @@
+// What a profile must show for a finding to be confirmed.
+
+#ifndef WARPLINT_REPORT_EVIDENCE_H
+#define WARPLINT_REPORT_EVIDENCE_H
+
+#include <cstdint>
+
+namespace warplint {
+
+enum class Evidence : uint8_t {
+  None,        ///< Counters cannot judge it.
+  Sectors,     ///< Too many sectors of global memory, on its lines.
+  Wavefronts,  ///< Too many passes over shared memory, on its lines.
+  LocalMemory, ///< Traffic to local memory.
+  DeletedCode, ///< No instruction of its lines that loads or computes.
+};
+
+} // namespace warplint
+
+#endif

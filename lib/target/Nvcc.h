@@ -1,0 +1,39 @@
+// Thresholds of nvcc 13.0 for sm_90. NVIDIA documents none of them: each was
+// found by compiling kernels on both sides of it. Fitted.def has those that
+// show only in the statistics of many kernels.
+
+#ifndef WARPLINT_TARGET_NVCC_H
+#define WARPLINT_TARGET_NVCC_H
+
+#include <cstdint>
+
+namespace warplint {
+
+/// nvcc starts by copying a kernel parameter up to this size, and indexes the
+/// copy.
+constexpr int64_t MaxCopiedParameterBytes = 128;
+
+/// `#pragma unroll` unrolls a loop whose trip count is only bounded up to this.
+constexpr int64_t MaxBoundedUnrollTrips = 256;
+
+/// ptxas weighs a loop that is still rolled as this many iterations.
+constexpr double PtxasLoopTrips = 16;
+/// It repeats a joined loop body that has no branch two or four times.
+constexpr int64_t PtxasBodyRepeats = 3;
+/// It replaces the run-time indices of no longer array by selects.
+constexpr int64_t MaxSelectLength = 128;
+
+/// The instructions that a call to the maths library takes, roughly, counted in
+/// the PTX of its `float` form.
+namespace instructions {
+constexpr unsigned FastMath = 4, Division = 8, Exp = 16, Log = 28, Pow = 64,
+                   Sin = 110;
+} // namespace instructions
+
+/// What a `double` function of that library costs, in conversions between
+/// `float` and `double`. From the harness's double-promotion/function case.
+constexpr int64_t DoubleCallConversions = 8;
+
+} // namespace warplint
+
+#endif

@@ -1,0 +1,138 @@
+// `warplint dump`: the model of each kernel.
+
+#include "cost/Dump.h"
+#include "cost/Unrolling.h"
+#include "interpret/Unit.h"
+#include "project/Parse.h"
+#include "project/Paths.h"
+#include "tools/warplint/Commands.h"
+#include "tools/warplint/Settings.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/Frontend/FrontendAction.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace clang;
+
+namespace warplint {
+
+namespace {
+
+/// What starts the line of anything that could not be analysed.
+constexpr llvm::StringLiteral Gap = "not analysed: ";
+
+class DumpAction : public ASTFrontendAction {
+public:
+  DumpAction(const Job &Input, const Options &Given, raw_ostream &Out)
+      : Input(Input), Given(Given), Out(Out) {}
+
+private:
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
+                                                 StringRef) override {
+    Log = ParseLog::attach(Compiler.getPreprocessor());
+    return skipHostBodies(std::make_unique<ASTConsumer>());
+  }
+
+  bool isWanted(StringRef Name) const {
+    return Given.Operand.empty() || Name == Given.Operand;
+  }
+
+  bool isWanted(const FunctionDecl &Kernel) const {
+    const SourceManager &Sources = getCompilerInstance().getSourceManager();
+    const std::string File = canonicalPath(
+        Sources.getFilename(Sources.getFileLoc(Kernel.getLocation())),
+        Input.Directory);
+    return (isWanted(Kernel.getNameAsString()) ||
+            isWanted(Kernel.getQualifiedNameAsString())) &&
+           (Input.OnlyFor.empty() || llvm::is_contained(Input.OnlyFor, File));
+  }
+
+  void EndSourceFileAction() override {
+    for (const ParseError &Header : Log->MissingHeaders)
+      Out << Gap << "header '" << Header.Message << "' was not found\n";
+    for (const ParseError &Error :
+         llvm::concat<ParseError>(Log->UnreadFiles, Log->Refusals))
+      Out << Gap << Error.Message << "\n";
+    Unit Source(getCompilerInstance().getASTContext(), *Log,
+                Given.SystemHeaders);
+    for (const Unit::Kernel &K : Source.kernels()) {
+      if (!isWanted(*K.Function))
+        continue;
+      llvm::Expected<std::unique_ptr<KernelModel>> Model = Source.buildModel(K);
+      if (!Model) {
+        Out << Gap << "kernel " << *K.Function << ": "
+            << llvm::toString(Model.takeError()) << "\n";
+        continue;
+      }
+      analyseLoops(**Model);
+      dumpKernel(**Model, Out);
+    }
+    for (const Unit::LostKernel &Lost : Source.lostKernels())
+      if (isWanted(Lost.Name))
+        Out << Gap << "kernel " << Lost.Name << ": " << Lost.Reason << "\n";
+    for (const FunctionDecl *Template : Source.unusedTemplates())
+      if (isWanted(*Template))
+        Out << "kernel template " << *Template
+            << " is never instantiated, and so has no model\n";
+  }
+
+  const Job &Input;
+  const Options &Given;
+  raw_ostream &Out;
+  std::shared_ptr<ParseLog> Log;
+};
+
+std::string dumpUnit(const Job &Input, const Options &Given) {
+  std::string Text;
+  llvm::raw_string_ostream Out(Text);
+  IgnoringDiagConsumer Ignored;
+  DumpAction Action(Input, Given, Out);
+  if (const auto Compiler = makeCompiler(
+          Input, "", llvm::vfs::createPhysicalFileSystem(), Ignored))
+    Compiler->ExecuteAction(Action);
+  else
+    Out << Gap << "Clang rejects the command\n";
+  return Text;
+}
+
+} // namespace
+
+llvm::Expected<ExitStatus> runDump(const Options &Given) {
+  llvm::Expected<Project> Loaded = loadProject(Given.Inputs);
+  if (!Loaded)
+    return Loaded.takeError();
+  Settings All(Given);
+  std::vector<Job> &Jobs = Loaded->Jobs;
+  for (Job &Input : Jobs) {
+    llvm::Expected<const Settings::Chosen &> Own = All.forFile(Input.File);
+    if (!Own)
+      return Own.takeError();
+    if (!Input.Problem.empty())
+      return llvm::createStringError(Input.Problem);
+    applyExtraArguments(Input, Own->Values);
+  }
+
+  std::vector<std::string> Texts(Jobs.size());
+  runWorkers(
+      Jobs.size(), Given.Limits,
+      [&](size_t I) { return dumpUnit(Jobs[I], Given); },
+      [&](size_t I, llvm::Expected<std::string> Text) {
+        Texts[I] = Text ? std::move(*Text)
+                        : (Gap + Jobs[I].File + ": " +
+                           llvm::toString(Text.takeError()) + "\n")
+                              .str();
+      });
+  const std::string Whole = llvm::join(Texts, "");
+  if (Whole.empty())
+    return llvm::createStringError(
+        Given.Operand.empty()
+            ? "there is no kernel in those files"
+            : "there is no kernel '" + Given.Operand + "' in those files");
+  ExitStatus Status = Clean;
+  for (const StringRef Line : llvm::split(StringRef(Whole).drop_back(), '\n')) {
+    llvm::outs() << printable(Line) << "\n";
+    Status = Line.starts_with(Gap) ? Trouble : Status;
+  }
+  return Status;
+}
+
+} // namespace warplint
