@@ -12,6 +12,11 @@ namespace warplint {
 
 /// Reads `#include` lines and nothing else, so it follows every branch of an
 /// `#if` and cannot follow a macro.
+///
+/// Clang's dependency scanner is not used because it preprocesses each unit,
+/// with the toolkit's and the C++ library's headers. That takes many times as
+/// long as a whole run from the cache. Nor can it say which includes are
+/// unconditional, which decides what may be precompiled.
 class IncludeScanner {
 public:
   /// The canonical paths of what \p File includes, directly or not.

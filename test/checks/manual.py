@@ -16,7 +16,7 @@ class Manual(InScratchFolder):
                 r"```cuda\n(.*?)```", run("warplint", "explain", rule).stdout, re.S
             )
             self.write(f"{rule}.cu", bad)
-            self.write(f"mended-{rule}.cu", good)
+            self.write(f"fixed-{rule}.cu", good)
         found = {
             (f["file"], f["check"])
             for f in lint(".", "--", *FLAGS, status=1)["findings"]

@@ -42,8 +42,8 @@ class Clangd(InScratchFolder):
         related = " ".join(note["message"] for note in warning["relatedInformation"])
         self.assertIn("128 bytes apart", related)
 
-        mended = UNIT.replace("threadIdx.x, i, BINS", "i, threadIdx.x, 256")
-        self.assertEqual(self.shown(unit, mended), [])
+        fixed = UNIT.replace("threadIdx.x, i, BINS", "i, threadIdx.x, 256")
+        self.assertEqual(self.shown(unit, fixed), [])
         self.assertEqual(len(self.shown(unit, UNIT)), 1)
         quiet = UNIT.replace("= i;", "= i; // NOLINT(cuda-non-interleaved-buffer)")
         self.assertEqual(self.shown(unit, quiet), [])
