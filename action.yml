@@ -7,7 +7,8 @@ inputs:
 runs:
   using: composite
   steps:
-    - uses: actions/cache@v4
+    - id: cache
+      uses: actions/cache/restore@v4
       with:
         path: |
           ~/.cache/ccache
@@ -18,3 +19,11 @@ runs:
       env:
         ARGS: ${{ inputs.args }}
       run: '"$GITHUB_ACTION_PATH/tools/action.sh"'
+    # A run with findings fails, and the next one needs its cache most.
+    - if: always() && steps.cache.outputs.cache-hit != 'true'
+      uses: actions/cache/save@v4
+      with:
+        path: |
+          ~/.cache/ccache
+          ~/.cache/warplint
+        key: ${{ steps.cache.outputs.cache-primary-key }}

@@ -34,7 +34,8 @@ private:
                              counted(Load.Operations, "operation"));
       advise(W, Load);
       if (Load.Is == Form::Reload && !W.Pedantic && mayFix())
-        W.Repair = hoistLoads(reloadsBeside(Load, Loads), *Load.InLoop);
+        W.Repair =
+            hoistLoads(reloadsBeside(Load, Loads), *Load.InLoop, written());
       report(std::move(W));
     }
   }

@@ -26,14 +26,34 @@ static bool isMovable(const Stmt &Place, const Stmt &Loop,
   return Movable;
 }
 
-MaybeFix hoistLoads(ArrayRef<const Access *> Loads, const Loop &L) {
+/// Whether a declaration before \p Loop means the same under any macros and
+/// template arguments, and no jump can pass it.
+static bool canDeclareBefore(const Stmt &Loop, const FunctionDecl &Function,
+                             WrittenCode &Code) {
+  const ParentMap &Parents = Code.parents(Function);
+  auto Lacks = [&](StringRef Word, const Stmt &In) {
+    const auto Places = Code.mentions(Word, In);
+    return Places && Places->empty();
+  };
+  if (!standsInBlock(Loop, Parents) ||
+      !Code.startsStatement(Loop.getBeginLoc()) || Code.hasDirective(Loop) ||
+      !Lacks("goto", *Function.getBody()) || !Lacks("constexpr", Loop))
+    return false;
+  const Stmt *Block = Parents.getParent(&Loop);
+  if (isa<AttributedStmt>(Block))
+    Block = Parents.getParent(Block);
+  return Lacks("case", *Block) && Lacks("default", *Block);
+}
+
+MaybeFix hoistLoads(ArrayRef<const Access *> Loads, const Loop &L,
+                    WrittenCode &Code) {
   const FunctionDecl &Function = *L.At.In->Function;
-  ASTContext &Context = Function.getASTContext();
-  if (!standsInBlock(*L.At.Node, Function))
+  ASTContext &Context = Code.Context;
+  if (!canDeclareBefore(*L.At.Node, Function, Code))
     return std::nullopt;
 
-  Editor Edits(Context);
-  const ParentMap Parents(Function.getBody());
+  Editor Edits(Code);
+  const ParentMap &Parents = Code.parents(Function);
   const StringRef File = Context.getSourceManager().getBufferData(
       Context.getSourceManager()
           .getDecomposedExpansionLoc(L.At.Node->getBeginLoc())
@@ -67,7 +87,7 @@ MaybeFix hoistLoads(ArrayRef<const Access *> Loads, const Loop &L) {
     }
     Edits.replace(Load->At.Node->getSourceRange(), Name);
   }
-  Edits.addLineBefore(*L.At.Node, Declarations);
+  Edits.addLinesBefore(*L.At.Node, {Declarations});
   return Edits.finish("load it once, before the loop",
                       "the loop does not change it, and that it can be read "
                       "even where the loop would not");

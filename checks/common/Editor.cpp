@@ -66,21 +66,44 @@ std::optional<Editor::Span> Editor::need(SourceRange Tokens) {
   return At;
 }
 
-void Editor::addLineBefore(const Stmt &S, const Twine &Line) {
-  const std::optional<Span> At = need(S.getSourceRange());
+/// The first of the \p Leading directives that must stay with their statement:
+/// its pragmas, and any `#if` around them. Null if they cannot be told apart
+/// from the code before.
+static const WrittenCode::Directive *
+firstAttached(ArrayRef<WrittenCode::Directive> Leading) {
+  const auto *First =
+      llvm::find_if(Leading, [](const auto &D) { return D.Name == "pragma"; });
+  if (First == Leading.end())
+    return First;
+  for (; First->Before != Leading.back().After; --First)
+    if (First == Leading.begin())
+      return nullptr;
+  return std::any_of(First, Leading.end(),
+                     [](const auto &D) {
+                       return llvm::is_contained({"define", "undef", "include"},
+                                                 D.Name);
+                     })
+             ? nullptr
+             : First;
+}
+
+void Editor::addLinesBefore(const Stmt &S, ArrayRef<std::string> Lines) {
+  std::optional<Span> At = need(S.getSourceRange());
   if (!At)
     return;
-  const std::string Text = Line.str();
-  const StringRef Indent = Text.front() == '#' ? "" : At->indent();
-  if (At->lineStart() + At->indent().size() != At->Begin)
-    return edit(*At, At->Begin, At->Begin,
-                At->newline() + Indent + Text + At->newline() + At->indent());
-  const StringRef Above = At->lineAbove();
-  const size_t Where =
-      Above.ltrim().starts_with("#") && Above.contains("unroll")
-          ? Above.data() - At->Buffer.data()
-          : At->lineStart();
-  edit(*At, Where, Where, Indent + Text + At->newline());
+  const auto Leading = Code.directivesBefore(S.getBeginLoc());
+  const WrittenCode::Directive *Attached = firstAttached(Leading);
+  Failed |= !Attached && !Leading.empty();
+  std::string Text;
+  for (const std::string &Line : Lines)
+    Text += ((Line.front() == '#' ? "" : At->indent()) + Line + At->newline())
+                .str();
+  if (Attached && Attached != Leading.end())
+    At->Begin = Attached->Offset;
+  if (At->lineStart() + At->indent().size() == At->Begin)
+    edit(*At, At->lineStart(), At->lineStart(), Text);
+  else
+    edit(*At, At->Begin, At->Begin, At->newline() + Text + At->indent());
 }
 
 void Editor::addLineAfter(const Stmt &S, const Twine &Line) {

@@ -3,12 +3,8 @@
 #ifndef WARPLINT_CHECKS_COMMON_EDITOR_H
 #define WARPLINT_CHECKS_COMMON_EDITOR_H
 
+#include "ast/WrittenCode.h"
 #include "checks/common/Warning.h"
-
-namespace clang {
-class ASTContext;
-class Stmt;
-} // namespace clang
 
 namespace warplint {
 
@@ -16,7 +12,7 @@ namespace warplint {
 /// files.
 class Editor {
 public:
-  explicit Editor(const clang::ASTContext &Context) : Context(Context) {}
+  explicit Editor(WrittenCode &Code) : Code(Code), Context(Code.Context) {}
 
   /// The text of these tokens; "" if they have none of their own.
   llvm::StringRef text(clang::SourceRange Tokens) const;
@@ -25,9 +21,9 @@ public:
   void insertBefore(clang::SourceRange Tokens, const llvm::Twine &Text);
   void insertAfter(clang::SourceRange Tokens, const llvm::Twine &Text);
 
-  /// \p Line gets a line of its own, indented like the statement unless it is a
-  /// directive. Before a loop, it goes before the loop's pragma too.
-  void addLineBefore(const clang::Stmt &S, const llvm::Twine &Line);
+  /// Each gets a line of its own, indented like the statement unless it is a
+  /// directive. Before a loop, they go before the loop's pragma too.
+  void addLinesBefore(const clang::Stmt &S, llvm::ArrayRef<std::string> Lines);
   void addLineAfter(const clang::Stmt &S, const llvm::Twine &Line);
 
   /// Deletes the count in the `#pragma unroll` that stands before \p Loop.
@@ -55,7 +51,7 @@ private:
       });
     }
     llvm::StringRef newline() const {
-      return Buffer.contains("\r\n") ? "\r\n" : "\n";
+      return Buffer.split('\n').first.ends_with("\r") ? "\r\n" : "\n";
     }
     /// The line before, without its ending.
     llvm::StringRef lineAbove() const;
@@ -66,6 +62,7 @@ private:
   std::optional<Span> need(clang::SourceRange Tokens);
   void edit(const Span &In, size_t Begin, size_t End, const llvm::Twine &Text);
 
+  WrittenCode &Code;
   const clang::ASTContext &Context;
   std::vector<clang::FixItHint> Edits;
   bool Failed = false;

@@ -71,6 +71,7 @@ void KernelCheck::report(Warning W) {
     W.Kernel = Kernel;
   if (!W.Function)
     W.Function = Kernel;
+  W.Kernels = {W.Kernel->getNameAsString()};
   WARPLINT_ASSERT(
       !W.Repair ||
           ruleNamed(CheckName).Fix >=
@@ -85,6 +86,12 @@ void KernelCheck::merge(Warning W) {
   if (Known.Kernel && Known.Pedantic == W.Pedantic && Known.Repair &&
       !(W.Repair && sameEdits(*Known.Repair, *W.Repair)))
     Known.Repair.reset();
+  if (Known.Kernel && Known.Pedantic == W.Pedantic) {
+    for (const auto &[Name, Figure] : W.Figures)
+      Known.Figures[Name] = std::max(Known.Figures[Name], Figure);
+    Known.Accesses.merge(W.Accesses);
+    Known.Kernels.merge(W.Kernels);
+  }
   std::vector<SourceLocation> Sites = std::move(W.Sites);
   if (!Known.Kernel || (Known.Pedantic && !W.Pedantic)) {
     std::swap(Sites, Known.Sites);
@@ -116,6 +123,10 @@ void KernelCheck::finish(ASTContext &AST, const Coverage &Covered,
     if ((Hidden && !Watcher) || isSuppressedAtFirstSite(W, AST) ||
         (!SystemHeaders && AST.getSourceManager().isInSystemHeader(W.Location)))
       continue;
+    if (W.Repair && !suitsUnit(W, Covered))
+      W.Repair.reset();
+    if (!W.Accesses.empty())
+      W.Figures["accesses"] = W.Accesses.size();
     if (W.Pedantic)
       W.Message += " (pedantic: measured as nearly free)";
     // Editors' parsers take a bracket for the start of the check's name.

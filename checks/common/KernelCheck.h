@@ -39,6 +39,12 @@ protected:
   virtual void checkKernel(const KernelModel & /*Model*/) {}
   virtual void checkCoverage(const Coverage & /*Covered*/) {}
 
+  /// Whether the fix of \p W still holds now that every kernel has been seen.
+  virtual bool suitsUnit(const Warning & /*W*/, const Coverage & /*Covered*/) {
+    return true;
+  }
+
+  WrittenCode &written() const { return Shared->written(); }
   llvm::StringRef name() const { return CheckName; }
 
   /// Reads a numeric option, and lists it for `--dump-config`.

@@ -1,5 +1,6 @@
 #include "checks/common/Session.h"
 #include "checks/common/KernelCheck.h"
+#include "checks/common/NvccErrors.h"
 #include "cost/Unrolling.h"
 #include "interpret/Unit.h"
 #include "llvm/Support/thread.h"
@@ -93,6 +94,7 @@ Coverage Session::analyse(ASTContext &Context, bool SystemHeaders) {
     if (const FunctionDecl *Pattern =
             K.Function->getTemplateInstantiationPattern())
       Covered.UsedTemplates.push_back(Pattern->getLocation());
+    Covered.NvccErrors += countNvccErrors(**Model);
     analyseLoops(**Model);
     SmallVector<RuleWarnings, 16> Found;
     for (KernelCheck *Check : Checks)
@@ -105,8 +107,9 @@ Coverage Session::analyse(ASTContext &Context, bool SystemHeaders) {
 }
 
 void Session::run(ASTContext &Context, bool SystemHeaders) {
-  if (!std::exchange(Parser, nullptr))
+  if (!Parser)
     return;
+  Written.emplace(Context, *std::exchange(Parser, nullptr));
   Coverage Covered;
   llvm::thread(std::optional(StackBytes), [&] {
     Covered = analyse(Context, SystemHeaders);

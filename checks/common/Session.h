@@ -3,6 +3,7 @@
 #ifndef WARPLINT_CHECKS_COMMON_SESSION_H
 #define WARPLINT_CHECKS_COMMON_SESSION_H
 
+#include "ast/WrittenCode.h"
 #include "checks/common/Warning.h"
 #include "dialect/ParseLog.h"
 #include "model/Launch.h"
@@ -26,6 +27,8 @@ struct Coverage {
 
   unsigned Kernels = 0, KernelsSkipped = 0;
   std::vector<Gap> Gaps;
+  /// See countNvccErrors.
+  unsigned NvccErrors = 0;
   /// The unit has errors, and nothing that compiled.
   bool Unreadable = false;
   /// Kernel templates that nothing instantiates, and those that something does.
@@ -74,10 +77,14 @@ public:
   /// Only the first call does anything.
   void run(clang::ASTContext &Context, bool SystemHeaders);
 
+  /// Valid during `run`.
+  WrittenCode &written() { return *Written; }
+
 private:
   Coverage analyse(clang::ASTContext &Context, bool SystemHeaders);
 
-  const clang::Preprocessor *Parser = nullptr;
+  clang::Preprocessor *Parser = nullptr;
+  std::optional<WrittenCode> Written;
   std::shared_ptr<ParseLog> Log;
   std::vector<KernelCheck *> Checks;
   Observer *Watcher = nullptr;

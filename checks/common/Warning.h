@@ -5,7 +5,9 @@
 
 #include "cost/WarpCost.h"
 #include "clang/Basic/Diagnostic.h"
+#include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -40,6 +42,11 @@ struct Warning {
   std::vector<Note> Notes;
   /// Every access that it covers.
   std::vector<clang::SourceLocation> Sites;
+  /// What grows when it gets worse, such as "bytes". A baseline records these
+  /// by name, so a name must keep its meaning.
+  std::map<std::string, int64_t> Figures;
+  /// The sites that add to its cost, each once. Their number is a figure too.
+  std::set<clang::SourceLocation> Accesses;
   std::optional<Fix> Repair;
   /// For the access that the message speaks of: what a warp asks for, and the
   /// sectors or wavefronts that this takes and could take.
@@ -52,6 +59,8 @@ struct Warning {
   const Loop *InLoop = nullptr;
   /// The first kernel that has it.
   const clang::FunctionDecl *Kernel = nullptr;
+  /// The names of all that do.
+  std::set<std::string> Kernels;
 
   void note(clang::SourceLocation At, std::string Text) {
     Notes.push_back({At, std::move(Text)});

@@ -21,6 +21,7 @@ Warning aboutBuffer(const Access &A) {
   W.Subject = A.Target->Name;
   W.Location = outermostLocation(A.At);
   W.Sites = {innermostLocation(A.At)};
+  W.Accesses = {W.Sites.front()};
   if (W.Sites.front() != W.Location)
     W.note(W.Sites.front(), "the access is made here");
   return W;
@@ -40,6 +41,7 @@ void noteStride(Warning &W, const StridedAccess &S) {
   W.Request = S.Request;
   W.Predicted = S.Cost.Sectors;
   W.Ideal = S.Cost.Ideal;
+  W.Figures["sectors"] = S.Cost.Sectors;
   W.Stores = !S.MemOp->isLoad();
   if (!S.StrideAssumed)
     W.note(W.Location, "neighbouring threads start " +

@@ -17,6 +17,7 @@ private:
       if (Load.ByData && Load.Addresses < WarpSize)
         continue;
       W.Pedantic = Load.Addresses < MinAddresses;
+      W.Figures["addresses"] = Load.Addresses;
       W.Message =
           formatv("the lanes of a warp read {0}{1} different elements of "
                   "__constant__ '{2}', which are served one after another",

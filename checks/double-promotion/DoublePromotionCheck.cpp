@@ -39,7 +39,7 @@ private:
                  : "use float literals and float functions, as in 'powf(x, "
                    "2.0f)', or cast explicitly if double is meant");
       if (P.OnlyLiterals)
-        W.Repair = suffixLiterals(P.Literals, Context);
+        W.Repair = suffixLiterals(P.Literals, written());
       report(std::move(W));
     }
   }

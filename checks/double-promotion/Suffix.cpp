@@ -10,8 +10,8 @@ using namespace clang;
 namespace warplint {
 
 MaybeFix suffixLiterals(ArrayRef<const FloatingLiteral *> Literals,
-                        const ASTContext &Context) {
-  Editor Edits(Context);
+                        WrittenCode &Code) {
+  Editor Edits(Code);
   for (const FloatingLiteral *Literal : Literals) {
     const double Value = Literal->getValueAsApproximateDouble();
     if (Literal->getLocation().isMacroID() ||

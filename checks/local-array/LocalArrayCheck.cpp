@@ -33,6 +33,7 @@ private:
       W.Location = W.Identity = declaredAt(*O.Variable);
       for (const Point &P : A.Sites)
         W.Sites.push_back(innermostLocation(P));
+      W.Figures["bytes"] = O.Whole.Bytes;
       if (A.Why == Cause::NeverRead)
         describeUnread(W, A);
       else
@@ -77,7 +78,7 @@ private:
     W.note(Unrolls ? innermostLocation(A.Rolled.front()->At) : W.Location,
            advise(A));
     if (Unrolls)
-      W.Repair = unrollLoops(A.Rolled);
+      W.Repair = unrollLoops(A.Rolled, written());
   }
 
   /// Notes the cause, and returns it as a clause.

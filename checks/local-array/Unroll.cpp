@@ -8,15 +8,30 @@ using namespace clang;
 
 namespace warplint {
 
-MaybeFix unrollLoops(ArrayRef<const Loop *> Loops) {
-  Editor Edits(Loops.front()->At.In->Function->getASTContext());
+/// Whether \p L has a pragma in another `#if` branch, or a macro that may be
+/// one.
+static bool mayHavePragma(const Loop &L, WrittenCode &Code) {
+  const SourceLocation At = L.At.Node->getBeginLoc();
+  return llvm::any_of(Code.directivesBefore(At),
+                      [](const auto &D) { return D.Name == "pragma"; }) ||
+         (!Code.startsStatement(At) &&
+          standsInBlock(*L.At.Node, Code.parents(*L.At.In->Function)));
+}
+
+MaybeFix unrollLoops(ArrayRef<const Loop *> Loops, WrittenCode &Code) {
+  Editor Edits(Code);
   for (const Loop *L : Loops) {
-    if (!L->ExactTrips || isa<LabelStmt>(L->At.Node))
+    if (!L->ExactTrips || isa<LabelStmt>(L->At.Node) ||
+        (!L->Pragma && mayHavePragma(*L, Code)))
       return std::nullopt;
     if (L->Pragma)
       Edits.dropUnrollCount(*L->At.Node);
+    else if (isCompiledForHost(*L->At.In->Function))
+      // GCC warns of a pragma that it does not know.
+      Edits.addLinesBefore(
+          *L->At.Node, {"#ifdef __CUDA_ARCH__", "#pragma unroll", "#endif"});
     else
-      Edits.addLineBefore(*L->At.Node, "#pragma unroll");
+      Edits.addLinesBefore(*L->At.Node, {"#pragma unroll"});
   }
   return Edits.finish("unroll the loop fully");
 }

@@ -3,12 +3,13 @@
 #ifndef WARPLINT_CHECKS_LOCAL_ARRAY_UNROLL_H
 #define WARPLINT_CHECKS_LOCAL_ARRAY_UNROLL_H
 
+#include "ast/WrittenCode.h"
 #include "checks/common/Warning.h"
 #include "clang/AST/Expr.h"
 
 namespace warplint {
 
-MaybeFix unrollLoops(llvm::ArrayRef<const Loop *> Loops);
+MaybeFix unrollLoops(llvm::ArrayRef<const Loop *> Loops, WrittenCode &Code);
 
 } // namespace warplint
 

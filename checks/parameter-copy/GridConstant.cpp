@@ -1,9 +1,12 @@
 #include "checks/parameter-copy/GridConstant.h"
 #include "ast/SourceQueries.h"
 #include "checks/common/Editor.h"
+#include "target/Nvcc.h"
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/ParentMap.h"
+#include <set>
 
 using namespace clang;
 
@@ -28,18 +31,68 @@ static bool onlyReads(const Expr &Use, const ParentMap &Parents) {
          onlyReads(*User, Parents);
 }
 
-MaybeFix markGridConstant(const ParmVarDecl &Parameter) {
+static bool isOnlyRead(const ParmVarDecl &Parameter, WrittenCode &Code) {
   const auto &Kernel = *cast<FunctionDecl>(Parameter.getDeclContext());
-  const ASTContext &Context = Kernel.getASTContext();
+  const CXXRecordDecl *Record = Parameter.getType()->getAsCXXRecordDecl();
+  if (!Kernel.getBody() ||
+      (Record && Record->hasDefinition() && Record->hasMutableFields()))
+    return false;
+  const auto Uses = Code.everyUse(Parameter, Kernel);
+  return Uses && llvm::all_of(*Uses, [&](const Expr *Use) {
+           return onlyReads(*Use, Code.parents(Kernel));
+         });
+}
+
+/// nvcc wants the annotation on every declaration, explicit instantiation and
+/// specialisation. Only the first kind is edited.
+static bool hasOtherDeclarations(const FunctionDecl &Written,
+                                 WrittenCode &Code) {
+  const SourceManager &Sources = Code.Context.getSourceManager();
+  std::set<SourceLocation> Known;
+  std::set<FileID> Files = {Sources.getMainFileID()};
+  for (const FunctionDecl *Declaration : Written.redecls()) {
+    const SourceLocation At = Sources.getFileLoc(Declaration->getLocation());
+    Known.insert(At);
+    Files.insert(Sources.getFileID(At));
+  }
+  for (const FileID File : Files)
+    for (const SourceLocation At :
+         Code.kernelDeclarations(Written.getName(), File))
+      if (!Known.count(At))
+        return true;
+  return false;
+}
+
+static bool suitsEveryInstantiation(const FunctionTemplateDecl &Template,
+                                    unsigned Index, WrittenCode &Code) {
+  const FunctionDecl &Written = *Template.getTemplatedDecl();
+  // In another unit's instantiation, const could choose another overload.
+  if (Written.getParamDecl(Index)->getType()->isDependentType() &&
+      !Code.Context.getSourceManager().isInMainFile(Written.getLocation()))
+    return false;
+  return llvm::all_of(Template.specializations(), [&](const FunctionDecl *K) {
+    const FunctionDecl *Defined = K->getDefinition();
+    return K->getTemplateSpecializationKind() == TSK_ImplicitInstantiation &&
+           K->getNumParams() == Written.getNumParams() &&
+           (!Defined || isOnlyRead(*Defined->getParamDecl(Index), Code));
+  });
+}
+
+MaybeFix markGridConstant(const ParmVarDecl &Parameter, WrittenCode &Code) {
+  const auto &Kernel = *cast<FunctionDecl>(Parameter.getDeclContext());
   const FunctionDecl *Pattern = Kernel.getTemplateInstantiationPattern();
   const FunctionDecl &Written = Pattern ? *Pattern : Kernel;
-  const ParentMap Parents(Kernel.getBody());
-  if (!llvm::all_of(
-          usesOf(Parameter, *Kernel.getBody()),
-          [&](const Expr *Use) { return onlyReads(*Use, Parents); }) ||
-      Written.getNumParams() != Kernel.getNumParams())
+  const FunctionTemplateDecl *Template = Kernel.getPrimaryTemplate();
+  const unsigned Oldest =
+      Code.numberIn(OldestArchitectureMacro)
+          .value_or(Code.numberIn("__CUDA_ARCH__").value_or(0));
+  if (Oldest < MinGridConstantArchitecture * 10 ||
+      Written.getNumParams() != Kernel.getNumParams() ||
+      !isOnlyRead(Parameter, Code) || hasOtherDeclarations(Written, Code) ||
+      (Template && !suitsEveryInstantiation(
+                       *Template, Parameter.getFunctionScopeIndex(), Code)))
     return std::nullopt;
-  Editor Edits(Context);
+  Editor Edits(Code);
   for (const FunctionDecl *Declaration : Written.redecls()) {
     const ParmVarDecl &Own =
         *Declaration->getParamDecl(Parameter.getFunctionScopeIndex());

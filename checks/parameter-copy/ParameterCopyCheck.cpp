@@ -21,6 +21,7 @@ private:
       W.Location = W.Identity = declaredAt(Parameter);
       for (const Point &P : Copy.Sites)
         W.Sites.push_back(innermostLocation(P));
+      W.Figures["bytes"] = Copy.Storage->Whole.Bytes;
       W.Message = formatv(
           "every thread copies the {0} of parameter '{1}' to local memory",
           counted(Copy.Storage->Whole.Bytes, "byte"), W.Subject);
@@ -37,7 +38,7 @@ private:
         W.note(
             W.Location,
             "declare it '__grid_constant__ const', and it is read where it is");
-        W.Repair = markGridConstant(Parameter);
+        W.Repair = markGridConstant(Parameter, written());
       }
       report(std::move(W));
     }

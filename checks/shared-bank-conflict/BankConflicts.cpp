@@ -57,9 +57,11 @@ private:
     if (A.Volatile || A.Kind == AccessKind::Atomic)
       return A.Width;
     int64_t Run = A.Width;
-    for (const int64_t Other : Neighbours[familyOf(A)])
-      if (Other != fixedPart(A) && Other >> 4 == fixedPart(A) >> 4)
-        Run += A.Width;
+    const std::set<int64_t> &Offsets = Neighbours[familyOf(A)];
+    const int64_t Own = fixedPart(A), Piece = Own & -MaxAccessBytes;
+    for (auto It = Offsets.lower_bound(Piece);
+         It != Offsets.end() && *It - Piece < MaxAccessBytes; ++It)
+      Run += *It != Own ? A.Width : 0;
     for (const Loop *L = A.At.InLoop; L; L = L->At.InLoop)
       if (const std::optional<int64_t> Step =
               Math.expand(A.Address).coefficientOf(*L->Counter).constant();

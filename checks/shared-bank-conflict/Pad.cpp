@@ -10,32 +10,75 @@ using namespace clang;
 
 namespace warplint {
 
-/// The subscripts of \p Use, outermost first, if it only reads or writes one
-/// element; otherwise none.
-static SmallVector<const Expr *> subscriptsOf(const Expr *Use,
-                                              const ParentMap &Parents) {
-  SmallVector<const Expr *> Indices;
-  while (Use->getType()->isArrayType()) {
-    const auto *Subscript = dyn_cast_or_null<ArraySubscriptExpr>(
-        Parents.getParentIgnoreParenImpCasts(const_cast<Expr *>(Use)));
-    if (!Subscript)
-      return {};
-    Indices.push_back(Subscript->getIdx());
-    Use = Subscript;
-  }
-  const Stmt *User = Parents.getParentIgnoreParens(Use);
-  while (isa_and_nonnull<MemberExpr>(User))
-    User = Parents.getParentIgnoreParens(User);
+/// Whether what \p Element is used for cannot reach its neighbours.
+static bool isReadOrWritten(const Expr *Element, const ParentMap &Parents,
+                            const SourceManager &Sources) {
+  const auto *User = dyn_cast_or_null<Expr>(Parents.getParent(Element));
+  const auto *Cast = dyn_cast_or_null<ImplicitCastExpr>(User);
+  const auto *Binary = dyn_cast_or_null<BinaryOperator>(User);
   const auto *Unary = dyn_cast_or_null<UnaryOperator>(User);
-  const bool Plain =
-      isa_and_nonnull<ImplicitCastExpr, BinaryOperator, CXXOperatorCallExpr>(
-          User) ||
-      (Unary && Unary->isIncrementDecrementOp());
-  return Plain ? Indices : SmallVector<const Expr *>();
+  const auto *Call = dyn_cast_or_null<CallExpr>(User);
+  const auto *Construct = dyn_cast_or_null<CXXConstructExpr>(User);
+  if (!User)
+    return !isa_and_nonnull<DeclStmt, ReturnStmt, AsmStmt>(
+        Parents.getParent(Element));
+  if (Cast && Cast->getCastKind() == CK_LValueToRValue)
+    return true;
+  if (Call || Construct) {
+    // A reference lets a callee index on from it. A library's does not.
+    const FunctionDecl *Callee =
+        Call ? Call->getDirectCallee() : Construct->getConstructor();
+    return Callee &&
+           (Callee->isTrivial() ||
+            Sources.isInSystemHeader(Callee->getLocation())) &&
+           !User->getType()->isPointerType() &&
+           (User->isPRValue() || isReadOrWritten(User, Parents, Sources));
+  }
+  if (Unary && Unary->isPostfix())
+    return true;
+  // These give the element, or a part of it, to their own user.
+  return ((Cast && Cast->getCastKind() == CK_NoOp) ||
+          isa<ParenExpr, MemberExpr, ExprWithCleanups, ConditionalOperator>(
+              User) ||
+          (Binary && (Binary->isAssignmentOp() || Binary->isCommaOp())) ||
+          (Unary && Unary->isPrefix())) &&
+         isReadOrWritten(User, Parents, Sources);
 }
 
-MaybeFix padRows(const Object &Tile, int64_t Elements,
-                 const KernelModel &Model) {
+/// The element that \p Use is subscripted down to, if it is.
+static const ArraySubscriptExpr *elementOf(const Expr *Use,
+                                           const ParentMap &Parents) {
+  const ArraySubscriptExpr *Subscript = nullptr;
+  for (; Use && Use->getType()->isArrayType(); Use = Subscript)
+    Subscript = dyn_cast_or_null<ArraySubscriptExpr>(
+        Parents.getParentIgnoreParenImpCasts(const_cast<Expr *>(Use)));
+  return Subscript;
+}
+
+/// Whether one of \p Elements may lie in another row than it names, as in
+/// `tile[0][i]`, which is a way to walk the whole tile.
+static bool mayLeaveRow(const llvm::DenseSet<const Stmt *> &Elements,
+                        const KernelModel &Model) {
+  const ASTContext &Context = Model.Kernel->getASTContext();
+  for (const Stmt *S : Elements) {
+    const auto &Element = *cast<ArraySubscriptExpr>(S);
+    if (const auto *Row = dyn_cast<ArraySubscriptExpr>(
+            Element.getBase()->IgnoreParenImpCasts());
+        !Row || (integerConstant(*Row->getIdx(), Context) == 0 &&
+                 !integerConstant(*Element.getIdx(), Context)))
+      return true;
+  }
+  for (const Configuration &Config : configurations(Model)) {
+    WarpSample Sample(Config);
+    for (const RowIndex &Subscript : Model.RowIndices)
+      if (Elements.contains(Subscript.At.Node) && Sample.leavesRow(Subscript))
+        return true;
+  }
+  return false;
+}
+
+MaybeFix padRows(const Object &Tile, int64_t Elements, const KernelModel &Model,
+                 WrittenCode &Code) {
   const VarDecl &Variable = *Tile.Variable;
   const ASTContext &Context = Variable.getASTContext();
   auto Row = Variable.getTypeSourceInfo()
@@ -46,41 +89,43 @@ MaybeFix padRows(const Object &Tile, int64_t Elements,
     return std::nullopt;
   while (const auto Inner = Row.getElementLoc().getAs<ConstantArrayTypeLoc>())
     Row = Inner;
-  int64_t Bytes = Tile.Whole.Bytes / Row.getTypePtr()->getSExtSize() * Elements;
-  for (const Object &O : Model.Objects)
-    Bytes += O.In == Space::Shared ? O.Whole.Bytes : 0;
-  if (Bytes > MaxStaticSharedBytes ||
+  const FunctionDecl &Function = *Tile.Scope->Function;
+  const auto Uses = Code.everyUse(Variable, Function);
+  if (!Uses || Variable.hasExternalStorage() ||
       Row.getTypePtr()->getElementType()->isArrayType())
     return std::nullopt;
 
-  Stmt *Body = Tile.Scope->Function->getBody();
-  const ParentMap Parents(Body);
-  bool MayRunOn = false;
-  for (const DeclRefExpr *Use : usesOf(Variable, *Body)) {
-    const SmallVector<const Expr *> Indices = subscriptsOf(Use, Parents);
-    if (Indices.empty())
+  const ParentMap &Parents = Code.parents(Function);
+  llvm::DenseSet<const Stmt *> Used;
+  for (const DeclRefExpr *Use : *Uses) {
+    const ArraySubscriptExpr *Element = elementOf(Use, Parents);
+    if (!Element ||
+        !isReadOrWritten(Element, Parents, Context.getSourceManager()))
       return std::nullopt;
-    // `tile[0][i]` is a way to walk the whole tile.
-    MayRunOn |= integerConstant(*Indices.end()[-2], Context) == 0 &&
-                !integerConstant(*Indices.back(), Context);
+    Used.insert(Element);
   }
 
-  Editor Edits(Context);
-  const StringRef Size = Edits.text(Row.getBracketsRange()).trim("[] ");
+  Editor Edits(Code);
+  const StringRef Brackets = Edits.text(Row.getBracketsRange());
+  if (!Brackets.starts_with("[") || Brackets.contains('\n') ||
+      !Row.getSizeExpr())
+    return std::nullopt;
+  const StringRef Size = Brackets.drop_front().drop_back().trim();
+  const Expr *Length = Row.getSizeExpr()->IgnoreImplicit();
   const bool Simple =
       llvm::all_of(Size,
                    [](char C) {
                      return llvm::isAlnum(C) || StringRef("_ *+").contains(C);
                    }) &&
-      !(Row.getSizeExpr() &&
-        isa<BinaryOperator>(Row.getSizeExpr()->IgnoreImplicit()) &&
-        Row.getSizeExpr()->getExprLoc().isMacroID());
+      !(isa<BinaryOperator, AbstractConditionalOperator>(Length) &&
+        Length->getExprLoc().isMacroID());
   Edits.replace(Row.getBracketsRange(),
                 (Simple ? "[" + Size.str() : "[(" + Size.str() + ")") + " + " +
                     Twine(Elements) + "]");
   return Edits.finish("pad the rows of '" + Variable.getNameAsString() + "'",
-                      MayRunOn ? "no subscript runs past the end of its row"
-                               : "");
+                      mayLeaveRow(Used, Model)
+                          ? "no subscript runs past the end of its row"
+                          : "");
 }
 
 } // namespace warplint

@@ -2,6 +2,7 @@
 #include "checks/common/Wording.h"
 #include "checks/shared-bank-conflict/BankConflicts.h"
 #include "checks/shared-bank-conflict/Pad.h"
+#include "checks/shared-bank-conflict/SharedBudget.h"
 #include "clang/AST/Decl.h"
 
 namespace warplint {
@@ -13,6 +14,8 @@ public:
 
 private:
   void checkKernel(const KernelModel &Model) override {
+    Budget.add(Model);
+    std::map<std::pair<const Object *, int64_t>, MaybeFix> Paddings;
     for (const BankConflict &C :
          findBankConflicts(Model, std::max<int64_t>(MinWays, 2))) {
       const Object &Tile = *C.MemOp->Target;
@@ -27,6 +30,7 @@ private:
       W.Request = C.Request;
       W.Predicted = C.Cost.Actual;
       W.Ideal = C.Cost.Ideal;
+      W.Figures["ways"] = C.Cost.ways();
       W.Stores = !C.MemOp->isLoad();
       if (C.Request.Width > C.MemOp->Width)
         W.note(W.Location, formatv("that is after nvcc joins neighbouring "
@@ -45,7 +49,12 @@ private:
                               C.PaddedWays)
                           .str()
                     : "no access to it conflicts"));
-        W.Repair = padRows(Tile, C.PadBytes / C.ElementBytes, Model);
+        const int64_t Elements = C.PadBytes / C.ElementBytes;
+        const auto [It, New] = Paddings.try_emplace({&Tile, Elements});
+        if (New)
+          It->second = padRows(Tile, Elements, Model, written());
+        W.Repair = It->second;
+        Padded[W.Identity] = {Elements, Tile.Scope && Tile.Scope->Caller};
       } else {
         W.note(W.Identity,
                "lay it out so that neighbouring lanes use neighbouring words; "
@@ -55,6 +64,25 @@ private:
     }
   }
 
+  bool suitsUnit(const Warning &W, const Coverage &Covered) override {
+    Padding &P = Padded[W.Identity];
+    // A kernel that was not analysed may call the helper too.
+    if (!P.Fits)
+      P.Fits = !(P.InHelper &&
+                 (!Covered.Gaps.empty() || !Covered.UnusedTemplates.empty())) &&
+               Budget.take(W.Identity, P.Elements, written());
+    return *P.Fits;
+  }
+
+  struct Padding {
+    int64_t Elements = 0;
+    bool InHelper = false;
+    /// Decided once, though each kernel that calls a helper has a warning.
+    std::optional<bool> Fits = std::nullopt;
+  };
+
+  SharedBudget Budget;
+  std::map<clang::SourceLocation, Padding> Padded;
   const int64_t MinWays = option("MinWays", 4);
 };
 

@@ -8,16 +8,21 @@ using namespace clang;
 
 namespace warplint {
 
-MaybeFix keepResult(const Object &Holder) {
+constexpr llvm::StringLiteral Header = "warplint/keep.cuh";
+
+MaybeFix keepResult(const Object &Holder, WrittenCode &Code) {
   const VarDecl &Variable = *Holder.Variable;
   ASTContext &Context = Variable.getASTContext();
   if (Holder.In != Space::Local || isa<ParmVarDecl>(Variable) ||
       !Variable.getType().isTriviallyCopyableType(Context) ||
       Variable.getType().isVolatileQualified())
     return std::nullopt;
+  const FunctionDecl &Function = *Holder.Scope->Function;
+  if (isCompiledForHost(Function) || !Code.canInclude(Header))
+    return std::nullopt;
   // The last statement of the variable's own block that names it.
   const Stmt *Last = nullptr;
-  forEachNode(*Holder.Scope->Function->getBody(), [&](const Stmt &Block) {
+  forEachNode(*Function.getBody(), [&](const Stmt &Block) {
     bool Declared = false;
     if (isa<CompoundStmt>(Block))
       for (const Stmt *S : Block.children()) {
@@ -35,13 +40,11 @@ MaybeFix keepResult(const Object &Holder) {
   if (const auto *Attributed = dyn_cast<AttributedStmt>(Last))
     Last = Attributed->getSubStmt();
 
-  Editor Edits(Context);
+  Editor Edits(Code);
   const std::string Call = "warplint::keep(" + Variable.getNameAsString() + ")";
   Edits.addLineAfter(*Last, Call + ";");
-  Edits.include("warplint/keep.cuh", Variable.getLocation());
-  return Edits.finish("call '" + Call + "'",
-                      "the work is there to be timed, and that warplint's "
-                      "headers are on the include path");
+  Edits.include(Header, Variable.getLocation());
+  return Edits.finish("call '" + Call + "'", "the work is there to be timed");
 }
 
 } // namespace warplint

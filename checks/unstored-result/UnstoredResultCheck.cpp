@@ -25,11 +25,23 @@ private:
       if (Dead.Holder)
         W.Subject = Dead.Holder->Variable->getNameAsString();
       W.Message = headline(Dead, W.Subject);
-      explain(W, Dead, Model);
-      if (Dead.Holder && mayFix())
-        W.Repair = keepResult(*Dead.Holder);
+      const bool Benchmark =
+          Dead.WholeKernel || Dead.BetweenClocks ||
+          llvm::any_of(Model.Launches, std::mem_fn(&Launch::Timed));
+      W.Pedantic = !Benchmark && isLeftover(Dead);
+      if (W.Pedantic && Dead.Holder)
+        W.Identity = declaredAt(*Dead.Holder->Variable);
+      explain(W, Dead, Model, Benchmark);
+      if (Benchmark && Dead.Holder && mayFix())
+        W.Repair = keepResult(*Dead.Holder, written());
       report(std::move(W));
     }
+  }
+
+  /// Such as a counter or a value that an earlier version of the code needed.
+  bool isLeftover(const DeadWork &Dead) const {
+    return !Dead.Sink && Dead.Operations < MinOperations &&
+           Dead.Loads <= (Dead.Repeated ? 0 : 1);
   }
 
   static std::string headline(const DeadWork &Dead, const std::string &Name) {
@@ -46,7 +58,7 @@ private:
   }
 
   static void explain(Warning &W, const DeadWork &Dead,
-                      const KernelModel &Model) {
+                      const KernelModel &Model, bool Benchmark) {
     clang::SourceLocation End =
         Dead.Holder ? innermostLocation(Dead.LastWrite) : W.Location;
     if (Dead.Sink) {
@@ -72,6 +84,9 @@ private:
         Timed != Model.Launches.end())
       W.note(Timed->Location,
              "this launch is timed, and the time will not include that work");
+    if (!Benchmark)
+      return W.note(End, "either this code is unused and can be deleted, or a "
+                         "use of its result is missing");
     W.note(End,
            formatv("store the result or delete the work; in a benchmark, "
                    "call 'warplint::keep({0})' from <warplint/keep.cuh>",

@@ -19,8 +19,8 @@ private:
         report(describe(Found, *Function));
   }
 
-  static Warning describe(const UnwaitedLaunch &Found,
-                          const clang::FunctionDecl &Function) {
+  Warning describe(const UnwaitedLaunch &Found,
+                   const clang::FunctionDecl &Function) {
     auto At = [&](const clang::Stmt *S) {
       return Function.getASTContext().getSourceManager().getFileLoc(
           S->getBeginLoc());
@@ -40,7 +40,7 @@ private:
            "call cudaDeviceSynchronize() first, or time with CUDA events");
     // A destructor's read has no statement of its own.
     if (!clang::isa<clang::DeclStmt>(Found.Stop))
-      W.Repair = waitBefore(*Found.StopStatement, Function);
+      W.Repair = waitBefore(*Found.StopStatement, Function, written());
     return W;
   }
 };

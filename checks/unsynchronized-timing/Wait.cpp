@@ -8,11 +8,13 @@ using namespace clang;
 
 namespace warplint {
 
-MaybeFix waitBefore(const Stmt &Statement, const FunctionDecl &Function) {
-  if (!standsInBlock(Statement, Function))
+MaybeFix waitBefore(const Stmt &Statement, const FunctionDecl &Function,
+                    WrittenCode &Code) {
+  if (!standsInBlock(Statement, Code.parents(Function)) ||
+      !Code.startsStatement(Statement.getBeginLoc()))
     return std::nullopt;
-  Editor Edits(Function.getASTContext());
-  Edits.addLineBefore(Statement, "cudaDeviceSynchronize();");
+  Editor Edits(Code);
+  Edits.addLinesBefore(Statement, {"cudaDeviceSynchronize();"});
   return Edits.finish("wait for the device here",
                       "the time is meant to include the kernel");
 }

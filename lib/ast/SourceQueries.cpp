@@ -2,7 +2,6 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/ExprCXX.h"
-#include "clang/AST/ParentMap.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
 
@@ -148,8 +147,18 @@ SmallVector<const DeclRefExpr *> usesOf(const Decl &Variable, const Stmt &In) {
   return Uses;
 }
 
-bool standsInBlock(const Stmt &S, const FunctionDecl &Function) {
-  const ParentMap Parents(Function.getBody());
+bool isCompiledForHost(const FunctionDecl &Function) {
+  // Clang makes every lambda a host function; nvcc goes by where it stands.
+  if (const auto *Outer =
+          dyn_cast_or_null<FunctionDecl>(Function.getParentFunctionOrMethod());
+      Outer && !isCompiledForHost(*Outer))
+    return false;
+  return Function.hasAttr<CUDAHostAttr>() || Function.isConstexprSpecified() ||
+         (!Function.hasAttr<CUDADeviceAttr>() &&
+          !Function.hasAttr<CUDAGlobalAttr>());
+}
+
+bool standsInBlock(const Stmt &S, const ParentMap &Parents) {
   const Stmt *Parent = Parents.getParent(&S);
   return isa_and_nonnull<CompoundStmt>(isa_and_nonnull<AttributedStmt>(Parent)
                                            ? Parents.getParent(Parent)

@@ -4,6 +4,7 @@
 #define WARPLINT_AST_SOURCEQUERIES_H
 
 #include "clang/AST/Expr.h"
+#include "clang/AST/ParentMap.h"
 
 namespace warplint {
 
@@ -38,7 +39,10 @@ llvm::SmallVector<const clang::DeclRefExpr *>
 usesOf(const clang::Decl &Variable, const clang::Stmt &In);
 
 /// Whether a statement can be put beside \p S.
-bool standsInBlock(const clang::Stmt &S, const clang::FunctionDecl &Function);
+bool standsInBlock(const clang::Stmt &S, const clang::ParentMap &Parents);
+
+/// Whether nvcc gives \p Function to the host's compiler too.
+bool isCompiledForHost(const clang::FunctionDecl &Function);
 
 /// The text of \p S on one line, or "" if it is long or has none of its own.
 std::string sourceText(const clang::Stmt &S, const clang::ASTContext &Context);

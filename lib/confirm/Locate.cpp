@@ -19,11 +19,12 @@ static size_t commonEnding(StringRef Recorded, StringRef Local) {
   return Count;
 }
 
-/// What is left of a line whatever its encoding, line ending and tab width.
+/// What is left of a line whatever its encoding, line ending, tab width
+/// and quoting.
 static std::string essence(StringRef Line) {
   std::string Kept;
   copy_if(Line, std::back_inserter(Kept),
-          [](char C) { return C > ' ' && C <= '~'; });
+          [](char C) { return C > ' ' && C <= '~' && C != '"'; });
   return Kept;
 }
 

@@ -1,4 +1,5 @@
 #include "confirm/Ncu.h"
+#include "report/Sources.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -14,7 +15,11 @@ namespace {
 using Words = std::vector<std::string>;
 
 Words recordCommand(const ProfileRequest &Asked, const std::string &Report) {
-  // The last field picks each kernel's first three launches.
+  // ncu counts launches by name, so only mangled names give each instantiation
+  // its own first three. An extern "C" kernel has its plain name.
+  std::string Names = "^(" + join(Asked.Kernels, "|") + ")$";
+  for (const std::string &Kernel : Asked.Kernels)
+    Names += "|" + utostr(Kernel.size()) + Kernel;
   Words Line = {"ncu",
                 "--clock-control",
                 "none",
@@ -22,8 +27,12 @@ Words recordCommand(const ProfileRequest &Asked, const std::string &Report) {
                 "SourceCounters",
                 "--import-source",
                 "yes",
+                "--target-processes",
+                "all",
+                "--kernel-name-base",
+                "mangled",
                 "--kernel-id",
-                "::regex:^(" + join(Asked.Kernels, "|") + ")$:^[123]$",
+                "::regex:(" + Names + "):^[123]$",
                 "-f",
                 "-o",
                 Report};
@@ -119,7 +128,8 @@ Expected<std::string> takeProfile(const ProfileRequest &Asked) {
       "use --print-command for the commands to run on a machine that has it");
   if (!Done)
     return Done.takeError();
-  errs() << Done->Output;
+  for (const StringRef Line : split(StringRef(Done->Output).rtrim(), '\n'))
+    errs() << "ncu: " << printable(Line.rtrim()) << "\n";
   if (StringRef(Done->Output).contains("ERR_NVGPUCTRPERM"))
     return createStringError(
         "ncu has no permission to read the GPU's counters; run it as root, or "
@@ -129,11 +139,17 @@ Expected<std::string> takeProfile(const ProfileRequest &Asked) {
     return createStringError("ncu or the program ended with status " +
                              Twine(Done->Status) + "; its output is above");
   // With no launch of these kernels, ncu writes no report.
-  return sys::fs::exists(Report) ? exportReport(Report) : "";
+  // Newer versions may compress it, and name it accordingly.
+  std::error_code Failure;
+  const sys::fs::directory_iterator Written(Folder, Failure);
+  return Written == sys::fs::directory_iterator()
+             ? ""
+             : exportReport(Written->path());
 }
 
 Expected<std::string> loadProfile(StringRef Path) {
-  if (Path.ends_with(".ncu-rep") && sys::fs::exists(Path))
+  if ((Path.ends_with(".ncu-rep") || Path.ends_with(".ncu-repz")) &&
+      sys::fs::exists(Path))
     return exportReport(Path.str());
   return contents(Path);
 }

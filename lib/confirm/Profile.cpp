@@ -48,6 +48,16 @@ std::string opcodeOf(StringRef Sass) {
   return Sass.take_while(isAlnum).str();
 }
 
+/// Whether \p Line has lost ncu's quotes or commas, or gained empty cells. A
+/// spreadsheet also rewrites numbers and source text, so it cannot be undone.
+bool isFromSpreadsheet(StringRef Line) {
+  if (Line.consume_front(R"("File Path")"))
+    return Line.find_first_of(";\t") == 0 || Line.ends_with(",") ||
+           Line.ends_with(R"(,"")");
+  return Line.starts_with("File Path") || Line.starts_with("\xFF\xFE") ||
+         Line.drop_while(isDigit).starts_with(R"(,")");
+}
+
 class Reader {
 public:
   /// False if \p Text is only the start of a row.
@@ -161,6 +171,9 @@ Expected<Profile> parseProfile(StringRef Csv) {
   for (StringRef Line : split(Csv, '\n')) {
     ++Number;
     Line = Line.rtrim('\r');
+    if (isFromSpreadsheet(Line))
+      return createStringError("it was saved again by another program, such as "
+                               "a spreadsheet; use the file as ncu wrote it");
     // ncu's own messages are not quoted.
     if (Line.starts_with("\"") && !Page.read(Line))
       return createStringError("it is cut short in row " + Twine(Number) +

@@ -29,7 +29,7 @@ bool isOn(const Instruction &I, const Location &At) {
 }
 
 bool isOnSite(const Instruction &I, const Finding &F) {
-  return I.Kernel == F.Kernel &&
+  return is_contained(F.Kernels, I.Kernel) &&
          any_of(F.Sites, [&](const Location &Site) { return isOn(I, Site); });
 }
 
@@ -76,7 +76,29 @@ public:
       ByKernel[I.Kernel].push_back(&I);
   }
 
+  /// The cost in any of its kernels confirms it, and their waste adds up.
   Measurement verdict(const Finding &F) {
+    auto Weight = [](const Measurement &M) {
+      return std::tuple(M.Is == Verdict::Confirmed,
+                        M.Is == Verdict::NotMeasurable,
+                        M.Is == Verdict::Refuted, M.Waste);
+    };
+    Measurement Worst = verdictIn(F.Kernel, F);
+    uint64_t Waste = Worst.Waste;
+    for (const std::string &Other : F.Kernels) {
+      if (Other == F.Kernel)
+        continue;
+      Measurement M = verdictIn(Other, F);
+      Waste += M.Waste;
+      M.Text += " in '" + Other + "'";
+      if (Weight(M) > Weight(Worst))
+        Worst = std::move(M);
+    }
+    Worst.Waste = Waste;
+    return Worst;
+  }
+
+  Measurement verdictIn(const std::string &Name, const Finding &F) {
     const Counter Kind = counterFor(F);
     const bool NeverRead =
         Kind == &Instruction::Local && F.Sites == std::vector{F.At};
@@ -86,7 +108,7 @@ public:
 
     // Another program's kernel may have the same name. One that only calls
     // helpers may have no line in its own file.
-    const Code &Kernel = ByKernel[F.Kernel];
+    const Code &Kernel = ByKernel[Name];
     const Code Own =
         those(Kernel, [&](const auto &I) { return isOnSite(I, F); });
     if (Own.empty() && none_of(Kernel, [&](const Instruction *I) {
@@ -95,11 +117,11 @@ public:
           });
         }))
       return {Verdict::NotRun,
-              "the profile has no launch of '" + F.Kernel + "'",
+              "the profile has no launch of '" + Name + "'",
               {},
               0};
     return !Kind                         ? absence(Own)
-           : Kind == &Instruction::Local ? localTraffic(F, Own, Kernel)
+           : Kind == &Instruction::Local ? localTraffic(Name, Own, Kernel)
                                          : requests(F, Own, Kind);
   }
 
@@ -133,7 +155,7 @@ private:
     // An array is also filled and read on lines that are not its cause.
     return any_of(All, [&](const Finding *F) {
       return counterFor(*F) == Kind &&
-             (Kind == &Instruction::Local ? F->Kernel == I.Kernel
+             (Kind == &Instruction::Local ? is_contained(F->Kernels, I.Kernel)
                                           : isOnSite(I, *F));
     });
   }
@@ -164,13 +186,13 @@ private:
             0};
   }
 
-  Measurement localTraffic(const Finding &F, const Code &Own,
+  Measurement localTraffic(const std::string &Name, const Code &Own,
                            const Code &Kernel) const {
     const Measurement Whole = measure(Kernel, &Instruction::Local);
     if (!Whole.Waste)
       return {Verdict::Refuted, "the kernel moved no local memory", {}, 0};
     const bool Alone = count_if(All, [&](const Finding *Other) {
-                         return Other->Kernel == F.Kernel &&
+                         return is_contained(Other->Kernels, Name) &&
                                 counterFor(*Other) == &Instruction::Local;
                        }) == 1;
     const Measurement Here = measure(Own, &Instruction::Local);

@@ -112,6 +112,17 @@ std::optional<WarpSample::Measured> WarpSample::measure(const Access &A) {
   return Cheapest;
 }
 
+bool WarpSample::leavesRow(const RowIndex &Subscript) {
+  for (Warp &W : Warps) {
+    const Lanes Index = W.evaluate(Subscript.Index);
+    for (const auto &[Lane, At] : llvm::enumerate(Index.Values))
+      if (Index.Known && (At < 0 || At >= Subscript.Length) &&
+          W.active(Subscript.At.Guard) >> Lane & 1)
+        return true;
+  }
+  return false;
+}
+
 bool WarpSample::allThreadsReach(const Point &P) {
   // A border, as in 'if (i > 0)', may keep a few lanes of one warp out.
   auto Fills = [&](Warp &W) {

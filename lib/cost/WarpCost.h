@@ -65,6 +65,9 @@ public:
   /// Whether the lanes of \p In lie as they do whatever the run-time values.
   bool spreadIsCertain(const Access &A, Warp &In);
 
+  /// Whether a lane of some warp is seen to index outside its row.
+  bool leavesRow(const RowIndex &Subscript);
+
   /// Whether no guard keeps a thread of the block from \p P.
   bool allThreadsReach(const Point &P);
 

@@ -119,8 +119,12 @@ private:
       return;
     const bool Starts = !Statement && isa<Expr, DeclStmt, ReturnStmt>(S);
     const llvm::SaveAndRestore Within(Statement, Starts ? S : Statement);
-    if (Starts)
+    if (Starts) {
+      for (const Decl *Variable : variablesIn(*S))
+        Naming[Variable].push_back(Statements.size());
+      Positions.try_emplace(S, Statements.size());
       Statements.push_back(S);
+    }
 
     if (const auto *If = dyn_cast<IfStmt>(S)) {
       visit(If->getInit());
@@ -231,8 +235,27 @@ private:
       launch(&S, Called.Kernel);
   }
 
+  MutableArrayRef<Pair> openPairs() {
+    while (ClosedPairs < Pairs.size() &&
+           Pairs[ClosedPairs].Stage == Pair::Closed)
+      ++ClosedPairs;
+    return MutableArrayRef(Pairs).drop_front(ClosedPairs);
+  }
+
+  /// The first statement from \p From on that names one of \p Variables.
+  size_t nextNaming(const llvm::SmallPtrSetImpl<const Decl *> &Variables,
+                    size_t From) const {
+    size_t Next = Statements.size();
+    for (const Decl *Variable : Variables)
+      if (const auto List = Naming.find(Variable); List != Naming.end())
+        if (const auto It = llvm::lower_bound(List->second, From);
+            It != List->second.end())
+          Next = std::min(Next, *It);
+    return Next;
+  }
+
   void wait(bool Explicit = false) {
-    for (Pair &P : Pairs)
+    for (Pair &P : openPairs())
       if (P.Stage == Pair::Fresh)
         P.Stage = Explicit ? Pair::Waited : Pair::Closed;
     for (Read &R : Now.Reads)
@@ -243,7 +266,7 @@ private:
   }
 
   void launch(const Stmt *S, const FunctionDecl *Kernel) {
-    for (Pair &P : Pairs)
+    for (Pair &P : openPairs())
       P.Stage = Pair::Closed;
     for (Read &R : Now.Reads)
       if (!R.Launch) {
@@ -259,7 +282,7 @@ private:
     Result.WaitsBeforeClock |= Result.Waits;
     Result.ReadsClock = true;
     Reading.insert(Here.Statement);
-    for (Pair &P : Pairs)
+    for (Pair &P : openPairs())
       if (P.Stage == Pair::Waited) {
         P.Later = Here;
         P.Stage = Pair::Closed;
@@ -268,8 +291,9 @@ private:
       if (Earlier.Launch && Now.Reachable)
         Pairs.push_back({Earlier, Here, {}});
     // A variable that is read into again has lost its earlier time.
+    const auto Variables = variablesIn(*Here.Statement);
     llvm::erase_if(Now.Reads, [&](const Read &R) {
-      return variablesIn(*R.Statement) == variablesIn(*Here.Statement);
+      return variablesIn(*R.Statement) == Variables;
     });
     if (Now.Reads.size() == MaxReads)
       Now.Reads.erase(Now.Reads.begin());
@@ -289,8 +313,12 @@ private:
       return Start.Begins ||
              (!First.empty() && usesOldTime(*Stop.Statement, First));
     // Only until either variable is read into again.
-    for (const Stmt *Later : llvm::make_range(
-             llvm::find(Statements, Stop.Statement), Statements.end())) {
+    auto Either = First;
+    Either.insert_range(Second);
+    for (size_t I = Positions.lookup_or(Stop.Statement, Statements.size());
+         I < Statements.size() && nextNaming(First, I) < Statements.size();
+         I = nextNaming(Either, I + 1)) {
+      const Stmt *Later = Statements[I];
       const auto Used = variablesIn(*Later);
       if (Names(Used, First) && Names(Used, Second))
         return true;
@@ -323,8 +351,12 @@ private:
   Summary Result;
   State Now;
   std::vector<Pair> Pairs;
+  size_t ClosedPairs = 0;
   const Stmt *Statement = nullptr;
   std::vector<const Stmt *> Statements;
+  llvm::DenseMap<const Stmt *, size_t> Positions;
+  /// By variable, the positions of those that name it.
+  llvm::DenseMap<const Decl *, std::vector<size_t>> Naming;
   /// Those of them that read a clock.
   llvm::DenseSet<const Stmt *> Reading;
   unsigned Waits = 0;

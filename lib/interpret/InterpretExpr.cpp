@@ -70,7 +70,12 @@ const Value *Interpreter::dispatch(const Expr *E) {
   case Stmt::ArraySubscriptExprClass: {
     const auto &Subscript = *cast<ArraySubscriptExpr>(E);
     const Value *Base = evaluate(Subscript.getBase());
-    return advance(Base, evaluate(Subscript.getIdx()), E->getType());
+    const Value *Index = evaluate(Subscript.getIdx());
+    if (const Expr *Row = Subscript.getBase()->IgnoreParenImpCasts();
+        isa<ArraySubscriptExpr>(Row) && !E->getType()->isArrayType())
+      if (const auto *Type = Context.getAsConstantArrayType(Row->getType()))
+        Model.RowIndices.push_back({here(E), Index, Type->getSExtSize()});
+    return advance(Base, Index, E->getType());
   }
   case Stmt::ConditionalOperatorClass:
   case Stmt::BinaryConditionalOperatorClass:

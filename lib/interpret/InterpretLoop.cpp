@@ -26,8 +26,8 @@ private:
     KernelModel &M = Owner.Model;
     std::apply([&](auto &...List) { (Visit(List), ...); },
                std::tie(M.Loops, M.Accesses, M.Works, M.Effects, M.Assignments,
-                        M.Escapes, M.Sinks, M.Narrowings, M.Unknowns, M.Skipped,
-                        M.Overridden, Owner.Jumps));
+                        M.Escapes, M.Sinks, M.Narrowings, M.RowIndices,
+                        M.Unknowns, M.Skipped, M.Overridden, Owner.Jumps));
   }
 
   Interpreter &Owner;

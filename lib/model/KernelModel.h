@@ -173,6 +173,14 @@ struct Narrowing {
   const Value *Result = nullptr;
 };
 
+/// The last subscript in `a[y][x]`.
+struct RowIndex {
+  /// Its node is the subscript expression.
+  Point At;
+  const Value *Index = nullptr;
+  int64_t Length = 0;
+};
+
 /// A value that the model cannot follow, and why.
 struct Unknown {
   Point At;
@@ -209,6 +217,7 @@ struct KernelModel {
   std::vector<Escape> Escapes;
   std::vector<FalseSink> Sinks;
   std::vector<Narrowing> Narrowings;
+  std::vector<RowIndex> RowIndices;
   std::vector<Unknown> Unknowns;
   /// Code that a constant condition switches off.
   std::vector<Point> Skipped;

@@ -1,5 +1,6 @@
 #include "project/Cache.h"
 #include "Config.h"
+#include "project/Paths.h"
 #include "target/Fitted.h"
 #include "clang/Basic/Version.h"
 #include "llvm/ADT/StringExtras.h"
@@ -27,8 +28,8 @@ std::string Cache::defaultFolder() {
   return Folder.str().str();
 }
 
-Expected<Cache> Cache::open() {
-  Cache Opened;
+Expected<Cache> Cache::open(Overlay Texts) {
+  Cache Opened(std::move(Texts));
   Opened.Folder = defaultFolder();
   std::error_code Failure = sys::fs::create_directories(Opened.Folder);
   if (!Failure)
@@ -46,6 +47,8 @@ Expected<Cache> Cache::open() {
   Opened.Build = WARPLINT_VERSION + clang::getClangFullVersion() +
                  (Program ? digest((*Program)->getBuffer()) : "");
   Opened.Build += sys::Process::GetEnv(FittedVariable).value_or("");
+  for (const char *Name : IncludeVariables)
+    Opened.Build += "\n" + sys::Process::GetEnv(Name).value_or("");
   return Opened;
 }
 
@@ -63,8 +66,8 @@ static void touch(StringRef Path) { utime(Path.str().c_str(), nullptr); }
 
 // An entry is its checksum, its manifest's length, the manifest and the
 // payload.
-std::optional<Cache::Entry> Cache::find(StringRef Key) {
-  const auto Buffer = MemoryBuffer::getFile(pathOf(Key));
+std::optional<Cache::Entry> Cache::read(const std::string &Path) {
+  const auto Buffer = MemoryBuffer::getFile(Path);
   if (!Buffer)
     return std::nullopt;
   auto [Checksum, Body] = (*Buffer)->getBuffer().split('\n');
@@ -72,14 +75,22 @@ std::optional<Cache::Entry> Cache::find(StringRef Key) {
   if (Checksum != digest(Body) || Body.consumeInteger(10, Length) ||
       !Body.consume_front("\n") || !Inputs.stillHolds(Body.take_front(Length)))
     return std::nullopt;
-  touch(pathOf(Key));
+  touch(Path);
   return Entry{Body.take_front(Length).str(), Body.substr(Length).str()};
+}
+
+constexpr StringLiteral Overlaid = "-overlaid";
+
+std::optional<Cache::Entry> Cache::find(StringRef Key) {
+  std::optional<Entry> Found = read(pathOf(Key));
+  return Found ? std::move(Found) : read(pathOf(Key + Overlaid));
 }
 
 void Cache::store(StringRef Key, const Entry &Stored) const {
   const std::string Body = std::to_string(Stored.Manifest.size()) + "\n" +
                            Stored.Manifest + Stored.Payload;
-  writeWhole(pathOf(Key), digest(Body) + "\n" + Body);
+  writeWhole(pathOf(Key + (Texts.empty() ? "" : Overlaid)),
+             digest(Body) + "\n" + Body);
 }
 
 std::string Cache::storeFile(StringRef Bytes, StringRef Suffix) const {

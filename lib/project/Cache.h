@@ -20,7 +20,10 @@ public:
   /// The folder under XDG_CACHE_HOME, whether or not it exists.
   static std::string defaultFolder();
   /// Fails if the folder cannot be made or written to.
-  static llvm::Expected<Cache> open();
+  /// Results under \p Texts are kept beside those for the real files.
+  static llvm::Expected<Cache> open(Overlay Texts = {});
+
+  const Overlay &overlay() const { return Texts; }
 
   /// A key for \p Parts under this very build of warplint and of Clang.
   std::string key(llvm::ArrayRef<std::string> Parts) const;
@@ -36,10 +39,15 @@ public:
   void prune() const;
 
 private:
+  explicit Cache(Overlay Texts)
+      : Texts(std::move(Texts)), Inputs(this->Texts) {}
+
   std::string pathOf(const llvm::Twine &Name) const;
+  std::optional<Entry> read(const std::string &Path);
 
   std::string Folder, Build;
   uint64_t MaxMiB = DefaultMiB;
+  Overlay Texts;
   InputChecker Inputs;
 };
 

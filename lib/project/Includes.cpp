@@ -4,7 +4,6 @@
 #include "clang/Basic/LangOptions.h"
 #include "clang/Lex/Lexer.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 using namespace clang;
@@ -28,7 +27,7 @@ const IncludeScanner::Scanned &IncludeScanner::scan(StringRef File) {
   Scanned &Result = It->second;
   if (!New)
     return Result;
-  const auto Buffer = llvm::MemoryBuffer::getFile(File);
+  const auto Buffer = Disk->getBufferForFile(File);
   if (!Buffer)
     return Result;
 
@@ -82,8 +81,10 @@ std::string IncludeScanner::resolve(StringRef Name, StringRef From,
   auto Find = [&](StringRef Folder) {
     const auto [It, New] =
         Resolved.try_emplace(absolutePath(Name.drop_front(), Folder));
-    if (New && llvm::sys::fs::is_regular_file(It->first()))
-      It->second = canonicalPath(It->first());
+    if (New)
+      if (const auto Status = Disk->status(It->first());
+          Status && Status->isRegularFile())
+        It->second = canonicalPath(It->first());
     return It->second;
   };
   std::string Found =

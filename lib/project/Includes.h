@@ -4,6 +4,7 @@
 #define WARPLINT_PROJECT_INCLUDES_H
 
 #include "project/NvccFlags.h"
+#include "project/Overlay.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSet.h"
 #include <set>
@@ -19,6 +20,9 @@ namespace warplint {
 /// unconditional, which decides what may be precompiled.
 class IncludeScanner {
 public:
+  explicit IncludeScanner(const Overlay &Texts = {})
+      : Disk(fileSystemWith(Texts)) {}
+
   /// The canonical paths of what \p File includes, directly or not.
   llvm::StringSet<> closure(llvm::StringRef File, const Arguments &Flags,
                             llvm::StringRef Directory);
@@ -58,6 +62,7 @@ private:
   std::string resolve(llvm::StringRef Name, llvm::StringRef From,
                       const Arguments &Folders);
 
+  llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Disk;
   llvm::StringMap<Scanned> Files;
   llvm::StringMap<std::string> Resolved;
 };

@@ -1,4 +1,5 @@
 #include "project/Inputs.h"
+#include "project/Paths.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/xxhash.h"
@@ -22,6 +23,13 @@ std::string listingOf(const Twine &Path, vfs::FileSystem &Files) {
        It != End && !Failure; It.increment(Failure))
     Names.insert(sys::path::filename(It->path()).str());
   return digest(join(Names, "/"));
+}
+
+/// Findings name a file by where its links lead, so that counts too. Those of
+/// the system's many headers are not worth the time.
+std::string contentsOf(StringRef Path, StringRef Bytes) {
+  return digest(Bytes) +
+         (isBelow(Path, "/usr") ? "" : digest(canonicalPath(Path)));
 }
 
 /// Records the bytes that were really read, in case the file changes meanwhile.
@@ -57,9 +65,8 @@ std::string digest(StringRef Bytes) {
   return utohexstr(Hash.high64, true, 16) + utohexstr(Hash.low64, true, 16);
 }
 
-InputLog::InputLog(std::string Ignored)
-    : ProxyFileSystem(vfs::createPhysicalFileSystem()),
-      Ignored(std::move(Ignored)) {}
+InputLog::InputLog(const Overlay &Texts, std::string Ignored)
+    : ProxyFileSystem(fileSystemWith(Texts)), Ignored(std::move(Ignored)) {}
 
 void InputLog::note(char Question, const Twine &Path, StringRef Answer) {
   SmallString<256> Absolute;
@@ -69,7 +76,9 @@ void InputLog::note(char Question, const Twine &Path, StringRef Answer) {
 }
 
 void InputLog::noteContents(StringRef Path, StringRef Bytes) {
-  note(Contents, Path, digest(Bytes));
+  SmallString<256> Absolute(Path);
+  (void)makeAbsolute(Absolute);
+  note(Contents, Absolute, contentsOf(Absolute, Bytes));
 }
 
 ErrorOr<vfs::Status> InputLog::status(const Twine &Path) {
@@ -109,7 +118,6 @@ std::string InputLog::manifest() const {
 }
 
 bool InputChecker::stillHolds(StringRef Manifest) {
-  vfs::FileSystem &Files = *vfs::getRealFileSystem();
   while (!Manifest.empty()) {
     StringRef Fact;
     std::tie(Fact, Manifest) = Manifest.split('\0');
@@ -117,12 +125,12 @@ bool InputChecker::stillHolds(StringRef Manifest) {
     const auto [It, New] = Answers.try_emplace(Question);
     const StringRef Path = Question.substr(1);
     if (New && Question.starts_with(Type))
-      It->second = typeOf(Files.status(Path));
+      It->second = typeOf(Files->status(Path));
     else if (New && Question.starts_with(Listing))
-      It->second = listingOf(Path, Files);
+      It->second = listingOf(Path, *Files);
     else if (New)
-      if (const auto Buffer = Files.getBufferForFile(Path))
-        It->second = digest((*Buffer)->getBuffer());
+      if (const auto Buffer = Files->getBufferForFile(Path))
+        It->second = contentsOf(Path, (*Buffer)->getBuffer());
     if (It->second != Recorded)
       return false;
   }

@@ -3,8 +3,8 @@
 #ifndef WARPLINT_PROJECT_INPUTS_H
 #define WARPLINT_PROJECT_INPUTS_H
 
+#include "project/Overlay.h"
 #include "llvm/ADT/StringMap.h"
-#include "llvm/Support/VirtualFileSystem.h"
 #include <set>
 
 namespace warplint {
@@ -17,7 +17,7 @@ std::string digest(llvm::StringRef Bytes);
 class InputLog : public llvm::vfs::ProxyFileSystem {
 public:
   /// \p Ignored is a preamble, which its own manifest stands for.
-  explicit InputLog(std::string Ignored = "");
+  explicit InputLog(const Overlay &Texts, std::string Ignored = "");
 
   llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine &Path) override;
   bool exists(const llvm::Twine &Path) override;
@@ -42,9 +42,12 @@ private:
 /// Asks the file system each question once, however many manifests have it.
 class InputChecker {
 public:
+  explicit InputChecker(const Overlay &Texts) : Files(fileSystemWith(Texts)) {}
+
   bool stillHolds(llvm::StringRef Manifest);
 
 private:
+  llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files;
   llvm::StringMap<std::string> Answers;
 };
 

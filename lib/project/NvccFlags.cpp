@@ -115,15 +115,6 @@ Arguments splitList(StringRef List) {
   return Items;
 }
 
-Arguments splitWords(StringRef Text) {
-  BumpPtrAllocator Arena;
-  StringSaver Saver(Arena);
-  SmallVector<const char *> Words;
-  Text.consume_front("\xEF\xBB\xBF");
-  cl::TokenizeGNUCommandLine(Text, Saver, Words);
-  return {Words.begin(), Words.end()};
-}
-
 /// Rewrites nvcc's options as Clang's, in order, and then keeps those of
 /// Clang's that bear on parsing.
 class Parser {
@@ -293,6 +284,15 @@ private:
 };
 
 } // namespace
+
+Arguments splitWords(StringRef Text) {
+  BumpPtrAllocator Arena;
+  StringSaver Saver(Arena);
+  SmallVector<const char *> Words;
+  Text.consume_front("\xEF\xBB\xBF");
+  cl::TokenizeGNUCommandLine(Text, Saver, Words);
+  return {Words.begin(), Words.end()};
+}
 
 Expected<NvccFlags> parseNvccFlags(const Arguments &Flags, StringRef Directory,
                                    vfs::FileSystem &Files) {

@@ -26,6 +26,9 @@ struct NvccFlags {
   Arguments Unknown;
 };
 
+/// Splits an options file or a variable as a shell would.
+Arguments splitWords(llvm::StringRef Text);
+
 /// \p Flags follow the compiler's name, and may be mixed with a host compiler's
 /// or Clang's. Paths become absolute against \p Directory. Fails if an options
 /// file cannot be read or an option lacks its value.

@@ -4,6 +4,7 @@
 #define WARPLINT_PROJECT_PATHS_H
 
 #include "llvm/ADT/StringRef.h"
+#include <array>
 #include <string>
 
 namespace warplint {
@@ -18,6 +19,10 @@ std::string canonicalPath(llvm::StringRef Path,
 bool isBelow(llvm::StringRef Path, llvm::StringRef Folder);
 
 bool isHeader(llvm::StringRef Path);
+
+/// The environment variables from which Clang takes folders of headers.
+constexpr std::array IncludeVariables = {"CPATH", "CPLUS_INCLUDE_PATH",
+                                         "C_INCLUDE_PATH"};
 
 /// Where the files that are installed with warplint lie.
 std::string dataPath(llvm::StringRef Name);

@@ -88,7 +88,7 @@ void build(const Recipe &R, StringRef Key, const Cache &Store,
   Empty.File = dataPath("include/preamble.cuh");
   Empty.Directory = R.Directory.empty() ? "/" : R.Directory;
   Empty.Command.Flags = R.Flags;
-  const auto Files = llvm::makeIntrusiveRefCnt<InputLog>();
+  const auto Files = llvm::makeIntrusiveRefCnt<InputLog>(Store.overlay());
   DiagnosticConsumer Counter;
   std::unique_ptr<CompilerInstance> Compiler =
       makeCompiler(Empty, "", Files, Counter);
@@ -144,7 +144,8 @@ std::vector<Decl *> Preamble::loadRoots(CompilerInstance &User) const {
 std::vector<Preamble> preparePreambles(ArrayRef<const Job *> Wanted,
                                        Cache &Store, const WorkerLimits &Limits,
                                        PreprocessorSetup Setup) {
-  const std::vector<std::vector<Recipe>> Choices = recipesFor(Wanted);
+  const std::vector<std::vector<Recipe>> Choices =
+      recipesFor(Wanted, Store.overlay());
   std::map<Recipe, std::optional<Preamble>> Known;
   std::vector<Preamble> Result(Wanted.size());
   // When a header turns out not to precompile, its units try their next choice.

@@ -135,6 +135,7 @@ public:
       return std::tie(A.File, A.Command.Flags) <
              std::tie(B.File, B.Command.Flags);
     });
+    Result.AllUnits = std::move(Units);
     return std::move(Result);
   }
 

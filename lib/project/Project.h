@@ -33,6 +33,8 @@ struct Project {
   std::string Database;
   /// Sorted by file.
   std::vector<Job> Jobs;
+  /// Every unit that is known, asked for or not.
+  std::vector<Job> AllUnits;
   /// CUDA files in the folders asked for that the database does not build.
   Arguments Unbuilt;
 };

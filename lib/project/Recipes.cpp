@@ -156,8 +156,9 @@ Arguments preludeFlags(const Job &Unit) {
   return Needed;
 }
 
-std::vector<std::vector<Recipe>> recipesFor(ArrayRef<const Job *> Units) {
-  IncludeScanner Scanner;
+std::vector<std::vector<Recipe>> recipesFor(ArrayRef<const Job *> Units,
+                                            const Overlay &Texts) {
+  IncludeScanner Scanner(Texts);
   std::vector<std::vector<Recipe>> Result;
   std::map<Recipe, unsigned> Users;
   for (const Job *Unit : Units) {

@@ -3,6 +3,7 @@
 #ifndef WARPLINT_PROJECT_RECIPES_H
 #define WARPLINT_PROJECT_RECIPES_H
 
+#include "project/Overlay.h"
 #include "project/Project.h"
 
 namespace warplint {
@@ -29,7 +30,8 @@ Arguments preludeFlags(const Job &Unit);
 
 /// For each of \p Units, the recipes that it can use, best first. Each holds
 /// the CUDA prelude, and all but the last more besides.
-std::vector<std::vector<Recipe>> recipesFor(llvm::ArrayRef<const Job *> Units);
+std::vector<std::vector<Recipe>> recipesFor(llvm::ArrayRef<const Job *> Units,
+                                            const Overlay &Texts);
 
 } // namespace warplint
 

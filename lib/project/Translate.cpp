@@ -2,11 +2,15 @@
 #include "Config.h"
 #include "project/Paths.h"
 #include "target/Gpu.h"
+#include "target/Nvcc.h"
 #include "clang/Basic/OffloadArch.h"
 #include "clang/Tooling/ArgumentsAdjusters.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
 #include "llvm/Support/Regex.h"
 
 using namespace llvm;
@@ -41,7 +45,55 @@ Compiler findCompiler(const Arguments &Command) {
 }
 
 Expected<NvccFlags> parse(const Compiler &C, const CompileCommand &Command) {
-  return parseNvccFlags(C.Flags, Command.Directory, *vfs::getRealFileSystem());
+  auto From = [&](const char *Variable) {
+    return splitWords(C.Is == Family::Nvcc
+                          ? sys::Process::GetEnv(Variable).value_or("")
+                          : "");
+  };
+  Arguments Flags = From("NVCC_PREPEND_FLAGS");
+  append_range(Flags, C.Flags);
+  append_range(Flags, From("NVCC_APPEND_FLAGS"));
+  return parseNvccFlags(Flags, Command.Directory, *vfs::getRealFileSystem());
+}
+
+/// Clang's driver library leaves `@file` to its caller.
+Error expandResponseFiles(Arguments &Flags, StringRef Directory) {
+  BumpPtrAllocator Arena;
+  auto Words = to_vector(map_range(Flags, std::mem_fn(&std::string::c_str)));
+  if (Error Failure = cl::ExpansionContext(Arena, cl::TokenizeGNUCommandLine)
+                          .setCurrentDir(Directory)
+                          .expandResponseFiles(Words))
+    return Failure;
+  Flags = Arguments(Words.begin(), Words.end());
+  return Error::success();
+}
+
+bool environmentHasRelativeFolder() {
+  return any_of(IncludeVariables, [](const char *Name) {
+    const std::string List = sys::Process::GetEnv(Name).value_or("");
+    return !List.empty() && any_of(split(List, ':'), [](StringRef Folder) {
+      return !Folder.starts_with("/");
+    });
+  });
+}
+
+constexpr StringLiteral ArchitectureFlag = "--cuda-gpu-arch=";
+
+/// Records what is built besides \p Newest, which a fix must suit too.
+void addOlderArchitectures(Arguments Names, StringRef Newest, Translation &To) {
+  if (is_contained(Names, "all") || is_contained(Names, "all-major"))
+    Names.emplace_back(To.Cuda.Major >= 13 ? "sm_75" : "sm_50");
+  unsigned Oldest = MinGridConstantArchitecture;
+  for (const std::string &Name : Names) {
+    const std::string Own = cantFail(newestArchitecture({Name}, To.Cuda));
+    if (Own == Newest || is_contained(To.OlderArchitectures, Own))
+      continue;
+    To.OlderArchitectures.push_back(Own);
+    if (unsigned Number = 0; to_integer(Own.substr(3), Number))
+      Oldest = std::min(Oldest, Number);
+  }
+  if (Oldest < MinGridConstantArchitecture)
+    To.Flags.push_back(formatv("-D{0}={1}0", OldestArchitectureMacro, Oldest));
 }
 
 bool clangKnows(const std::string &Architecture) {
@@ -150,14 +202,17 @@ bool compilesCuda(const CompileCommand &Command) {
 }
 
 Expected<Translation> translate(const CompileCommand &Command) {
-  const Compiler C = findCompiler(Command.CommandLine);
+  Compiler C = findCompiler(Command.CommandLine);
   Expected<NvccFlags> Given = parse(C, Command);
   if (!Given)
     return Given.takeError();
+  if (C.Is == Family::Clang)
+    if (Error Failure = expandResponseFiles(C.Flags, Command.Directory))
+      return std::move(Failure);
 
   Translation Result;
   Result.Unknown = Given->Unknown;
-  Result.Absolute = C.Is == Family::Nvcc;
+  Result.Absolute = C.Is == Family::Nvcc && !environmentHasRelativeFolder();
   Result.Cuda =
       findToolkit(C.Is == Family::Nvcc && StringRef(C.Path).contains('/')
                       ? absolutePath(C.Path, Command.Directory)
@@ -168,8 +223,10 @@ Expected<Translation> translate(const CompileCommand &Command) {
     return Architecture.takeError();
 
   Arguments &Flags = Result.Flags;
-  Flags = {"-xcuda", "--cuda-device-only", "--cuda-gpu-arch=" + *Architecture,
-           "-ferror-limit=0", "-Wno-unknown-cuda-version"};
+  Flags = {"-xcuda", "--cuda-device-only",
+           ArchitectureFlag.str() + *Architecture, "-ferror-limit=0",
+           "-Wno-unknown-cuda-version"};
+  addOlderArchitectures(Given->Architectures, *Architecture, Result);
   const bool OwnHeaders =
       C.Is == Family::Clang && (is_contained(C.Flags, "-nocudainc") ||
                                 is_contained(C.Flags, "-nogpuinc"));
@@ -196,6 +253,14 @@ Expected<Translation> translate(const CompileCommand &Command) {
   if (!OwnHeaders)
     append_range(Flags, toolkitFlags(Result.Cuda));
   return Result;
+}
+
+Translation Translation::forArchitecture(StringRef Name) const {
+  Translation Other = *this;
+  for (std::string &Flag : Other.Flags)
+    if (StringRef(Flag).starts_with(ArchitectureFlag))
+      Flag = (ArchitectureFlag + Name).str();
+  return Other;
 }
 
 CompileCommand Translation::commandFor(StringRef File,

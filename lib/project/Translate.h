@@ -17,9 +17,12 @@ struct Translation {
   /// Whether Flags mean the same in any folder.
   bool Absolute = false;
   Toolkit Cuda;
+  /// The command's other architectures, as Clang names them.
+  Arguments OlderArchitectures;
   /// The options that were left out because nothing knows them.
   Arguments Unknown;
 
+  Translation forArchitecture(llvm::StringRef Name) const;
   CompileCommand commandFor(llvm::StringRef File,
                             llvm::StringRef Directory) const;
 };

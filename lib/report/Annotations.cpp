@@ -35,9 +35,11 @@ void printGitHub(const Report &R, const Sources &Files, bool AllowPartial,
                  raw_ostream &Out) {
   auto Annotate = [&](StringRef Level, const Location &At, StringRef Title,
                       StringRef Text) {
+    // The log shows the message alone, so that names the place too.
     Out << formatv("::{0} file={1},line={2},col={3},title={4}::{5}\n", Level,
                    escaped(Files.path(At.File), "%\r\n:,"), At.Line, At.Column,
-                   Title, escaped(Text, "%\r\n"));
+                   Title,
+                   escaped(Files.place(At) + ": " + Text.str(), "%\r\n"));
   };
   for (const Finding &F : R.Findings)
     Annotate(F.Pedantic || F.refuted() ? "notice" : "warning", F.At, F.Check,
@@ -46,6 +48,42 @@ void printGitHub(const Report &R, const Sources &Files, bool AllowPartial,
     for (const Note &Gap : File.Gaps)
       Annotate(AllowPartial ? "notice" : "error", Gap.At, NotAnalysed,
                Gap.Message);
+}
+
+/// Character references are text to Markdown, whatever they stand for.
+static std::string inert(StringRef Text) {
+  std::string Result;
+  for (const char C : printable(Text))
+    Result += isPunct(C) && !StringRef(",'/-").contains(C)
+                  ? "&#" + std::to_string(C) + ";"
+                  : std::string(1, C);
+  return Result;
+}
+
+void printJobSummary(const Report &R, const Sources &Files, raw_ostream &Out) {
+  // GitHub drops a summary of over 1 MiB.
+  constexpr size_t MaxBytes = 1000000;
+  std::string Rows;
+  size_t LeftOut = 0;
+  auto Add = [&](const Location &At, StringRef Check, StringRef Message) {
+    const std::string Row = formatv(
+        "| {0} | {1} | {2} |\n", inert(Files.place(At)), Check, inert(Message));
+    if (Rows.size() + Row.size() > MaxBytes)
+      ++LeftOut;
+    else
+      Rows += Row;
+  };
+  for (const FileResult &File : R.Files)
+    for (const Note &Gap : File.Gaps)
+      Add(Gap.At, NotAnalysed, Gap.Message);
+  for (const Finding &F : R.Findings)
+    Add(F.At, F.Check, F.Message);
+  Out << "\n### warplint\n\n"
+      << (Rows.empty()
+              ? "No findings.\n"
+              : "| Place | Check | Message |\n| --- | --- | --- |\n" + Rows);
+  if (LeftOut)
+    Out << "\n" << LeftOut << " more are in the log.\n";
 }
 
 void printGitLab(const Report &R, const Sources &Files, bool AllowPartial,

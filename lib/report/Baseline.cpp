@@ -10,8 +10,8 @@ using namespace llvm;
 
 namespace warplint {
 
-constexpr int64_t Version = 1;
-/// The format needs three. LLVM's parser recurses without a limit of its own.
+constexpr int64_t Version = 2;
+/// The format needs four. LLVM's parser recurses without a limit of its own.
 constexpr int MaxNesting = 64;
 
 std::string fingerprint(ArrayRef<std::string> Parts) {
@@ -70,12 +70,11 @@ Error Baseline::parse(StringRef Text) {
   if (Written > Version)
     return createStringError("it has version " + Twine(*Written) +
                              ", which needs a newer warplint");
-  const json::Array *Entries =
-      Written == Version ? Top->getArray("baseline") : nullptr;
-  if (!Entries)
+  const json::Array *List = Written >= 1 ? Top->getArray("baseline") : nullptr;
+  if (!List)
     return createStringError("it is not a warplint baseline");
 
-  for (const auto &[I, Entry] : enumerate(*Entries)) {
+  for (const auto &[I, Entry] : enumerate(*List)) {
     json::Path::Root Where;
     json::ObjectMapper Fields(Entry, Where);
     Key K;
@@ -87,37 +86,91 @@ Error Baseline::parse(StringRef Text) {
       return createStringError("entry " + Twine(I + 1) +
                                " needs a file, function, "
                                "check, subject and positive count");
-    Counts[K] += Count;
+    // Version 1 has neither, and so holds a finding back however it grows.
+    Severity Limit;
+    if (!Fields.mapOptional("pedantic", Limit.Pedantic) ||
+        !Fields.mapOptional("limits", Limit.Size))
+      return createStringError("in entry " + Twine(I + 1) +
+                               ", 'pedantic' must be true or false, and "
+                               "'limits' must hold whole numbers");
+    Counts[K][Limit] += Count;
   }
   return Error::success();
+}
+
+static std::string members(const Severity &Limit) {
+  std::vector<std::string> Parts;
+  Parts.reserve(Limit.Size.size());
+  for (const auto &[Name, Figure] : Limit.Size)
+    Parts.push_back(formatv("{0}: {1}", json::Value(Name), Figure));
+  return (Limit.Pedantic ? R"(, "pedantic": true)" : "") +
+         (Parts.empty() ? "" : R"(, "limits": {)" + join(Parts, ", ") + "}");
 }
 
 // One entry a line keeps diffs and merges small.
 std::string Baseline::print() const {
   std::vector<std::string> Lines;
-  Lines.reserve(Counts.size());
-  for (const auto &[K, Count] : Counts)
-    Lines.push_back(formatv(R"(
-    {{"file": {0}, "function": {1}, "check": {2}, "subject": {3}, "count": {4}})",
-                            json::Value(K.File), json::Value(K.Function),
-                            json::Value(K.Check), json::Value(K.Subject),
-                            Count));
+  for (const auto &[K, Limits] : Counts)
+    for (const auto &[Limit, Count] : Limits)
+      Lines.push_back(formatv(R"(
+    {{"file": {0}, "function": {1}, "check": {2}, "subject": {3}, "count": {4}{5}})",
+                              json::Value(K.File), json::Value(K.Function),
+                              json::Value(K.Check), json::Value(K.Subject),
+                              Count, members(Limit)));
   return formatv("{{\n  \"version\": {0},\n  \"baseline\": [{1}\n  ]\n}\n",
                  Version, join(Lines, ","));
+}
+
+std::optional<Severity>
+Baseline::take(const Finding &F, function_ref<bool(const Severity &)> Suits) {
+  const auto Listed = Counts.find(keyOf(F));
+  if (Listed == Counts.end())
+    return std::nullopt;
+  auto &Limits = Listed->second;
+  const auto It =
+      find_if(Limits, [&](const auto &E) { return Suits(E.first); });
+  if (It == Limits.end())
+    return std::nullopt;
+  Severity Taken = It->first;
+  if (!--It->second)
+    Limits.erase(It);
+  if (Limits.empty())
+    Counts.erase(Listed);
+  return Taken;
+}
+
+void Baseline::add(std::vector<Finding> Findings) {
+  // An entry that a finding has outgrown gives way to it.
+  Baseline Unused = *this;
+  Unused.removeHeldBack(Findings, [](const Finding &) { return false; });
+  for (const Finding &F : Findings) {
+    if (const auto Old = Unused.take(F, [](const Severity &) { return true; }))
+      take(F, [&](const Severity &Limit) { return Limit == *Old; });
+    ++Counts[keyOf(F)][Severity(F)];
+  }
+}
+
+void Baseline::removeHeldBack(std::vector<Finding> &Findings,
+                              function_ref<bool(const Finding &)> Changed) {
+  // A small finding must not use up the entry of a large one that is unchanged.
+  for (const bool Exactly : {true, false})
+    for (const bool Last : {false, true})
+      erase_if(Findings, [&](const Finding &F) {
+        const Severity Now(F);
+        return Changed(F) == Last && take(F, [&](const Severity &Limit) {
+                 return Exactly ? Limit == Now : Limit.growthTo(Now).empty();
+               });
+      });
 }
 
 unsigned Baseline::absorb(std::vector<Finding> &Findings,
                           function_ref<bool(const Finding &)> Changed) {
   const size_t Before = Findings.size();
-  for (const bool Last : {false, true})
-    erase_if(Findings, [&](const Finding &F) {
-      const auto It = Counts.find(keyOf(F));
-      if (It == Counts.end() || Changed(F) != Last)
-        return false;
-      if (!--It->second)
-        Counts.erase(It);
-      return true;
-    });
+  removeHeldBack(Findings, Changed);
+  for (Finding &F : Findings)
+    if (const auto Old = take(F, [](const Severity &) { return true; }))
+      F.Notes.push_back({F.At, "this is worse than in the baseline: " +
+                                   Old->growthTo(Severity(F))});
   return Before - Findings.size();
 }
 

@@ -3,7 +3,7 @@
 #ifndef WARPLINT_REPORT_BASELINE_H
 #define WARPLINT_REPORT_BASELINE_H
 
-#include "report/Report.h"
+#include "report/Severity.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/Support/Error.h"
 #include <map>
@@ -33,21 +33,32 @@ public:
   llvm::Error parse(llvm::StringRef Text);
   std::string print() const;
 
-  void add(const Finding &F) { ++Counts[keyOf(F)]; }
-  /// Removes the findings that are listed, and the entries that they use up.
-  /// Returns how many. Of findings alike, those that \p Changed go last.
+  /// Lists \p Findings too, but for those that an entry holds back already.
+  void add(std::vector<Finding> Findings);
+  /// Removes the findings that are listed and no worse, and notes on the others
+  /// what has grown. Uses up the entries of both, and returns how many it
+  /// removed. Of findings alike, those that \p Changed go last.
   unsigned absorb(std::vector<Finding> &Findings,
                   llvm::function_ref<bool(const Finding &)> Changed);
   /// Removes the entries for which \p Drop holds.
   void erase(llvm::function_ref<bool(const Key &)> Drop);
 
-  const std::map<Key, unsigned> &entries() const { return Counts; }
+  /// How many findings there are of each severity.
+  using Entries = std::map<Key, std::map<Severity, unsigned>>;
+
+  const Entries &entries() const { return Counts; }
   std::string pathOf(const Key &Entry) const;
   Key keyOf(const Finding &F) const;
 
 private:
+  void removeHeldBack(std::vector<Finding> &Findings,
+                      llvm::function_ref<bool(const Finding &)> Changed);
+  /// Uses up the mildest entry for \p F that \p Suits, and returns it.
+  std::optional<Severity>
+  take(const Finding &F, llvm::function_ref<bool(const Severity &)> Suits);
+
   std::string Folder;
-  std::map<Key, unsigned> Counts;
+  Entries Counts;
 };
 
 } // namespace warplint

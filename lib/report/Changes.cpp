@@ -1,40 +1,11 @@
 #include "report/Changes.h"
+#include "report/Git.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/FileUtilities.h"
-#include "llvm/Support/MemoryBuffer.h"
-#include "llvm/Support/Program.h"
 
 using namespace llvm;
 
 namespace warplint {
-
-static Expected<std::string> git(ArrayRef<StringRef> Arguments) {
-  const ErrorOr<std::string> Program = sys::findProgramByName("git");
-  if (!Program)
-    return createStringError("git is not on PATH");
-  std::array<SmallString<128>, 2> Streams;
-  std::array<FileRemover, 2> Removers;
-  for (const auto &[Path, Remover] : zip(Streams, Removers)) {
-    if (const std::error_code Failure =
-            sys::fs::createTemporaryFile("warplint", "git", Path))
-      return createStringError("cannot make a temporary file: " +
-                               Failure.message());
-    Remover.setFile(Path);
-  }
-  SmallVector<StringRef> Line = {"git"};
-  append_range(Line, Arguments);
-  const bool Failed =
-      sys::ExecuteAndWait(*Program, Line, std::nullopt,
-                          {StringRef(), Streams[0].str(), Streams[1].str()});
-  const auto Output = MemoryBuffer::getFile(Streams[Failed]);
-  const StringRef Text = Output ? (*Output)->getBuffer() : "";
-  if (Failed && Text.empty())
-    return createStringError("'git " + Arguments.front() + "' found nothing");
-  if (Failed)
-    return createStringError("git says: " + Text.split('\n').first);
-  return Text.str();
-}
 
 /// Undoes git's C-style quoting of a path.
 static std::string unquoted(StringRef Path) {
@@ -68,49 +39,111 @@ void Changes::addDiff(StringRef Diff, StringRef Root) {
     if (!Line.starts_with("@@ "))
       continue;
     InHeader = false;
-    unsigned First = 0, Count = 1;
-    Line = Line.split('+').second;
-    if (Line.consumeInteger(10, First) ||
-        (Line.consume_front(",") && Line.consumeInteger(10, Count)))
-      continue;
+    auto Range = [&](char Sign) {
+      unsigned First = 0, Count = 1;
+      StringRef Text = Line.split(Sign).second;
+      if (!Text.consumeInteger(10, First) && Text.consume_front(","))
+        Text.consumeInteger(10, Count);
+      return std::pair(First, Count);
+    };
+    const auto [First, Count] = Range('+');
     // Deleting a line, such as a store, changes its neighbours.
-    Lines[File].emplace_back(First, Count ? First + Count - 1 : First + 1);
+    Lines[File].push_back({First, Count ? First + Count - 1 : First + 1,
+                           static_cast<int>(Count - Range('-').second)});
   }
 }
 
+Error Changes::addOldTexts(StringRef Listing, const std::string &Root) {
+  auto Next = [&] {
+    const StringRef Field = Listing.take_until([](char C) { return !C; });
+    Listing = Listing.substr(Field.size() + 1);
+    return Field;
+  };
+  while (!Listing.empty()) {
+    // The old mode, the new mode, the old and new objects, and the status.
+    const auto Fields = to_vector(split(Next().drop_front(), ' '));
+    const std::string Old = Root + "/" + Next().str();
+    if (Fields.size() != 5)
+      return createStringError("git's list of changes cannot be read");
+    const std::string New =
+        Fields[4].starts_with("R") ? Root + "/" + Next().str() : Old;
+    if (Fields[0] == "160000" && sys::fs::exists(Old + "/.git")) {
+      if (Error Failure = addRepository(Old, Fields[2]))
+        return Failure;
+    } else if (Fields[0].starts_with("100")) {
+      Expected<std::string> Text = git(Root, {"cat-file", "blob", Fields[2]});
+      if (!Text)
+        return Text.takeError();
+      OldTexts[Old] = OldTexts[New] = *Text;
+      Renamed[Old] = New;
+    } else if (Fields[4] == "A") {
+      OldTexts[New] = std::nullopt;
+    }
+  }
+  return Error::success();
+}
+
+Error Changes::addRepository(const std::string &Root, StringRef Base) {
+  std::string Diff, Listing, Untracked;
+  if (Error Failure =
+          git(Root, {"diff", "-U0", "--inter-hunk-context=0", "--no-prefix",
+                     "--no-color", "--no-ext-diff", "--no-textconv", "--text",
+                     "--find-renames", "--submodule=short",
+                     "--ignore-space-change", Base, "--"})
+              .moveInto(Diff))
+    return Failure;
+  if (Error Failure = git(Root, {"diff", "--raw", "-z", "--no-abbrev",
+                                 "--find-renames", Base, "--"})
+                          .moveInto(Listing))
+    return Failure;
+  if (Error Failure =
+          git(Root, {"ls-files", "-z", "--others", "--exclude-standard"})
+              .moveInto(Untracked))
+    return Failure;
+
+  addDiff(Diff, Root);
+  for (const StringRef File : split(Untracked, '\0'))
+    if (!File.empty() && !File.ends_with("/")) {
+      Lines[Root + "/" + File.str()].push_back({1, UINT_MAX});
+      OldTexts[Root + "/" + File.str()] = std::nullopt;
+    }
+  return addOldTexts(Listing, Root);
+}
+
 Expected<Changes> Changes::since(StringRef Revision) {
-  std::string Top, Base, Diff, Untracked;
-  if (Error Failure = git({"rev-parse", "--show-toplevel"}).moveInto(Top))
+  std::string Top, Base;
+  if (Error Failure = git(".", {"rev-parse", "--show-toplevel"}).moveInto(Top))
     return std::move(Failure);
-  const StringRef Root = StringRef(Top).rtrim('\n');
-  if (Error Failure = git({"merge-base", "--end-of-options", Revision, "HEAD"})
-                          .moveInto(Base))
+  if (Error Failure =
+          git(".", {"merge-base", "--end-of-options", Revision, "HEAD"})
+              .moveInto(Base))
     return createStringError(
         toString(std::move(Failure)) +
         "; a shallow clone must fetch the history back to it");
-  if (Error Failure =
-          git({"-C", Root, "diff", "-U0", "--inter-hunk-context=0",
-               "--no-prefix", "--no-color", "--no-ext-diff", "--no-textconv",
-               "--find-renames", "--submodule=diff", "--ignore-space-change",
-               StringRef(Base).trim(), "--"})
-              .moveInto(Diff))
-    return std::move(Failure);
-  if (Error Failure =
-          git({"-C", Root, "ls-files", "-z", "--others", "--exclude-standard"})
-              .moveInto(Untracked))
-    return std::move(Failure);
-
   Changes Result;
-  Result.addDiff(Diff, Root);
-  for (const StringRef File : split(Untracked, '\0'))
-    Result.Lines[(Root + "/" + File).str()].emplace_back(1, UINT_MAX);
+  if (Error Failure = Result.addRepository(StringRef(Top).rtrim('\n').str(),
+                                           StringRef(Base).trim()))
+    return std::move(Failure);
   return Result;
+}
+
+std::string Changes::newName(const std::string &File) const {
+  const auto It = Renamed.find(File);
+  return It == Renamed.end() ? File : It->second;
+}
+
+unsigned Changes::oldLine(const Location &At) const {
+  unsigned Line = At.Line;
+  if (const auto It = Lines.find(At.File); It != Lines.end())
+    for (const Hunk &H : It->second)
+      Line -= H.First < At.Line ? H.Shift : 0;
+  return Line;
 }
 
 bool Changes::touch(const Location &At) const {
   const auto It = Lines.find(At.File);
-  return It != Lines.end() && any_of(It->second, [&](const auto &Stretch) {
-           return Stretch.first <= At.Line && At.Line <= Stretch.second;
+  return It != Lines.end() && any_of(It->second, [&](const Hunk &H) {
+           return H.First <= At.Line && At.Line <= H.Last;
          });
 }
 

@@ -1,4 +1,4 @@
-// The lines that differ from a git revision.
+// How the working tree differs from a git revision.
 
 #ifndef WARPLINT_REPORT_CHANGES_H
 #define WARPLINT_REPORT_CHANGES_H
@@ -15,17 +15,37 @@ public:
   /// untracked files included.
   static llvm::Expected<Changes> since(llvm::StringRef Revision);
 
-  /// Reads `git diff -U0 --no-prefix`, whose paths start at \p Root.
-  void addDiff(llvm::StringRef Diff, llvm::StringRef Root);
-
   /// Whether the line of \p F, or of one of its sites or notes, has changed.
   bool touch(const Finding &F) const;
 
+  /// The line that \p At had, if it is unchanged.
+  unsigned oldLine(const Location &At) const;
+
+  /// What each changed file held, or nothing if it is new. A renamed file is
+  /// listed under both names.
+  const std::map<std::string, std::optional<std::string>> &oldTexts() const {
+    return OldTexts;
+  }
+  /// The name that \p File has now.
+  std::string newName(const std::string &File) const;
+
 private:
+  struct Hunk {
+    unsigned First = 0, Last = 0;
+    /// The lines after it are this much further down than they were.
+    int Shift = 0;
+  };
+
+  llvm::Error addRepository(const std::string &Root, llvm::StringRef Base);
+  /// Reads `git diff -U0 --no-prefix`, whose paths start at \p Root.
+  void addDiff(llvm::StringRef Diff, llvm::StringRef Root);
+  /// Reads `git diff --raw -z`.
+  llvm::Error addOldTexts(llvm::StringRef Listing, const std::string &Root);
   bool touch(const Location &At) const;
 
-  /// By file, the first and last line of each changed stretch.
-  std::map<std::string, std::vector<std::pair<unsigned, unsigned>>> Lines;
+  std::map<std::string, std::vector<Hunk>> Lines;
+  std::map<std::string, std::optional<std::string>> OldTexts;
+  std::map<std::string, std::string> Renamed;
 };
 
 } // namespace warplint

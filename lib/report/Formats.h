@@ -20,6 +20,10 @@ void printJson(const Report &R, const Sources &Files, llvm::raw_ostream &Out);
 /// One page that needs no other file and runs no script.
 void printHtml(const Report &R, Sources &Files, llvm::raw_ostream &Out);
 
+/// Markdown for GitHub's page of a run.
+void printJobSummary(const Report &R, const Sources &Files,
+                     llvm::raw_ostream &Out);
+
 /// In these three, what was not analysed is an error unless \p AllowPartial.
 void printSarif(const Report &R, Sources &Files, llvm::ArrayRef<RuleHelp> Rules,
                 bool AllowPartial, llvm::raw_ostream &Out);

@@ -22,7 +22,7 @@ void printJson(const Report &R, const Sources &Files, raw_ostream &Out) {
     });
   };
 
-  auto Figures = [&](const Measurement &M) {
+  auto Measured = [&](const Measurement &M) {
     Text("message", M.Text);
     J.attribute("ratio", M.Ratio);
     J.attribute("waste", M.Waste);
@@ -34,6 +34,7 @@ void printJson(const Report &R, const Sources &Files, raw_ostream &Out) {
       Text("check", F.Check);
       Place(F.At);
       Text("kernel", F.Kernel);
+      J.attribute("kernels", json::Array(map_range(F.Kernels, asUtf8)));
       Text("message", F.Message);
       J.attribute("pedantic", F.Pedantic);
       Text("function", F.Function);
@@ -43,7 +44,7 @@ void printJson(const Report &R, const Sources &Files, raw_ostream &Out) {
         J.attribute("predicted_ratio", F.Warp.ratio());
       if (F.Measured) {
         Text("verdict", nameOf(F.Measured->Is));
-        J.attributeObject("measured", [&] { Figures(*F.Measured); });
+        J.attributeObject("measured", [&] { Measured(*F.Measured); });
       }
       Each("sites", F.Sites, Place);
       Each("notes", F.Notes, [&](const Note &N) {
@@ -76,7 +77,7 @@ void printJson(const Report &R, const Sources &Files, raw_ostream &Out) {
       Each("unexplained", *R.Unexplained, [&](const CostlyLine &Line) {
         Place(Line.At);
         Text("kernel", Line.Kernel);
-        Figures(Line.Measured);
+        Measured(Line.Measured);
       });
     Each("uninstantiated_templates", R.UnusedTemplates, Place);
   });

@@ -36,18 +36,22 @@ Report failedReport(llvm::StringRef File, std::string Reason) {
   return Result;
 }
 
-static void sortUnique(std::vector<Location> &Places) {
+template <typename T> static void sortUnique(std::vector<T> &Places) {
   llvm::sort(Places);
   Places.erase(llvm::unique(Places), Places.end());
 }
 
 static void absorb(Finding &Known, Finding More) {
-  if (std::tie(More.Hidden, More.Pedantic) <
-      std::tie(Known.Hidden, Known.Pedantic))
+  if (std::tie(More.Filtered, More.Hidden, More.Pedantic) <
+      std::tie(Known.Filtered, Known.Hidden, Known.Pedantic))
     std::swap(Known, More);
   llvm::append_range(Known.Sites, More.Sites);
-  if (Known.Pedantic == More.Pedantic &&
-      Known.Repair.Edits != More.Repair.Edits)
+  if (Known.Pedantic != More.Pedantic)
+    return;
+  llvm::append_range(Known.Kernels, More.Kernels);
+  for (const auto &[Name, Figure] : More.Size)
+    Known.Size[Name] = std::max(Known.Size[Name], Figure);
+  if (Known.Repair.Edits != More.Repair.Edits)
     Known.Repair = {};
 }
 
@@ -77,6 +81,7 @@ Report merge(std::vector<Report> Units) {
 
   for (auto &[Cause, F] : Causes) {
     sortUnique(F.Sites);
+    sortUnique(F.Kernels);
     All.Findings.push_back(std::move(F));
   }
   llvm::sort(All.Findings, [](const Finding &A, const Finding &B) {

@@ -5,6 +5,7 @@
 
 #include "report/Evidence.h"
 #include "llvm/ADT/StringRef.h"
+#include <map>
 #include <optional>
 #include <string>
 #include <tuple>
@@ -89,10 +90,15 @@ struct CostlyLine {
   Measurement Measured;
 };
 
+/// By name, what grows when a finding gets worse, such as "bytes".
+using Figures = std::map<std::string, int64_t>;
+
 struct Finding {
   std::string Check;
   Location At;
   std::string Message, Kernel;
+  /// All that have it, sorted. Kernel is the first that was seen.
+  std::vector<std::string> Kernels;
   /// The variable or buffer at fault, and the function that it belongs to.
   std::string Subject, Function;
   /// With Check and Subject, what is the same in every unit that has it.
@@ -101,6 +107,9 @@ struct Finding {
   bool Pedantic = false;
   /// Pedantic and not asked for: it is only counted.
   bool Hidden = false;
+  /// In a header that the settings leave out: it is only counted.
+  bool Filtered = false;
+  Figures Size;
   std::vector<Location> Sites;
   std::vector<Note> Notes;
   Fix Repair;
@@ -124,6 +133,8 @@ struct FileResult {
   /// Clang's errors that cost no kernel, and the first of them.
   unsigned Errors = 0;
   Note FirstError;
+  /// Rises with what only nvcc would reject.
+  unsigned NvccErrors = 0;
 
   std::string reason() const;
 };

@@ -4,16 +4,35 @@
 #define WARPLINT_REPORT_REWRITE_H
 
 #include "report/Report.h"
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 
 namespace warplint {
 
-/// Applies the fixes that are safe, or if \p Unsafe all, and moves the findings
-/// that they fix out of \p Findings and into the result. A fix that overlaps
-/// an earlier one waits for the next run. Each file is replaced in one step,
-/// and none is if one has changed since it was linted.
-llvm::Expected<std::vector<Finding>> applyFixes(std::vector<Finding> &Findings,
-                                                bool Unsafe);
+struct Rewrite {
+  std::string Before;
+  /// In the order of the text.
+  std::vector<Edit> Edits;
+
+  /// The text from \p Begin to \p End, with the edits that start in it.
+  std::string after(size_t Begin = 0, size_t End = std::string::npos) const;
+};
+
+/// By file.
+using Rewrites = std::map<std::string, Rewrite>;
+
+/// The findings whose fix is safe, or if \p Unsafe all that have one. A fix
+/// that overlaps an earlier one waits for the next run.
+std::vector<Finding *> chooseFixes(std::vector<Finding> &Findings, bool Unsafe);
+
+/// Fails if a file has changed since it was linted.
+llvm::Expected<Rewrites> planRewrites(llvm::ArrayRef<Finding *> Fixed);
+
+/// Even for root, a file that nobody may write is read-only.
+bool isReadOnly(llvm::StringRef Path);
+
+/// Replaces no file if one is read-only.
+llvm::Error writeRewrites(const Rewrites &Files);
 
 } // namespace warplint
 

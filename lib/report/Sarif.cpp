@@ -1,5 +1,6 @@
 #include "Config.h"
 #include "report/Formats.h"
+#include "report/LineHashes.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/JSON.h"
@@ -22,14 +23,18 @@ static std::string uriOf(StringRef Path) {
 
 // Square brackets would make a link (3.11.6), and braces a placeholder
 // (3.11.5).
-static Object message(StringRef Text) {
+static std::string escaped(StringRef Text) {
   std::string Escaped;
   for (const char C : asUtf8(Text)) {
-    if (C == '[' || C == ']')
+    if (C == '[' || C == ']' || C == '\\')
       Escaped += '\\';
     Escaped.append(C == '{' || C == '}' ? 2 : 1, C);
   }
-  return Object{{"text", std::move(Escaped)}};
+  return Escaped;
+}
+
+static Object message(StringRef Text) {
+  return Object{{"text", escaped(Text)}};
 }
 
 static Object artifact(const std::string &File, const Sources &Files) {
@@ -65,13 +70,17 @@ static Object fix(const Fix &F, Sources &Files) {
                 {"artifactChanges", std::move(Changes)}};
 }
 
-static Object result(const Finding &F, Sources &Files,
-                     ArrayRef<RuleHelp> Rules) {
+static Object result(const Finding &F, Sources &Files, ArrayRef<RuleHelp> Rules,
+                     ArrayRef<std::string> LineHashes) {
   Array Related;
+  // GitHub shows a related location only if the message links to it.
+  std::string Linked =
+      escaped(F.Message + (F.Measured ? "; " + F.Measured->summary() : ""));
   auto Relate = [&](const Location &At, StringRef Text) {
     Object Place = location(At, Files);
     Place["id"] = Related.size();
     Place["message"] = message(Text);
+    Linked += formatv("\n[{0}]({1})", escaped(Text), Related.size());
     Related.push_back(std::move(Place));
   };
   for (const Note &N : F.Notes)
@@ -83,16 +92,17 @@ static Object result(const Finding &F, Sources &Files,
 
   const RuleHelp *Rule =
       find_if(Rules, [&](const RuleHelp &H) { return H.Name == F.Check; });
-  Object Result{
-      {"ruleId", F.Check},
-      {"ruleIndex", Rule - Rules.begin()},
-      {"level", F.Pedantic || F.refuted() ? "note" : "warning"},
-      {"message", message(F.Message)},
-      {"locations", Array{location(F.At, Files)}},
-      {"relatedLocations", std::move(Related)},
-      {"partialFingerprints", Object{{"warplint/v1", F.Fingerprint}}}};
+  Object Fingerprints{{"warplint/v1", F.Fingerprint}};
+  if (F.At.Line - 1 < LineHashes.size())
+    Fingerprints["primaryLocationLineHash"] = LineHashes[F.At.Line - 1];
+  Object Result{{"ruleId", F.Check},
+                {"ruleIndex", Rule - Rules.begin()},
+                {"level", F.Pedantic || F.refuted() ? "note" : "warning"},
+                {"message", Object{{"text", Linked}}},
+                {"locations", Array{location(F.At, Files)}},
+                {"relatedLocations", std::move(Related)},
+                {"partialFingerprints", std::move(Fingerprints)}};
   if (F.Measured) {
-    Result["message"] = message(F.Message + "; " + F.Measured->summary());
     Result["properties"] = Object{{"verdict", nameOf(F.Measured->Is)},
                                   {"measuredRatio", F.Measured->Ratio},
                                   {"waste", F.Measured->Waste}};
@@ -112,8 +122,13 @@ void printSarif(const Report &R, Sources &Files, ArrayRef<RuleHelp> Rules,
         {"fullDescription", Object{{"text", Rule.Summary}}},
         {"help", Object{{"text", Rule.Markdown}, {"markdown", Rule.Markdown}}},
         {"properties", Object{{"tags", Array(Rule.Tags)}}}});
-  for (const Finding &F : R.Findings)
-    Results.push_back(result(F, Files, Rules));
+  std::map<std::string, std::vector<std::string>> Hashes;
+  for (const Finding &F : R.Findings) {
+    const auto [It, New] = Hashes.try_emplace(F.At.File);
+    if (New)
+      It->second = lineHashes(Files.text(F.At.File));
+    Results.push_back(result(F, Files, Rules, It->second));
+  }
   for (const FileResult &File : R.Files)
     for (const Note &Gap : File.Gaps)
       Notifications.push_back(

@@ -15,6 +15,9 @@ std::string printable(StringRef Text) {
   for (char &C : Result)
     if ((static_cast<unsigned char>(C) < ' ' && C != '\t') || C == '\x7f')
       C = '?';
+  // The runner obeys this anywhere in a line.
+  for (size_t At = 0; (At = Result.find("##[", At)) != std::string::npos;)
+    Result[++At] = '?';
   return Result;
 }
 
@@ -24,17 +27,30 @@ std::string relativeTo(StringRef File, StringRef Folder) {
 }
 
 std::string Sources::place(const Location &At) const {
-  return formatv("{0}:{1}:{2}", printable(path(At.File)), At.Line, At.Column);
+  const std::string Name = printable(path(At.File));
+  // To GitHub's runner, a line that starts with "::" is a command.
+  return formatv("{0}{1}:{2}:{3}",
+                 StringRef(Name).ltrim().starts_with(":") ? "./" : "", Name,
+                 At.Line, At.Column);
+}
+
+unsigned Sources::idOf(StringRef File) {
+  const auto [It, New] = Ids.try_emplace(File);
+  if (New)
+    if (auto Buffer = MemoryBuffer::getFile(File))
+      It->second = Buffers.AddNewSourceBuffer(std::move(*Buffer), SMLoc());
+  return It->second;
+}
+
+StringRef Sources::text(StringRef File) {
+  const unsigned Id = idOf(File);
+  return Id ? Buffers.getMemoryBuffer(Id)->getBuffer() : "";
 }
 
 StringRef Sources::line(const Location &At) {
-  const auto [It, New] = Ids.try_emplace(At.File);
-  if (New)
-    if (auto Buffer = MemoryBuffer::getFile(At.File))
-      It->second = Buffers.AddNewSourceBuffer(std::move(*Buffer), SMLoc());
+  const unsigned Id = idOf(At.File);
   const SMLoc Start =
-      It->second ? Buffers.FindLocForLineAndColumn(It->second, At.Line, 0)
-                 : SMLoc();
+      Id ? Buffers.FindLocForLineAndColumn(Id, At.Line, 0) : SMLoc();
   if (!Start.isValid())
     return "";
   StringRef Text(Start.getPointer(), strcspn(Start.getPointer(), "\r\n"));

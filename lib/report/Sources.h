@@ -13,7 +13,7 @@ namespace warplint {
 std::string asUtf8(llvm::StringRef Text);
 
 /// \p Text with '?' for each control character, so that it stays one line and
-/// cannot command a terminal.
+/// cannot command a terminal or GitHub's runner.
 std::string printable(llvm::StringRef Text);
 
 /// \p File relative to \p Folder, if it lies below it.
@@ -30,12 +30,16 @@ public:
   }
   /// "file:line:column"
   std::string place(const Location &At) const;
+  /// All of \p File; "" if it cannot be read.
+  llvm::StringRef text(llvm::StringRef File);
   /// The line that \p At is on, without its ending; "" if it cannot be read.
   llvm::StringRef line(const Location &At);
   /// The column of \p At in characters instead of bytes.
   unsigned characterColumn(const Location &At);
 
 private:
+  unsigned idOf(llvm::StringRef File);
+
   std::string Root;
   llvm::SourceMgr Buffers;
   llvm::StringMap<unsigned> Ids;

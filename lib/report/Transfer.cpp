@@ -26,12 +26,18 @@ private:
   }
   void field(Finding &F) {
     (*this)(F.Check, F.At, F.Message, F.Kernel, F.Subject, F.Function, F.Cause,
-            F.ShownBy, F.Pedantic, F.Hidden, F.Sites, F.Notes, F.Repair,
-            F.Warp);
+            F.ShownBy, F.Pedantic, F.Hidden, F.Sites, F.Notes, F.Repair, F.Warp,
+            F.Kernels, F.Filtered, F.Size);
+  }
+  void field(std::pair<std::string, int64_t> &P) { (*this)(P.first, P.second); }
+  void field(Figures &Size) {
+    std::vector<std::pair<std::string, int64_t>> List(Size.begin(), Size.end());
+    field(List);
+    Size.insert(List.begin(), List.end());
   }
   void field(FileResult &F) {
     (*this)(F.File, F.Outcome, F.Kernels, F.KernelsSkipped, F.Gaps, F.Errors,
-            F.FirstError);
+            F.FirstError, F.NvccErrors);
   }
   void field(Report &R) {
     (*this)(R.Findings, R.Files, R.UnusedTemplates, R.UsedTemplates);

@@ -34,6 +34,12 @@ constexpr unsigned FastMath = 4, Division = 8, Exp = 16, Log = 28, Pow = 64,
 /// `float` and `double`. From the harness's double-promotion/function case.
 constexpr int64_t DoubleCallConversions = 8;
 
+/// nvcc rejects `__grid_constant__` below this. From the Programming Guide.
+constexpr unsigned MinGridConstantArchitecture = 70;
+/// A unit is parsed for its newest architecture. If it is also built for one
+/// below that limit, this macro holds that one's `__CUDA_ARCH__`.
+constexpr const char *OldestArchitectureMacro = "__WARPLINT_OLDEST_ARCH__";
+
 } // namespace warplint
 
 #endif

@@ -5,12 +5,7 @@
 import unittest
 from pathlib import Path
 
-from linting import FLAGS, ROOT, InScratchFolder, lint, places, run
-
-
-def example(check):
-    return (ROOT / f"docs/checks/cuda-{check}.md").read_text().split("```")[1][5:]
-
+from linting import FLAGS, InScratchFolder, example, lint, places, run
 
 ROLLED = """__global__ void k(const double *in, double *out, int n) {
   double row[16];

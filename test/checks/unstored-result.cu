@@ -9,8 +9,17 @@ __global__ void chain(const float *in, int n) {
 __device__ void add(float &sum, float x) { sum += x; }
 __global__ void throughReference(const float *in, float *out, int n) {
   float sum = 0;
-  for (int i = T; i < n; i += 256) add(sum, in[i]); // default: unstored-result
+  for (int i = T; i < n; i += 256) add(sum, in[i]); // default: unstored-result: a use of its result is missing
   out[T] = 1;
+}
+
+__global__ void leftover(const float *in, float *out, int n) {
+  float sum = 0, weight = n;
+  for (int i = T; i < n; i += 256) {
+    sum += in[i];
+    weight *= 0.5f; // pedantic: unstored-result: unused
+  }
+  out[T] = sum;
 }
 
 __global__ void castToVoid(const float *in) {

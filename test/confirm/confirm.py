@@ -3,13 +3,14 @@
 
 import json
 import os
+import re
 import shlex
 import shutil
 import unittest
 from html.parser import HTMLParser
 from pathlib import Path
 
-from linting import BUILD, InScratchFolder, good_kernel, run
+from linting import BUILD, InScratchFolder, bad_kernel, good_kernel, run
 
 INPUTS = Path(__file__).resolve().parent / "Inputs"
 PROFILE = INPUTS / "profile.csv"
@@ -132,6 +133,10 @@ class Confirm(InScratchFolder):
             ("build with -lineinfo", (INPUTS / "no-lines.csv").read_text()),
             ("--page source", "ID,Kernel\n0,k\n"),
             ("cut short", text[:5000]),
+            ("spreadsheet", text.replace('"', "")),
+            ("spreadsheet", text.replace('","', '";"')),
+            ("spreadsheet", re.sub(r'"(\d+)"', r"\1", text)),
+            ("spreadsheet", text.encode("utf-16")),
             *(("cut short", "".join(rows[:count])) for count in range(1, 6)),
             (
                 "--section SourceCounters",
@@ -151,12 +156,46 @@ class Confirm(InScratchFolder):
         calls = Path("calls").read_text()
         for words in (
             "--clock-control\nnone\n",
-            "^(tally)$:^[123]$\n",
+            "--target-processes\nall\n--kernel-name-base\nmangled\n",
+            "(^(tally)$|5tally):^[123]$\n",
             "./app\na b\n-i\n",
         ):
             self.assertIn(words, calls)
+        for name in ("a.ncu-rep", "a.ncu-repz"):
+            self.assertEqual(
+                verdicts(judged("--profile", self.write(name, ""), env=env)), RANKED
+            )
+
+    def test_a_finding_is_judged_in_each_kernel_that_has_it(self):
+        helper = bad_kernel("count").replace("__global__", "__device__")
+        calls = "".join(
+            f"__global__ void {name}(int *p, int n) {{ count(p, p, n); }}\n"
+            for name in ("idle", "busy")
+        )
+        path = self.write("two.cu", helper + calls)
+        rows = [
+            ["File Path", path],
+            ["Function Name", "busy(int *, int)"],
+            [
+                "Line No",
+                "Source",
+                "Address",
+                "Source",
+                "Instructions Executed",
+                "L2 Theoretical Sectors Local",
+            ],
+            [3, "", "-", "-", 2, 64],
+            ["", "", "0x10", "STL [R1], R2", 1, 64],
+            ["", "", "0x20", "EXIT", 1, 0],
+        ]
+        self.write(
+            "p.csv",
+            "".join(",".join(f'"{cell}"' for cell in row) + "\n" for row in rows),
+        )
+        (found,) = judged("two.cu", "--profile=p.csv")["findings"]
+        self.assertEqual(found["kernels"], ["busy", "idle"])
         self.assertEqual(
-            verdicts(judged("--profile", self.write("a.ncu-rep", ""), env=env)), RANKED
+            (found["verdict"], found["measured"]["waste"]), ("confirmed", 64)
         )
 
     def test_runs_that_give_no_profile(self):

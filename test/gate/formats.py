@@ -43,7 +43,7 @@ class Formats(InScratchFolder):
         self.assertEqual(rule["id"], "cuda-local-array")
         self.assertIn("## Measured cost", rule["help"]["markdown"])
 
-        self.write(NAME, "\n\n" + bad_kernel())
+        self.write(NAME, "\n\n" + Path(NAME).read_text())
         (moved,) = self.sarif()["results"]
         self.assertEqual(moved["partialFingerprints"], result["partialFingerprints"])
 
@@ -60,7 +60,39 @@ class Formats(InScratchFolder):
     def test_github(self):
         (line,) = printed("github").splitlines()
         self.assertRegex(
-            line, "^::warning file=50%25%2C a%3Ab#\xe9.cu,line=2,.*::'bins' .*%0A"
+            line,
+            "^::warning file=50%25%2C a%3Ab#\xe9.cu,line=2,.*::50%25, a:b.*:2:11: 'bins' .*%0A",
+        )
+
+    def test_github_gets_a_job_summary(self):
+        page = self.write("summary.md", "earlier\n")
+        self.write("<b>|[x](y).cu", bad_kernel())
+        env = {**os.environ, "GITHUB_STEP_SUMMARY": str(page)}
+        run("warplint", "--format=github", env=env, status=1)
+        self.assertRegex(page.read_text(), "^earlier\n")
+        self.assertEqual(page.read_text().count("| cuda-local-array |"), 2)
+        self.assertNotRegex(page.read_text(), r"[<\[]")
+
+    def test_no_text_is_a_workflow_command(self):
+        self.write("::error::a.cu", '#include "##[error]"\n' + bad_kernel())
+        done = run("warplint", status=2)
+        self.assertNotRegex(done.stdout + done.stderr, r"(?m)^\s*::|##\[")
+
+    def test_sarif_links_and_line_hashes(self):
+        text = bad_kernel().replace("\n", "\r\n")
+        self.write(NAME, text)
+        (result,) = self.sarif()["results"]
+        for related in result["relatedLocations"]:
+            self.assertIn(
+                f"[{related['message']['text']}]({related['id']})",
+                result["message"]["text"],
+            )
+        rest = text.split("\n", 1)[1].replace(" ", "").replace("\r", "")
+        units = (rest + "\uffff").ljust(100, "\0")[:100]
+        total = sum(ord(c) * 37**i for i, c in enumerate(reversed(units)))
+        self.assertEqual(
+            result["partialFingerprints"]["primaryLocationLineHash"],
+            f"{total % 2**64:x}:1",
         )
 
     def test_gitlab(self):

@@ -28,6 +28,13 @@ class Hooks(InScratchFolder):
         self.write("a b.cu", bad_kernel())
         self.assertIn("a b.cu:2:7: warning", run(*hook, status=1).stdout)
 
+    def test_file_names_after_the_flags_are_linted(self):
+        self.write("a.cu", f"#ifdef USE\n{bad_kernel()}#endif\n")
+        self.write("other.cu", bad_kernel())
+        self.write("first.cuh", "#define USE\n")
+        done = run("warplint", "--", "-include", "first.cuh", "a.cu", status=1)
+        self.assertIn("1 finding in 1 kernel of 1 file", done.stderr)
+
     def test_the_action_takes_an_argument_a_line(self):
         self.write("a $b.cu", bad_kernel())
         done = run(

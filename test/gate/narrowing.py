@@ -15,6 +15,9 @@ VERSION_1 = """{
   ]
 }
 """
+VERSION_2 = VERSION_1.replace('n": 1', 'n": 2').replace(
+    't": 1', 't": 1, "limits": {"bytes": 128}'
+)
 
 
 class Baseline(InScratchFolder):
@@ -23,9 +26,47 @@ class Baseline(InScratchFolder):
         self.write("a.cu", bad_kernel())
         self.write("base.json", VERSION_1)
 
-    def test_is_written_in_the_released_format(self):
-        run("warplint", "--write-baseline", "new.json")
-        self.assertEqual(Path("new.json").read_text(), VERSION_1)
+    def test_version_1_holds_whatever_grows_until_it_is_written_again(self):
+        self.write("a.cu", bad_kernel().replace("[32]", "[64]"))
+        run("warplint", *GATE)
+        self.write("a.cu", bad_kernel())
+        run("warplint", "--write-baseline", "base.json")
+        self.assertEqual(Path("base.json").read_text(), VERSION_2)
+
+    def test_fails_on_what_is_worse(self):
+        def kernel(body):
+            return (
+                f"__global__ void k(float *p, int n) {{ int t = threadIdx.x; {body} }}"
+            )
+
+        walk = "for (int i = 0; i < {0}; ++i) p[t * {0} + i] = i;"
+        for mild, bad, why in [
+            (
+                bad_kernel(),
+                bad_kernel().replace("[32]", "[64]"),
+                "bytes went from 128 to 256",
+            ),
+            (
+                kernel("p[t * 4] = 1;"),
+                kernel("p[t * 8] = 1;"),
+                "sectors went from 16 to 32",
+            ),
+            (kernel("p[t * 2] = 1;"), kernel("p[t * 8] = 1;"), "it was pedantic"),
+            (
+                kernel(walk.format("n")),
+                kernel(walk.format("n") + "__syncthreads();" + walk.format("n")),
+                "accesses went from 1 to 2",
+            ),
+        ]:
+            with self.subTest(why):
+                self.write("a.cu", mild)
+                run("warplint", "--pedantic", "--write-baseline", "base.json")
+                run("warplint", "--pedantic", *GATE)
+                self.write("a.cu", bad)
+                self.assertIn(why, run("warplint", *GATE, status=1).stdout)
+                run("warplint", "--write-baseline", "base.json")
+                self.write("a.cu", mild)
+                run("warplint", "--pedantic", *GATE)
 
     def test_survives_reformatting_and_another_folder(self):
         self.write("a.cu", "\n\n" + bad_kernel().replace(" ", "\n  "))
@@ -50,7 +91,8 @@ class Baseline(InScratchFolder):
     def test_a_bad_one_is_refused_and_kept(self):
         for message, text in [
             ("not valid JSON", VERSION_1[:60]),
-            ("needs a newer warplint", VERSION_1.replace('n": 1', 'n": 2')),
+            ("needs a newer warplint", VERSION_1.replace('n": 1', 'n": 3')),
+            ("whole numbers", VERSION_2.replace("128", '"128"')),
             ("positive count", VERSION_1.replace('t": 1', 't": 0')),
             ("not a warplint baseline", "[" * 100_000),
         ]:

@@ -51,6 +51,11 @@ def bad_kernel(name="tally", array="bins"):
     )
 
 
+def example(check):
+    """The mistake on a rule's page."""
+    return (ROOT / f"docs/checks/cuda-{check}.md").read_text().split("```")[1][5:]
+
+
 def good_kernel(name="clear"):
     return f"__global__ void {name}(int *out) {{ out[threadIdx.x] = 0; }}\n"
 

@@ -17,14 +17,20 @@ STATEMENTS = {
     "arrays": "{{ float a[4] = {{s, s, s, s}}; s += a[(n + {0}) & 3]; }}",
     "shared": "tile[(t * 2 + {0}) % 999] = s; s += tile[t];",
     "dead work": "{{ float d = x[t + {0} * n]; }}",
+    "one tile": "rows[t / 32][t % 32] = s; __syncthreads(); s += rows[t % 32][{0} % 32];",
+    "promotions": "s = s * 0.99 + x[t + {0} * n];",
+    "timed launches": "{{ long a = clock(); idle<<<1, 1>>>(); s += clock() - a; }}",
 }
 
 
 def measure(path: Path, statement: str, count: int) -> Cost:
     body = "\n".join(statement.format(i) for i in range(count))
     path.write_text(
-        "__global__ void k(float *x, int n, float s) {\n"
-        f"__shared__ float tile[999]; const int t = threadIdx.x;\n{body}\nx[t] = s; }}\n"
+        f"__global__ void idle() {{}}\nvoid run(long &s) {{\n{body}\n}}\n"
+        if "<<<" in statement
+        else "__global__ void k(float *x, int n, float s) {\n"
+        "__shared__ float tile[999], rows[32][32]; const int t = threadIdx.x;\n"
+        f"{body}\nx[t] = s; }}\n"
     )
     return cost(WARPLINT, path, "--")
 

@@ -2,6 +2,7 @@
 
 #include "project/Paths.h"
 #include "tools/warplint/Commands.h"
+#include "tools/warplint/Outputs.h"
 #include "tools/warplint/Summary.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -21,6 +22,9 @@ Expected<ExitStatus> runCompdb(const Options &Given) {
     return createStringError(
         "that would overwrite the database it is read from; "
         "give -o another folder");
+
+  if (Error Failure = checkOutput("compdb", Path))
+    return std::move(Failure);
 
   json::Array Entries;
   for (const Job &Unit : Loaded->Jobs) {

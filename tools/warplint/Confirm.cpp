@@ -10,7 +10,7 @@ namespace warplint {
 ProfileRequest profileRequest(const Report &R, const Options &Given) {
   ProfileRequest Asked{{}, Given.Program};
   for (const Finding &F : R.Findings)
-    Asked.Kernels.insert(F.Kernel);
+    Asked.Kernels.insert(F.Kernels.begin(), F.Kernels.end());
   return Asked;
 }
 

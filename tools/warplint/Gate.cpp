@@ -1,6 +1,7 @@
 #include "tools/warplint/Gate.h"
 #include "clang-tidy/GlobList.h"
 #include "project/Paths.h"
+#include "tools/warplint/NewFindings.h"
 #include "tools/warplint/Summary.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -65,11 +66,8 @@ Error Gate::write(Report &R, Arguments &Remarks) {
     return Error::success();
   }
   Known->erase([&](const Baseline::Key &Entry) { return covers(Entry, R); });
-  // What is listed already, as a header's finding may be, is not listed twice.
   const size_t Count = R.Findings.size();
-  Baseline(*Known).absorb(R.Findings, [](const Finding &) { return false; });
-  for (const Finding &F : std::exchange(R.Findings, {}))
-    Known->add(F);
+  Known->add(std::exchange(R.Findings, {}));
   if (Error Failure = writeToOutput(canonicalPath(Given->WriteBaseline),
                                     [&](raw_ostream &Out) {
                                       Out << Known->print();
@@ -106,14 +104,8 @@ Error Gate::apply(Report &R, ArrayRef<Finding> Hidden, const Project &Linted,
             Entry.File, Entry.Check, Entry.Function,
             Entry.Subject.empty() ? "" : ", on '" + Entry.Subject + "'"));
   }
-  if (Changed) {
-    const size_t Before = R.Findings.size();
-    erase_if(R.Findings, std::not_fn(IsChanged));
-    if (Before > R.Findings.size())
-      Remarks.push_back(formatv("left out {0} on lines unchanged since '{1}'",
-                                plural(Before - R.Findings.size(), "finding"),
-                                Given->Diff));
-  }
+  if (Changed)
+    keepNewFindings(R, *Changed, Linted, *Given, Remarks);
   return Error::success();
 }
 

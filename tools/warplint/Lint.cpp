@@ -1,12 +1,14 @@
 // The default command and `confirm`: lint, narrow, judge, print.
 
 #include "project/Paths.h"
-#include "report/Rewrite.h"
 #include "tools/warplint/Commands.h"
 #include "tools/warplint/Confirm.h"
+#include "tools/warplint/Fixing.h"
 #include "tools/warplint/Gate.h"
 #include "tools/warplint/LintProject.h"
+#include "tools/warplint/Outputs.h"
 #include "tools/warplint/Summary.h"
+#include "llvm/Support/Process.h"
 
 using namespace llvm;
 
@@ -22,6 +24,24 @@ static void keepShard(std::vector<Job> &Jobs, const Options &Given) {
   });
 }
 
+/// GitHub shows only ten annotations of each level, but all of this page.
+static void appendJobSummary(const Report &R, const Sources &Files) {
+  const auto Path = sys::Process::GetEnv("GITHUB_STEP_SUMMARY");
+  if (!Path || Path->empty())
+    return;
+  std::error_code Failure;
+  raw_fd_ostream Out(*Path, Failure, sys::fs::OF_Append);
+  if (!Failure) {
+    printJobSummary(R, Files, Out);
+    Out.close();
+    Failure = Out.error();
+    Out.clear_error();
+  }
+  if (Failure)
+    errs() << "warplint: cannot write the job summary: " << Failure.message()
+           << "\n";
+}
+
 static void print(const Report &R, const Options &Given, Sources &Files) {
   switch (Given.Output) {
   case Format::Text:
@@ -31,6 +51,7 @@ static void print(const Report &R, const Options &Given, Sources &Files) {
   case Format::Sarif:
     return printSarif(R, Files, ruleHelp(), Given.AllowPartial, outs());
   case Format::GitHub:
+    appendJobSummary(R, Files);
     return printGitHub(R, Files, Given.AllowPartial, outs());
   case Format::GitLab:
     return printGitLab(R, Files, Given.AllowPartial, outs());
@@ -38,6 +59,8 @@ static void print(const Report &R, const Options &Given, Sources &Files) {
 }
 
 Expected<ExitStatus> runLint(const Options &Given) {
+  if (Error Failure = checkOutputs(Given))
+    return std::move(Failure);
   Expected<Gate> Narrower = Gate::open(Given);
   if (!Narrower)
     return Narrower.takeError();
@@ -49,13 +72,19 @@ Expected<ExitStatus> runLint(const Options &Given) {
   if (!R)
     return R.takeError();
 
+  Arguments Remarks;
+  if (const size_t Count = count_if(R->Findings, [](const Finding &F) {
+        return F.Filtered && !F.Hidden;
+      }))
+    Remarks.push_back("the header filter in .clang-tidy hides " +
+                      plural(Count, "finding"));
+  erase_if(R->Findings, std::mem_fn(&Finding::Filtered));
   std::vector<Finding> Hidden;
   copy_if(R->Findings, std::back_inserter(Hidden),
           std::mem_fn(&Finding::Hidden));
   erase_if(R->Findings, std::mem_fn(&Finding::Hidden));
   Sources Files(canonicalPath("."));
   assignFingerprints(*R, Files.root());
-  Arguments Remarks;
   std::vector<Finding> Unshown = R->Findings;
   if (Error Failure = Narrower->apply(*R, Hidden, *Linted, Remarks))
     return std::move(Failure);
@@ -85,17 +114,12 @@ Expected<ExitStatus> runLint(const Options &Given) {
       return std::move(Failure);
   }
 
-  if (Given.Fix) {
-    Expected<std::vector<Finding>> Fixed =
-        applyFixes(R->Findings, Given.UnsafeFixes);
-    if (!Fixed)
-      return Fixed.takeError();
-    for (const Finding &F : *Fixed)
-      Remarks.push_back("fixed " + Files.place(F.At) + ": " +
-                        F.Repair.summary());
-  }
+  if (Given.Fix)
+    if (Error Failure = fix(*R, *Linted, Given, Files, Remarks))
+      return std::move(Failure);
 
-  print(*R, Given, Files);
+  if (!Given.FixDiff)
+    print(*R, Given, Files);
   outs().flush();
   printSummary(*R, Hidden, *Linted, Remarks, Given, Files);
   if (!Given.Html.empty())

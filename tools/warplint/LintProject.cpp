@@ -8,6 +8,7 @@
 #include "tools/warplint/LintUnit.h"
 #include "tools/warplint/Settings.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 
@@ -46,13 +47,15 @@ static void showProgress(size_t Done, size_t All, StringRef File) {
            << printable(sys::path::filename(File).take_front(60));
 }
 
-Expected<Report> lintProject(std::vector<Job> Jobs, const Options &Given) {
-  Settings Chosen(Given);
+Expected<std::vector<Report>>
+lintEach(std::vector<Job> Jobs, const Options &Given, const Overlay &Texts) {
+  const auto Disk = fileSystemWith(Texts);
+  Settings Chosen(Given, Disk);
   std::optional<Cache> Store;
   if (!Given.NoCache)
-    if (Error Failure = Cache::open().moveInto(Store))
+    if (Error Failure = Cache::open(Texts).moveInto(Store))
       errs() << "warplint: running without a cache: "
-             << toString(std::move(Failure)) << "\n";
+             << printable(toString(std::move(Failure))) << "\n";
 
   std::vector<Report> Reports(Jobs.size());
   std::vector<const ClangTidyOptions *> Values;
@@ -67,7 +70,7 @@ Expected<Report> lintProject(std::vector<Job> Jobs, const Options &Given) {
         Store ? Store->find(keyOf(Unit, Own->Values, *Store)) : std::nullopt;
     if (!Unit.Problem.empty())
       Result = failedReport(Unit.File, Unit.Problem);
-    else if (!sys::fs::exists(Unit.File))
+    else if (!Disk->exists(Unit.File))
       Result = failedReport(
           Unit.File,
           "the file does not exist; generate it, or the database again");
@@ -86,7 +89,7 @@ Expected<Report> lintProject(std::vector<Job> Jobs, const Options &Given) {
   auto Lint = [&](size_t I) {
     const Job &Unit = *Pending[I];
     const ClangTidyOptions &Own = *Values[&Unit - Jobs.data()];
-    const auto Files = makeIntrusiveRefCnt<InputLog>(Preambles[I].Path);
+    const auto Files = makeIntrusiveRefCnt<InputLog>(Texts, Preambles[I].Path);
     Report Result = lintUnit(Unit, Own, Preambles[I], Files);
     // A failure may mean that another run has pruned the preamble meanwhile.
     if (const FileResult &File = Result.Files.front();
@@ -115,7 +118,23 @@ Expected<Report> lintProject(std::vector<Job> Jobs, const Options &Given) {
 
   for (const auto &[Unit, Result] : zip(Jobs, Reports))
     narrow(Result, Unit);
-  return merge(std::move(Reports));
+  return Reports;
+}
+
+Expected<Report> lintProject(std::vector<Job> Jobs, const Options &Given,
+                             const Overlay &Texts) {
+  auto Reports = lintEach(std::move(Jobs), Given, Texts);
+  if (!Reports)
+    return Reports.takeError();
+  // The header filter does not hide a file that the user has named.
+  StringSet<> Named;
+  for (const std::string &Path : Given.Inputs.Paths)
+    Named.insert(canonicalPath(Path));
+  auto IsNamed = [&](const Location &At) { return Named.contains(At.File); };
+  for (Report &Unit : *Reports)
+    for (Finding &F : Unit.Findings)
+      F.Filtered &= !IsNamed(F.At) && none_of(F.Sites, IsNamed);
+  return merge(std::move(*Reports));
 }
 
 } // namespace warplint

@@ -34,8 +34,11 @@ std::string plainName(const NamedDecl &D) {
 class LintAction : public ASTFrontendAction, public Observer {
 public:
   LintAction(const Job &Unit, const Preamble &Precompiled,
-             tidy::ClangTidyContext &Context)
-      : Unit(Unit), Precompiled(Precompiled), Checks(Context) {}
+             tidy::ClangTidyContext &Context,
+             const tidy::ClangTidyOptions &Chosen)
+      : Unit(Unit), Precompiled(Precompiled), Checks(Context),
+        Included(Chosen.HeaderFilterRegex.value_or("")),
+        Excluded(Chosen.ExcludeHeaderFilterRegex.value_or("")) {}
 
   std::vector<std::pair<Emitted, Finding>> Candidates;
   /// Has no file until the checks have run.
@@ -99,6 +102,14 @@ private:
     return Precompiled.loadRoots(getCompilerInstance());
   }
 
+  /// As in clang-tidy, an empty filter matches nothing.
+  bool passesHeaderFilter(SourceLocation Where) {
+    const SourceManager &Sources = getCompilerInstance().getSourceManager();
+    const StringRef Name = Sources.getFilename(Sources.getExpansionLoc(Where));
+    return Name.empty() || Sources.isInMainFile(Where) ||
+           (Included.match(Name) && !Excluded.match(Name));
+  }
+
   void warned(StringRef Check, const Warning &W, bool Hidden) override {
     Finding F;
     F.Check = Check;
@@ -112,6 +123,12 @@ private:
     F.ShownBy = ruleNamed(Check).ShownBy;
     F.Pedantic = W.Pedantic;
     F.Hidden = Hidden;
+    F.Filtered = !passesHeaderFilter(W.Location) &&
+                 llvm::none_of(W.Notes, [&](const Warning::Note &N) {
+                   return passesHeaderFilter(N.Location);
+                 });
+    F.Kernels.assign(W.Kernels.begin(), W.Kernels.end());
+    F.Size = W.Figures;
     for (const SourceLocation Site : W.Sites)
       F.Sites.push_back(locate(Site));
     for (const Warning::Note &N : W.Notes)
@@ -143,6 +160,7 @@ private:
       File.Outcome = Covered.Unreadable && Log.MissingHeaders.empty()
                          ? Status::Failed
                          : Status::Partial;
+    File.NvccErrors = Covered.NvccErrors;
     File.Errors = Log.Errors.size();
     if (File.Errors)
       File.FirstError = {locate(Log.Errors.front().Location),
@@ -156,6 +174,7 @@ private:
   const Job &Unit;
   const Preamble &Precompiled;
   tidy::ClangTidyASTConsumerFactory Checks;
+  const llvm::Regex Included, Excluded;
   llvm::DenseMap<FileID, std::string> Paths;
   llvm::DenseMap<FileID, uint64_t> Hashes;
 };
@@ -165,8 +184,12 @@ private:
 Report lintUnit(const Job &Unit, const tidy::ClangTidyOptions &Chosen,
                 const Preamble &Precompiled,
                 IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files) {
-  Tidy Run(Chosen);
-  LintAction Action(Unit, Precompiled, Run.Context);
+  // What the header filter hides is marked instead, so that it can be counted.
+  tidy::ClangTidyOptions Unfiltered = Chosen;
+  Unfiltered.HeaderFilterRegex = ".*";
+  Unfiltered.ExcludeHeaderFilterRegex = "";
+  Tidy Run(Unfiltered);
+  LintAction Action(Unit, Precompiled, Run.Context, Chosen);
   Session::observe(&Action);
   const std::unique_ptr<CompilerInstance> Compiler =
       makeCompiler(Unit, Precompiled.Path, std::move(Files), Run.Consumer);

@@ -3,6 +3,8 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/Threading.h"
 
 using namespace llvm;
@@ -73,6 +75,9 @@ cl::opt<bool> Fix("fix", In,
 cl::opt<bool>
     UnsafeFixes("unsafe-fixes", In,
                 cl::desc("Apply those, and the fixes that assume something"));
+cl::opt<bool>
+    FixDiff("fix-diff", In,
+            cl::desc("Print the fixes as a unified diff, and change no file"));
 cl::opt<bool> Statistics("statistics", In, Lints,
                          cl::desc("Count the findings by check"));
 cl::opt<bool> NoCache("no-cache", In, Lints,
@@ -83,9 +88,9 @@ cl::opt<std::string>
 cl::opt<std::string> WriteBaseline(
     "write-baseline", cl::value_desc("file"), In,
     cl::desc("List the findings in this file, and do not fail on them"));
-cl::opt<std::string> Diff(
-    "diff", cl::value_desc("rev"), In, Lints,
-    cl::desc("Report only findings on lines changed since this git revision"));
+cl::opt<std::string>
+    Diff("diff", cl::value_desc("rev"), In, Lints,
+         cl::desc("Report only what is new or worse since this git revision"));
 cl::opt<std::string>
     Shard("shard", cl::value_desc("i/n"), cl::init("1/1"), In, Lints,
           cl::desc("Lint only the i-th of n parts of the units"));
@@ -109,6 +114,20 @@ cl::opt<bool> Run("run", In, cl::sub(Confirm),
 cl::opt<bool>
     PrintCommand("print-command", In, cl::sub(Confirm),
                  cl::desc("Print the ncu commands that --run would run"));
+
+/// pre-commit puts its file names last, even after `--`.
+void moveFilesFromFlags(Request &Inputs) {
+  Arguments &Flags = *Inputs.Flags;
+  auto IsFile = [&](size_t I) {
+    return is_contained({".cu", ".cuh"}, sys::path::extension(Flags[I])) &&
+           sys::fs::is_regular_file(Flags[I]) &&
+           !(I && is_contained({"-include", "--include", "--pre-include",
+                                "-imacros", "-c"},
+                               Flags[I - 1]));
+  };
+  for (; !Flags.empty() && IsFile(Flags.size() - 1); Flags.pop_back())
+    Inputs.Paths.push_back(Flags.back());
+}
 
 } // namespace
 
@@ -154,7 +173,8 @@ Expected<Options> parseOptions(ArrayRef<const char *> Line) {
   Result.AllowPartial = AllowPartial;
   Result.Statistics = Statistics;
   Result.NoCache = NoCache;
-  Result.Fix = Fix || UnsafeFixes;
+  Result.Fix = Fix || UnsafeFixes || FixDiff;
+  Result.FixDiff = FixDiff;
   Result.UnsafeFixes = UnsafeFixes;
   Result.Limits = {hardware_concurrency(Jobs).compute_thread_count(), Timeout,
                    MaxMemory};
@@ -167,6 +187,9 @@ Expected<Options> parseOptions(ArrayRef<const char *> Line) {
   if (Run || PrintCommand)
     Result.Program =
         std::exchange(Result.Inputs.Flags, {}).value_or(Arguments());
+
+  if (Result.Inputs.Flags)
+    moveFilesFromFlags(Result.Inputs);
 
   // An unset variable in a CI script must not turn the gate into another one.
   for (const cl::opt<std::string> *Given :
@@ -185,6 +208,9 @@ Expected<Options> parseOptions(ArrayRef<const char *> Line) {
     return createStringError(
         "--write-baseline records every finding, so it cannot "
         "go with --baseline, --diff, --shard or --fix");
+  if (FixDiff && Output != Format::Text)
+    return createStringError(
+        "--fix-diff prints a patch, so it cannot go with --format");
   if (Confirm &&
       (Profile.empty() ? Result.Program.empty() : Run || PrintCommand))
     return createStringError(

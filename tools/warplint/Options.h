@@ -29,7 +29,7 @@ struct Options {
   bool Pedantic = false, SystemHeaders = false;
   bool ExitZero = false, AllowPartial = false;
   bool Statistics = false, NoCache = false;
-  bool Fix = false, UnsafeFixes = false;
+  bool Fix = false, UnsafeFixes = false, FixDiff = false;
   WorkerLimits Limits;
   std::string Baseline, WriteBaseline, Diff, Html;
   /// For confirm: the profile, or else the command to take one of.

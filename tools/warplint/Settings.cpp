@@ -25,8 +25,10 @@ Tidy::Tidy(const ClangTidyOptions &Chosen)
 namespace {
 /// The stock constructor that takes a parser leaves the file system null.
 struct SettingsFiles : FileOptionsProvider {
-  explicit SettingsFiles(const ConfigFileHandler::second_type &Parse)
-      : FileOptionsProvider({}, ClangTidyOptions::getDefaults(), {}) {
+  SettingsFiles(const ConfigFileHandler::second_type &Parse,
+                IntrusiveRefCntPtr<llvm::vfs::FileSystem> Disk)
+      : FileOptionsProvider({}, ClangTidyOptions::getDefaults(), {},
+                            std::move(Disk)) {
     ConfigHandlers = {{".clang-tidy", Parse}};
   }
 };
@@ -111,7 +113,7 @@ llvm::Expected<const Settings::Chosen &> Settings::forFile(StringRef File) {
         });
     return Parsed ? *Parsed : ClangTidyOptions();
   };
-  SettingsFiles Files(Parse);
+  SettingsFiles Files(Parse, Disk);
   Chosen C;
   C.Values = Files.getOptions(File);
   if (!Unparsed.empty())

@@ -30,13 +30,17 @@ public:
     Arguments Sources;
   };
 
-  explicit Settings(const Options &Given) : Given(Given) {}
+  explicit Settings(const Options &Given,
+                    llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Disk =
+                        llvm::vfs::getRealFileSystem())
+      : Given(Given), Disk(std::move(Disk)) {}
 
   /// Fails on an unknown check or option, and on a file that cannot be read.
   llvm::Expected<const Chosen &> forFile(llvm::StringRef File);
 
 private:
   const Options &Given;
+  llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Disk;
   std::map<std::string, Chosen> ByFolder;
 };
 

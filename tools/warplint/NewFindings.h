@@ -1,0 +1,18 @@
+// `--diff`: compares the findings with those of an earlier revision.
+
+#ifndef WARPLINT_TOOLS_NEWFINDINGS_H
+#define WARPLINT_TOOLS_NEWFINDINGS_H
+
+#include "report/Changes.h"
+#include "tools/warplint/Options.h"
+
+namespace warplint {
+
+/// Keeps the findings that an edit touches, and those that are new or worse
+/// because of an edit somewhere else.
+void keepNewFindings(Report &R, const Changes &Changed, const Project &Linted,
+                     const Options &Given, Arguments &Remarks);
+
+} // namespace warplint
+
+#endif

@@ -1,0 +1,53 @@
+#include "tools/warplint/Outputs.h"
+#include "project/Paths.h"
+#include "report/Rewrite.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace warplint {
+
+static Error refuse(StringRef Option, StringRef Path, StringRef Why) {
+  return createStringError(Option + " would replace '" + Path + "', which " +
+                           Why + "; name another file");
+}
+
+Error checkOutput(StringRef Option, StringRef Path) {
+  const std::string Real = canonicalPath(Path);
+  if (Path.empty() || Real == "/dev/null" || !sys::fs::exists(Path))
+    return Error::success();
+  if (!sys::fs::is_regular_file(Path))
+    return refuse(Option, Path, "is not a regular file");
+  if (isHeader(Real) ||
+      is_contained({".cu", ".c", ".cc", ".cpp", ".cxx", ".py"},
+                   sys::path::extension(Real)))
+    return refuse(Option, Path, "is a source file");
+  return isReadOnly(Path) ? refuse(Option, Path, "is read-only")
+                          : Error::success();
+}
+
+// Reading an old baseline shows whether it is one. A page is not read.
+Error checkOutputs(const Options &Given) {
+  if (Error Failure = checkOutput("--write-baseline", Given.WriteBaseline))
+    return Failure;
+  if (Error Failure = checkOutput("--html", Given.Html);
+      Failure || Given.Html.empty())
+    return Failure;
+  Arguments Used = Given.Inputs.Paths;
+  append_values(Used, Given.Baseline, Given.WriteBaseline, Given.Profile,
+                Given.Inputs.BuildPath);
+  if (any_of(Used, [&](StringRef Path) {
+        return canonicalPath(Path) == canonicalPath(Given.Html);
+      }))
+    return refuse("--html", Given.Html, "this run uses");
+  const auto Old = MemoryBuffer::getFile(Given.Html);
+  if (Old && (*Old)->getBufferSize() &&
+      !sys::path::extension(Given.Html).starts_with_insensitive(".htm") &&
+      !(*Old)->getBuffer().starts_with_insensitive("<!doctype html"))
+    return refuse("--html", Given.Html, "is not a web page");
+  return Error::success();
+}
+
+} // namespace warplint
