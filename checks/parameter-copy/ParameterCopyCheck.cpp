@@ -7,6 +7,16 @@
 namespace warplint {
 namespace {
 
+/// An instantiation's parameters stand at the template's last declaration,
+/// which may differ from unit to unit.
+const clang::ParmVarDecl &inDefinition(const clang::ParmVarDecl &Parameter,
+                                       const clang::FunctionDecl &Kernel) {
+  const clang::FunctionDecl *Pattern = Kernel.getTemplateInstantiationPattern();
+  return Pattern && Pattern->getNumParams() == Kernel.getNumParams()
+             ? *Pattern->getParamDecl(Parameter.getFunctionScopeIndex())
+             : Parameter;
+}
+
 class ParameterCopyCheck : public KernelCheck {
 public:
   using KernelCheck::KernelCheck;
@@ -18,7 +28,8 @@ private:
           *clang::cast<clang::ParmVarDecl>(Copy.Storage->Variable);
       Warning W;
       W.Subject = Parameter.getNameAsString();
-      W.Location = W.Identity = declaredAt(Parameter);
+      W.Location = declaredAt(Parameter);
+      W.Identity = declaredAt(inDefinition(Parameter, *Model.Kernel));
       for (const Point &P : Copy.Sites)
         W.Sites.push_back(innermostLocation(P));
       W.Figures["bytes"] = Copy.Storage->Whole.Bytes;

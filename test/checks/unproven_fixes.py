@@ -182,6 +182,15 @@ class Unproven(InScratchFolder):
                 self.assertEqual(Path("k.cuh").read_text(), header)
                 self.assertIn("#pragma unroll", Path("a.cu").read_text())
 
+    def test_one_unit_that_declines_is_enough(self):
+        again = "template <int M> __global__ void k(F f, float *x, int n);\n"
+        header = self.write("k.cuh", having(TAPS).split("void run")[0])
+        use = "void run" + TAPS.split("void run")[1]
+        self.write("a.cu", '#include "k.cuh"\n' + inactive(again) + use)
+        self.write("b.cu", '#include "k.cuh"\n' + again + use)
+        run("warplint", "--fix", "a.cu", "b.cu", "--", *FLAGS, status=1)
+        self.assertNotIn("__grid_constant__", header.read_text())
+
     @unittest.skipUnless(shutil.which("warplint-clang-tidy"), "it was not built")
     def test_clang_tidy_follows_the_same_rules(self):
         self.database("nvcc -c a.cu")
