@@ -9,12 +9,13 @@ namespace {
 
 /// An instantiation's parameters stand at the template's last declaration,
 /// which may differ from unit to unit.
-const clang::ParmVarDecl &inDefinition(const clang::ParmVarDecl &Parameter,
-                                       const clang::FunctionDecl &Kernel) {
+clang::SourceLocation placeInDefinition(const clang::ParmVarDecl &Parameter,
+                                        const clang::FunctionDecl &Kernel) {
   const clang::FunctionDecl *Pattern = Kernel.getTemplateInstantiationPattern();
-  return Pattern && Pattern->getNumParams() == Kernel.getNumParams()
-             ? *Pattern->getParamDecl(Parameter.getFunctionScopeIndex())
-             : Parameter;
+  return declaredAt(
+      Pattern && Pattern->getNumParams() == Kernel.getNumParams()
+          ? *Pattern->getParamDecl(Parameter.getFunctionScopeIndex())
+          : Parameter);
 }
 
 class ParameterCopyCheck : public KernelCheck {
@@ -29,7 +30,7 @@ private:
       Warning W;
       W.Subject = Parameter.getNameAsString();
       W.Location = declaredAt(Parameter);
-      W.Identity = declaredAt(inDefinition(Parameter, *Model.Kernel));
+      W.Identity = placeInDefinition(Parameter, *Model.Kernel);
       for (const Point &P : Copy.Sites)
         W.Sites.push_back(innermostLocation(P));
       W.Figures["bytes"] = Copy.Storage->Whole.Bytes;
