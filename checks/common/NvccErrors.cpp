@@ -16,9 +16,9 @@ std::vector<const Object *> sharedVariables(const KernelModel &Model) {
   return Result;
 }
 
-int64_t staticSharedBytes(const KernelModel &Model) {
+int64_t staticSharedBytes(ArrayRef<const Object *> Variables) {
   int64_t Bytes = 0;
-  for (const Object *O : sharedVariables(Model))
+  for (const Object *O : Variables)
     if (!O->Variable->hasExternalStorage())
       Bytes +=
           O->Whole.Bytes +
@@ -49,7 +49,8 @@ static unsigned gridConstantMismatches(const FunctionDecl &Kernel) {
 }
 
 unsigned countNvccErrors(const KernelModel &Model) {
-  const int64_t Excess = staticSharedBytes(Model) - MaxStaticSharedBytes;
+  const int64_t Excess =
+      staticSharedBytes(sharedVariables(Model)) - MaxStaticSharedBytes;
   return std::clamp<int64_t>(Excess, 0, MaxStaticSharedBytes) +
          gridConstantMismatches(*Model.Kernel);
 }

@@ -11,7 +11,7 @@ namespace warplint {
 std::vector<const Object *> sharedVariables(const KernelModel &Model);
 
 /// What they take, with the most that aligning them could add.
-int64_t staticSharedBytes(const KernelModel &Model);
+int64_t staticSharedBytes(llvm::ArrayRef<const Object *> Variables);
 
 /// It may count too many, so only a rise in it means anything.
 unsigned countNvccErrors(const KernelModel &Model);

@@ -9,9 +9,10 @@ namespace warplint {
 
 void SharedBudget::add(const KernelModel &Model) {
   const ASTContext &Context = Model.Kernel->getASTContext();
-  Kernel K{staticSharedBytes(Model), {}, {}, Model.HasBrokenCode};
+  const std::vector<const Object *> Shared = sharedVariables(Model);
+  Kernel K{staticSharedBytes(Shared), {}, {}, Model.HasBrokenCode};
   bool HasTile = false;
-  for (const Object *O : sharedVariables(Model)) {
+  for (const Object *O : Shared) {
     K.Variables.push_back(O->Variable);
     int64_t Row = 0, Rank = 0;
     for (const auto *Type =

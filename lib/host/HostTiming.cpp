@@ -85,6 +85,9 @@ public:
         visit(Init->getInit());
     visit(Function.getBody());
     Result.LeavesRunning = Now.Running && !WaitedBeforeReturn;
+    // Few functions time a launch.
+    if (!Pairs.empty())
+      indexStatements();
     for (const Pair &P : Pairs)
       if (isInterval(P.Start, P.Stop) &&
           !(P.Later.Call &&
@@ -119,12 +122,8 @@ private:
       return;
     const bool Starts = !Statement && isa<Expr, DeclStmt, ReturnStmt>(S);
     const llvm::SaveAndRestore Within(Statement, Starts ? S : Statement);
-    if (Starts) {
-      for (const Decl *Variable : variablesIn(*S))
-        Naming[Variable].push_back(Statements.size());
-      Positions.try_emplace(S, Statements.size());
+    if (Starts)
       Statements.push_back(S);
-    }
 
     if (const auto *If = dyn_cast<IfStmt>(S)) {
       visit(If->getInit());
@@ -240,6 +239,14 @@ private:
            Pairs[ClosedPairs].Stage == Pair::Closed)
       ++ClosedPairs;
     return MutableArrayRef(Pairs).drop_front(ClosedPairs);
+  }
+
+  void indexStatements() {
+    for (const auto &[Position, S] : llvm::enumerate(Statements)) {
+      Positions.try_emplace(S, Position);
+      for (const Decl *Variable : variablesIn(*S))
+        Naming[Variable].push_back(Position);
+    }
   }
 
   /// The first statement from \p From on that names one of \p Variables.

@@ -23,9 +23,7 @@ static bool hasCudaName(StringRef File) {
 }
 
 static bool hasDeviceCode(StringRef File) {
-  const auto Buffer = MemoryBuffer::getFile(File);
-  return Buffer && ((*Buffer)->getBuffer().contains("__global__") ||
-                    (*Buffer)->getBuffer().contains("__device__"));
+  return mentionsAny(File, {"__global__", "__device__"});
 }
 
 static CompileCommand lend(CompileCommand Command, StringRef File) {

@@ -2,6 +2,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -32,6 +33,13 @@ bool isBelow(StringRef Path, StringRef Folder) {
 bool isHeader(StringRef Path) {
   return is_contained({".cuh", ".h", ".hpp", ".hh", ".hxx", ".inl", ".inc"},
                       sys::path::extension(Path));
+}
+
+bool mentionsAny(StringRef File, ArrayRef<StringRef> Words) {
+  const auto Buffer = MemoryBuffer::getFile(File);
+  return Buffer && any_of(Words, [&](StringRef Word) {
+           return (*Buffer)->getBuffer().contains(Word);
+         });
 }
 
 std::string dataPath(StringRef Name) {

@@ -3,6 +3,7 @@
 #ifndef WARPLINT_PROJECT_PATHS_H
 #define WARPLINT_PROJECT_PATHS_H
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 #include <array>
 #include <string>
@@ -19,6 +20,9 @@ std::string canonicalPath(llvm::StringRef Path,
 bool isBelow(llvm::StringRef Path, llvm::StringRef Folder);
 
 bool isHeader(llvm::StringRef Path);
+
+/// False if \p File cannot be read.
+bool mentionsAny(llvm::StringRef File, llvm::ArrayRef<llvm::StringRef> Words);
 
 /// The environment variables from which Clang takes folders of headers.
 constexpr std::array IncludeVariables = {"CPATH", "CPLUS_INCLUDE_PATH",

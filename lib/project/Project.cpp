@@ -89,11 +89,6 @@ Expected<Arguments> sourcesIn(StringRef Folder) {
   return Found;
 }
 
-bool mentionsKernel(StringRef File) {
-  const auto Buffer = MemoryBuffer::getFile(File);
-  return Buffer && (*Buffer)->getBuffer().contains("__global__");
-}
-
 class Loader {
 public:
   explicit Loader(const Request &Asked)
@@ -241,7 +236,7 @@ private:
 
     for (const auto &[File, Named] : Loose) {
       if (Included.contains(File) ||
-          (!Named && isHeader(File) && !mentionsKernel(File)))
+          (!Named && isHeader(File) && !mentionsAny(File, {"__global__"})))
         continue;
       if (Named || Commands.empty())
         Result.Jobs.push_back(inferJob(File));

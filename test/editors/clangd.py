@@ -6,7 +6,7 @@ import re
 import time
 import unittest
 
-from linting import ROOT, InScratchFolder, bad_kernel, good_kernel
+from linting import InScratchFolder, bad_kernel, example, good_kernel
 from lsp import Client
 
 HEADER = """#pragma once
@@ -118,8 +118,9 @@ class Clangd(InScratchFolder):
         self.assertEqual(self.shown(unit), [(2, "bugprone-integer-division")])
 
     def test_offers_the_fix(self):
-        page = (ROOT / "docs/checks/cuda-shared-bank-conflict.md").read_text()
-        (warning,) = self.editor.show(self.write("a.cu", page.split("```")[1][5:]))
+        (warning,) = self.editor.show(
+            self.write("a.cu", example("shared-bank-conflict"))
+        )
         (action,) = warning["codeActions"]
         ((edit,),) = action["edit"]["changes"].values()
         self.assertEqual(edit["newText"], "[32 + 1]")

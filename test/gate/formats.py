@@ -6,7 +6,7 @@ import os
 import unittest
 from pathlib import Path
 
-from linting import ROOT, InScratchFolder, bad_kernel, run
+from linting import InScratchFolder, bad_kernel, example, run
 
 NAME = "50%, a:b#\xe9.cu"
 
@@ -48,8 +48,7 @@ class Formats(InScratchFolder):
         self.assertEqual(moved["partialFingerprints"], result["partialFingerprints"])
 
     def test_sarif_has_fixes_and_gaps(self):
-        page = (ROOT / "docs/checks/cuda-shared-bank-conflict.md").read_text()
-        self.write(NAME, page.split("```")[1][5:] + '#include "gone.h"\n')
+        self.write(NAME, example("shared-bank-conflict") + '#include "gone.h"\n')
         log = self.sarif(status=2)
         (change,) = log["results"][0]["fixes"][0]["artifactChanges"]
         self.assertEqual(

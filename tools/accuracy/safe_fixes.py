@@ -6,13 +6,13 @@ Results are compared on the CPU, for each architecture's and each macro's branch
 
 import argparse
 import os
-import subprocess
 import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from fixable import PRELUDE, files
+from judges import output_of
 
 BATCH = 100
 TARGETS = [f"-gencode=arch=compute_{n},code=sm_{n}" for n in (75, 90)]
@@ -30,13 +30,6 @@ int main() {
 """
 
 
-def run(folder: Path, *command: str, worst_status: int = 0) -> str:
-    done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
-    if not 0 <= done.returncode <= worst_status:
-        raise SystemExit(f"{' '.join(command)} failed:\n{done.stderr}")
-    return done.stdout
-
-
 def results(folder: Path, unit: str, seeds: list[int]) -> list[str]:
     """Builds the units together, since nvcc takes long to start."""
     whole = "".join(f'#include "{unit}{seed}.cu"\n' for seed in seeds)
@@ -44,8 +37,8 @@ def results(folder: Path, unit: str, seeds: list[int]) -> list[str]:
     (folder / "main.cpp").write_text(f"{whole}{MAIN}{calls}}}\n")
     lines = []
     for macros in (["-D__CUDA_ARCH__=900"], ["-D__CUDA_ARCH__=750", "-DOTHER"]):
-        run(folder, "g++", "-w", "-std=c++17", *macros, "main.cpp")
-        lines += run(folder, "./a.out").splitlines()
+        output_of("g++", "-w", "-std=c++17", *macros, "main.cpp", cwd=folder)
+        lines += output_of(folder / "a.out").stdout.splitlines()
     return lines
 
 
@@ -60,7 +53,9 @@ def check(seeds: range, warplint: str) -> int:
             for texts in cases.values():
                 for file, text in texts.items():
                     (folder / file).write_text(text)
-        run(after, warplint, "--fix", "-j1", ".", "--", *TARGETS, worst_status=1)
+        output_of(
+            warplint, "--fix", "--exit-zero", "-j1", ".", "--", *TARGETS, cwd=after
+        )
         edited = [
             seed
             for seed, texts in cases.items()
@@ -74,9 +69,8 @@ def check(seeds: range, warplint: str) -> int:
             if changed := {line.split()[0] for line in set(old) ^ set(new)}:
                 raise SystemExit(f"other results for seeds {' '.join(sorted(changed))}")
             for macros in ([], ["-DOTHER"]):
-                run(
-                    after, "nvcc", *TARGETS, *STRICT, *macros, "-x=cu", "-c", "main.cpp"
-                )
+                flags = [*TARGETS, *STRICT, *macros]
+                output_of("nvcc", *flags, "-x=cu", "-c", "main.cpp", cwd=after)
         return len(edited)
 
 

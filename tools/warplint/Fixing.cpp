@@ -11,11 +11,6 @@ namespace warplint {
 
 namespace {
 
-bool mentionsArchitecture(StringRef File) {
-  const auto Buffer = MemoryBuffer::getFile(File);
-  return Buffer && (*Buffer)->getBuffer().contains("__CUDA_ARCH");
-}
-
 /// The run's units, and the database's others that include an edited file. For
 /// those of the run that read none, the cache answers.
 std::vector<Job> unitsToTry(const Project &Linted, const Rewrites &Edited) {
@@ -42,7 +37,9 @@ std::vector<Job> unitsToTry(const Project &Linted, const Rewrites &Edited) {
       });
       if (Reached || List == &Linted.Jobs)
         Result.push_back(Unit);
-      if (Reached && any_of(Read.keys(), mentionsArchitecture))
+      if (Reached && any_of(Read.keys(), [](StringRef File) {
+            return mentionsAny(File, {"__CUDA_ARCH"});
+          }))
         for (const std::string &Older : Unit.Command.OlderArchitectures)
           Result.emplace_back(Unit).Command =
               Unit.Command.forArchitecture(Older);

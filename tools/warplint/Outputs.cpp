@@ -28,7 +28,8 @@ Error checkOutput(StringRef Option, StringRef Path) {
                           : Error::success();
 }
 
-// Reading an old baseline shows whether it is one. A page is not read.
+// Only the page needs a look inside: the gate refuses a file that is no
+// baseline.
 Error checkOutputs(const Options &Given) {
   if (Error Failure = checkOutput("--write-baseline", Given.WriteBaseline))
     return Failure;
