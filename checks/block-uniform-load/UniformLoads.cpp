@@ -1,7 +1,9 @@
 #include "checks/block-uniform-load/UniformLoads.h"
 #include "cost/WarpCost.h"
 #include "model/Algebra.h"
+#include "target/Nvcc.h"
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/MapVector.h"
 
 namespace warplint {
 namespace {
@@ -26,14 +28,17 @@ public:
     const Loop *L = A.At.InLoop;
     while (L && isFolded(*L))
       L = L->At.InLoop;
-    if (!L)
+    if (!L || precedesExit(A.At, *L))
       return {&A};
 
     UniformLoad Load = profile(*L);
     Load.MemOp = &A;
     if (!variesIn(A.Address, *L)) {
-      if (Load.Aliasing && !A.Target->Unaliased)
-        Load.Is = UniformLoad::Form::Reload;
+      for (const Access *Store : llvm::make_second_range(Stores[L]))
+        if (!Load.Aliasing && mayAlias(A, *Store, *L)) {
+          Load.Aliasing = Store;
+          Load.Is = UniformLoad::Form::Reload;
+        }
     } else if (isSweep(A, *L)) {
       Load.Is = UniformLoad::Form::Sweep;
     }
@@ -41,6 +46,29 @@ public:
   }
 
 private:
+  /// Whether a thread that gets to \p P leaves \p L in the same iteration.
+  static bool precedesExit(const Point &P, const Loop &L) {
+    llvm::DenseSet<const Value *> Holds;
+    for (const Value *G = P.Guard; G && G != L.At.Guard; G = G->outerGuard())
+      Holds.insert(G->condition());
+    bool Leaves = false;
+    walk(L.Continues, [&](const Value *Test) {
+      Leaves |= llvm::any_of(Holds, [&](const Value *V) {
+        return (Test->is(Op::Not) && Test->operand() == V) ||
+               (V->is(Op::Not) && V->operand() == Test);
+      });
+      return Test->is(Op::LogicalAnd);
+    });
+    return Leaves;
+  }
+
+  int64_t costOf(const Work &W) const {
+    const bool Divides =
+        (W.Result->is(Op::Div) || W.Result->is(Op::Rem)) &&
+        Model.variation(W.Result->rhs()) != Variation::Constant;
+    return Divides ? instructions::IntegerDivision : W.Cost;
+  }
+
   /// Whether a tile could be loaded ahead: the loop takes even steps, through
   /// data that it does not change, and is no search that the block ends early.
   bool isSweep(const Access &A, const Loop &L) {
@@ -107,8 +135,8 @@ private:
         P.Operations += A.isIn(Space::Local) ? 0 : copiesIn(A.At, L);
       } else {
         P.Streams |= variesIn(A.Address, L);
-        if (!A.isLoad() && !P.Aliasing && A.Target && !A.Target->Unaliased)
-          P.Aliasing = &A;
+        if (!A.isLoad() && A.Target)
+          Stores[&L].try_emplace(A.Target, &A);
       }
     }
 
@@ -119,7 +147,7 @@ private:
           (W.Kind != WorkKind::Index ||
            Model.variation(W.Result) > Variation::Block) &&
           Counted.insert(W.Result).second)
-        P.Operations += W.Cost * copiesIn(W.At, L);
+        P.Operations += costOf(W) * copiesIn(W.At, L);
     }
     return P;
   }
@@ -127,6 +155,9 @@ private:
   const KernelModel &Model;
   Algebra Math;
   std::map<const Loop *, UniformLoad> Profiles;
+  /// The first that each loop makes to each buffer.
+  std::map<const Loop *, llvm::MapVector<const Object *, const Access *>>
+      Stores;
 };
 
 } // namespace

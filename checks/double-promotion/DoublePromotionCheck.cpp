@@ -20,16 +20,19 @@ private:
       W.Function = P.At.In->Function;
       W.Location = W.Identity = innermostLocation(P.At);
       W.Sites = {W.Location};
-      W.Pedantic = P.PassConversions < P.PassAccesses * MinConversionsPerAccess;
+      W.Pedantic =
+          P.PassConversions < std::max<int64_t>(P.PassAccesses, P.Compares) *
+                                  MinConversionsPerAccess;
       const std::string Literal =
           P.Literals.empty() ? "" : sourceText(*P.Literals.front(), Context);
-      W.Message =
-          formatv("{0} makes this float arithmetic run in double, and the "
-                  "result is a float again",
-                  P.Literals.empty()
-                      ? "the call to '" + P.Function->getNameAsString() + "'"
-                  : Literal.empty() ? "a double literal"
-                                    : "the double literal '" + Literal + "'");
+      W.Message = formatv(
+          P.Compares ? "{0} makes this comparison of floats run in double"
+                     : "{0} makes this float arithmetic run in double, and the "
+                       "result is a float again",
+          P.Literals.empty()
+              ? "the call to '" + P.Function->getNameAsString() + "'"
+          : Literal.empty() ? "a double literal"
+                            : "the double literal '" + Literal + "'");
       W.note(P.Literals.empty() ? W.Location
                                 : Context.getSourceManager().getFileLoc(
                                       P.Literals.front()->getLocation()),

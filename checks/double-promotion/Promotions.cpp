@@ -15,6 +15,9 @@ public:
 
   /// Whether the expression is computed in `double`, and by accident.
   bool read(const Expr &Root) {
+    if (const auto *Test = dyn_cast<BinaryOperator>(&Root);
+        Test && Test->isComparisonOp())
+      return readComparison(*Test);
     const auto *Compound = dyn_cast<CompoundAssignOperator>(&Root);
     collect(Compound ? *Compound->getRHS() : Root);
     Floats += Compound != nullptr;
@@ -24,6 +27,31 @@ public:
   }
 
 private:
+  bool readComparison(const BinaryOperator &Test) {
+    collect(*Test.getLHS());
+    collect(*Test.getRHS());
+    P.Compares = true;
+    P.Conversions += Floats;
+    return !Deliberate && Floats && (!P.Literals.empty() || P.Function) &&
+           !(isFloatValue(*Test.getLHS()) && isFloatValue(*Test.getRHS()));
+  }
+
+  /// As `x > 0 ? x : 0.0` is. nvcc keeps any other choice in `double`.
+  bool isMinOrMax(const ConditionalOperator &Choice) const {
+    const auto *Test =
+        dyn_cast<BinaryOperator>(Choice.getCond()->IgnoreParenImpCasts());
+    auto IsArm = [&](const Expr *Operand) {
+      return llvm::any_of(llvm::drop_begin(Choice.children()),
+                          [&](const Stmt *Arm) {
+                            return Expr::isSameComparisonOperand(
+                                Operand->IgnoreParenImpCasts(),
+                                cast<Expr>(Arm)->IgnoreParenImpCasts());
+                          });
+    };
+    return Test && Test->isRelationalOp() &&
+           (IsArm(Test->getLHS()) || IsArm(Test->getRHS()));
+  }
+
   static const Expr &bare(const Expr &E) {
     const Expr *Result = &E;
     while (const Expr *Inner = transparentOperand(*Result))
@@ -49,7 +77,7 @@ private:
     if (const auto *Unary = dyn_cast<UnaryOperator>(&E))
       return isFloatValue(*Unary->getSubExpr());
     if (const auto *Choice = dyn_cast<ConditionalOperator>(&E))
-      return isFloatValue(*Choice->getTrueExpr()) &&
+      return isMinOrMax(*Choice) && isFloatValue(*Choice->getTrueExpr()) &&
              isFloatValue(*Choice->getFalseExpr());
     const auto *Binary = dyn_cast<BinaryOperator>(&E);
     auto IsOne = [&](const Expr *Factor) {

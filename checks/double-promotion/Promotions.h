@@ -19,6 +19,8 @@ struct Promotion {
   const clang::FunctionDecl *Function = nullptr;
   /// It would be all `float` if Literals were.
   bool OnlyLiterals = true;
+  /// It ends in a comparison, and not in a `float`.
+  bool Compares = false;
   /// What it costs, in conversions or their equivalent.
   int64_t Conversions = 0;
 

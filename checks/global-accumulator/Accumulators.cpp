@@ -31,7 +31,6 @@ static std::optional<Accumulator> describe(const Access &Store,
                                            const KernelModel &Model) {
   const Loop *L = Store.At.InLoop;
   if (!L || !Store.isIn(Space::Global) || Store.Kind != AccessKind::Store ||
-      Store.Target->Unaliased ||
       Model.variation(Store.Address) != Variation::Thread ||
       variesIn(Store.Address, *L) || !within(Model.Effects, *L).empty() ||
       !runsEveryIteration(Store.At, *L) || !addsToItself(Store, *L))
@@ -47,7 +46,7 @@ static std::optional<Accumulator> describe(const Access &Store,
     if (Other.Target == Store.Target && variesIn(Other.Address, *L))
       return std::nullopt;
     if (Other.isLoad() && Other.Target != Store.Target &&
-        !Other.Target->Unaliased && !Result.Aliasing)
+        mayAlias(Store, Other, *L) && !Result.Aliasing)
       Result.Aliasing = &Other;
   }
   return Result.Aliasing ? std::optional(Result) : std::nullopt;

@@ -2,6 +2,7 @@
 #include "model/Algebra.h"
 #include "clang/AST/ASTContext.h"
 #include "llvm/ADT/MapVector.h"
+#include <numeric>
 #include <set>
 
 namespace warplint {
@@ -68,8 +69,22 @@ private:
           Step && (*Step == Run || *Step == -Run) && L->Pragma != 1)
         Run *= std::min<int64_t>(L->MaxTrips.value_or(MaxAccessBytes),
                                  MaxAccessBytes);
-    return std::clamp<int64_t>(llvm::PowerOf2Ceil(Run), A.Width,
-                               MaxAccessBytes);
+    return std::max(
+        std::min<int64_t>(llvm::PowerOf2Ceil(Run), provenAlignment(A)),
+        A.Width);
+  }
+
+  /// The samples show how the lanes are aligned, but not a run-time offset.
+  int64_t provenAlignment(const Access &A) {
+    int64_t Alignment = MaxAccessBytes;
+    for (const auto &[Atoms, Factor] : Math.expand(A.Address).terms())
+      if (!Atoms.empty() && llvm::all_of(Atoms, [&](unsigned Id) {
+            const Value *V = Math.atom(Id);
+            return V->is(Op::Argument) || V->is(Op::Load) ||
+                   V->is(Op::BlockDim);
+          }))
+        Alignment = std::gcd(Alignment, Factor % MaxAccessBytes);
+    return Alignment;
   }
 
   /// From the start of the array.

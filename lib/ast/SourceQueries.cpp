@@ -1,4 +1,5 @@
 #include "ast/SourceQueries.h"
+#include "ast/TypeLayout.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/ExprCXX.h"
@@ -35,12 +36,18 @@ bool isHostClock(const FunctionDecl &Function) {
                             Function.getName());
 }
 
+bool isInLibrary(const Decl &D) {
+  return D.getASTContext().getSourceManager().isInSystemHeader(D.getLocation());
+}
+
 bool isLibraryRecord(QualType T) {
-  // A template's arguments are the user's choice, and so is a vector type.
+  // A template's arguments are the user's choice, and so is a vector type. What
+  // one instruction can move, such as a `__half`, is a number like any other.
+  constexpr int64_t NumberBytes = 16;
   const RecordDecl *Record = T->getAsRecordDecl();
   return Record && !isa<ClassTemplateSpecializationDecl>(Record) &&
-         Record->getASTContext().getSourceManager().isInSystemHeader(
-             Record->getLocation()) &&
+         isInLibrary(*Record) &&
+         TypeLayout(Record->getASTContext()).sizeOf(T) > NumberBytes &&
          (Record->field_empty() || Record->field_begin()->getName() != "x");
 }
 

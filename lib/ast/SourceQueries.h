@@ -18,6 +18,9 @@ bool isConstantVariable(const clang::VarDecl &Variable);
 /// Whether calling \p Function reads one of the host's own clocks.
 bool isHostClock(const clang::FunctionDecl &Function);
 
+/// Whether \p D is in a system header.
+bool isInLibrary(const clang::Decl &D);
+
 /// Whether \p T is a record whose layout a library fixes, as curandState is.
 bool isLibraryRecord(clang::QualType T);
 

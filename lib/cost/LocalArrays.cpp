@@ -67,7 +67,7 @@ public:
     }
 
     Result.Why = Cause::Spill;
-    Result.RegisterBytes = registerBudget();
+    Result.RegisterBytes = Model.MaxRegisters * RegisterBytes;
     if (O.Lost || !isHeldAtOnce(O, Live, Result.RegisterBytes))
       return std::nullopt;
     Result.Sites = {Live.back()->At};
@@ -165,12 +165,6 @@ private:
         return !Data;
       });
     return Data ? nullptr : Found;
-  }
-
-  int64_t registerBudget() const {
-    return std::min(MaxThreadRegisters,
-                    MaxBlockRegisters / Model.MaxThreads.value_or(1)) *
-           RegisterBytes;
   }
 
   /// Whether more than \p Budget bytes of run-time data must outlast a point

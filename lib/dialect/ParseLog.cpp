@@ -1,5 +1,6 @@
 #include "dialect/ParseLog.h"
 #include "dialect/Chevrons.h"
+#include "dialect/HostMacros.h"
 #include "dialect/PragmaMacros.h"
 #include "dialect/SharedAttribute.h"
 #include "clang/AST/ASTContext.h"
@@ -8,6 +9,8 @@
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/PPCallbacks.h"
 #include "clang/Lex/Preprocessor.h"
+#include "clang/Lex/PreprocessorOptions.h"
+#include "clang/Parse/Parser.h"
 
 using namespace clang;
 
@@ -18,7 +21,7 @@ namespace {
 class Recorder : public PPCallbacks, public DiagnosticConsumer {
 public:
   Recorder(Preprocessor &PP, std::shared_ptr<ParseLog> Log)
-      : Engine(PP.getDiagnostics()), Next(Engine.getClient()),
+      : PP(PP), Engine(PP.getDiagnostics()), Next(Engine.getClient()),
         Owned(Engine.takeClient()), Log(std::move(Log)),
         Global(PP.getIdentifierInfo("__global__")) {
     Engine.setClient(this, /*ShouldOwnClient=*/false);
@@ -57,6 +60,13 @@ public:
       Log->KernelKeywords.push_back(Name.getLocation());
   }
 
+  // The parser is always this handler, and exists by the first file.
+  void FileChanged(SourceLocation, FileChangeReason, SrcMgr::CharacteristicKind,
+                   FileID) override {
+    if (auto *Reading = static_cast<Parser *>(PP.getCodeCompletionHandler()))
+      Log->Semantics = &Reading->getActions();
+  }
+
   void EndOfMainFile() override { detach(); }
 
 private:
@@ -65,6 +75,7 @@ private:
       Engine.setClient(Next, Owned.release() != nullptr);
   }
 
+  Preprocessor &PP;
   DiagnosticsEngine &Engine;
   DiagnosticConsumer *Next;
   std::unique_ptr<DiagnosticConsumer> Owned;
@@ -95,6 +106,11 @@ bool isKept(const SourceManager &Sources, const Stmt &S,
 
 } // namespace
 
+void preprocessLikeNvcc(Preprocessor &PP) {
+  acceptPragmaMacros(PP);
+  showHostMacros(PP);
+}
+
 std::shared_ptr<ParseLog> ParseLog::attach(Preprocessor &PP) {
   PP.getDiagnostics().setFatalsAsError(true);
   PP.getDiagnostics().setErrorLimit(0);
@@ -103,7 +119,10 @@ std::shared_ptr<ParseLog> ParseLog::attach(Preprocessor &PP) {
   PP.addPPCallbacks(std::make_unique<Recorder>(PP, Log));
   // This reads the main file, which may be the first error.
   joinSplitChevrons(PP);
-  acceptPragmaMacros(PP);
+  preprocessLikeNvcc(PP);
+  for (const auto &[Text, Undefines] : PP.getPreprocessorOpts().Macros)
+    if (const auto [Name, Body] = StringRef(Text).split('='); !Undefines)
+      Log->Defines[Name] = Body;
   return Log;
 }
 

@@ -4,6 +4,7 @@
 #define WARPLINT_DIALECT_PARSELOG_H
 
 #include "clang/Basic/SourceLocation.h"
+#include "llvm/ADT/StringMap.h"
 #include <memory>
 #include <string>
 #include <vector>
@@ -11,9 +12,13 @@
 namespace clang {
 class FunctionDecl;
 class Preprocessor;
+class Sema;
 } // namespace clang
 
 namespace warplint {
+
+/// Has \p PP treat macros as nvcc does.
+void preprocessLikeNvcc(clang::Preprocessor &PP);
 
 struct ParseError {
   clang::SourceLocation Location;
@@ -31,6 +36,10 @@ struct ParseLog {
   std::vector<ParseError> Refusals;
   /// Every use of `__global__`, to find kernels that left no declaration.
   std::vector<clang::SourceLocation> KernelKeywords;
+  /// The command's `-D` macros, some of which stand for nvcc's options.
+  llvm::StringMap<std::string> Defines;
+  /// Of the parse, which gives its clients no other way to it. May be null.
+  clang::Sema *Semantics = nullptr;
 
   /// Starts a log of what \p PP goes on to parse. It also joins split chevrons,
   /// and makes no error fatal, since a fatal error silently ends template

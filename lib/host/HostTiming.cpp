@@ -1,5 +1,6 @@
 #include "host/HostTiming.h"
 #include "ast/SourceQueries.h"
+#include "host/HostCalls.h"
 #include "model/Limits.h"
 #include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -12,42 +13,6 @@ namespace {
 /// More reads than this in one function are forgotten, oldest first.
 constexpr size_t MaxReads = 32;
 
-bool isLibrary(const Decl &D) {
-  return D.getASTContext().getSourceManager().isInSystemHeader(D.getLocation());
-}
-
-bool isStandard(const Decl &D) {
-  for (const DeclContext *Scope = D.getDeclContext(); Scope;
-       Scope = Scope->getParent())
-    if (Scope->isStdNamespace())
-      return true;
-  return false;
-}
-
-/// Whether a library's function surely returns without waiting for the device.
-bool isHarmless(const FunctionDecl &Callee) {
-  if (Callee.isTrivial() || Callee.getBuiltinID())
-    return true;
-  const std::string Name = Callee.getQualifiedNameAsString();
-  // These run or wait for other code.
-  if (isStandard(Callee))
-    return llvm::none_of(
-        ArrayRef<StringRef>{"function", "thread", "invoke", "apply", "for_each",
-                            "future", "async", "_ptr", "wait", "call_once",
-                            "bind"},
-        [&](StringRef Part) { return StringRef(Name).contains(Part); });
-  return llvm::is_contained(
-      {"dim3::dim3", "cudaGetLastError", "cudaPeekAtLastError",
-       "cudaGetErrorString", "cudaGetErrorName", "cudaMemset",
-       "cudaMemsetAsync", "cudaSetDevice", "fflush", "puts", "min", "max"},
-      Name);
-}
-
-bool isLaunchCall(const FunctionDecl &Callee) {
-  return Callee.getIdentifier() && Callee.getName().starts_with("cudaLaunch") &&
-         Callee.getName().contains("Kernel");
-}
-
 /// The variables that \p S declares or names, apart from streams.
 llvm::SmallPtrSet<const Decl *, 4> variablesIn(const Stmt &S) {
   llvm::SmallPtrSet<const Decl *, 4> Result;
@@ -56,7 +21,7 @@ llvm::SmallPtrSet<const Decl *, 4> variablesIn(const Stmt &S) {
       Result.insert_range(Declarations->decls());
     else if (const auto *Name = dyn_cast<DeclRefExpr>(&Part);
              Name && isa<VarDecl>(Name->getDecl()) &&
-             !isLibrary(*Name->getDecl()))
+             !isInLibrary(*Name->getDecl()))
       Result.insert(Name->getDecl());
   });
   return Result;
@@ -76,8 +41,9 @@ struct Read {
 
 class HostTiming::Walker {
 public:
-  Walker(HostTiming &Owner, const FunctionDecl &Function)
-      : Owner(Owner), Function(Function) {}
+  Walker(HostTiming &Owner, const FunctionDecl &Function,
+         const CXXRecordDecl *This)
+      : Owner(Owner), Function(Function), This(This) {}
 
   Summary run() {
     if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(&Function))
@@ -199,7 +165,19 @@ private:
 
   void call(const FunctionDecl *Callee, const Stmt &S) {
     const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Callee);
-    if (!Callee || (Method && Method->isVirtual() && !isStandard(*Method)))
+    const auto *Call = dyn_cast<CXXMemberCallExpr>(&S);
+    const CXXRecordDecl *Class = nullptr;
+    if (Method && Call && Method->getParent()->isPolymorphic())
+      Class = dynamicClass(*Call->getImplicitObjectArgument(), Function, This);
+    if (Method && Method->isVirtual() && !isInLibrary(*Method) &&
+        isa<CallExpr>(S)) {
+      const auto *Member =
+          Call ? dyn_cast<MemberExpr>(Call->getCallee()->IgnoreParens())
+               : nullptr;
+      if (!Member || !Member->hasQualifier())
+        Callee = Class ? Method->getCorrespondingMethodInClass(Class) : nullptr;
+    }
+    if (!Callee)
       return wait();
     if (Callee->isNoReturn()) {
       Now.Reachable = false;
@@ -207,13 +185,13 @@ private:
       read(S, false);
     } else if (isLaunchCall(*Callee)) {
       launch(&S, nullptr);
-    } else if (isLibrary(*Callee) || Callee->isImplicit() ||
+    } else if (isInLibrary(*Callee) || Callee->isImplicit() ||
                Callee->getBuiltinID()) {
-      if (!isHarmless(*Callee))
+      if (!returnsAtOnce(*Callee, S))
         wait(Callee->getIdentifier() &&
              Callee->getName().ends_with("Synchronize"));
     } else {
-      apply(Owner.summarize(*Callee), *Callee, S);
+      apply(Owner.summarize(*Callee, Class), *Callee, S);
     }
   }
 
@@ -304,7 +282,25 @@ private:
     });
     if (Now.Reads.size() == MaxReads)
       Now.Reads.erase(Now.Reads.begin());
-    Now.Reads.push_back(Here);
+    if (Begins || !endsInterval(Here))
+      Now.Reads.push_back(Here);
+  }
+
+  /// As in `total += now() - start`, whose result is no point in time.
+  static bool endsInterval(const Read &R) {
+    bool Ends = false;
+    forEachNode(*R.Statement, [&](const Stmt &Part) {
+      const auto *Builtin = dyn_cast<BinaryOperator>(&Part);
+      const auto *Overloaded = dyn_cast<CXXOperatorCallExpr>(&Part);
+      const Expr *Minuend =
+          Builtin && Builtin->getOpcode() == BO_Sub ? Builtin->getLHS()
+          : Overloaded && Overloaded->getOperator() == OO_Minus
+              ? Overloaded->getArg(0)
+              : nullptr;
+      if (Minuend)
+        forEachNode(*Minuend, [&](const Stmt &S) { Ends |= &S == R.Call; });
+    });
+    return Ends;
   }
 
   /// Whether the two times are ever compared.
@@ -355,6 +351,7 @@ private:
 
   HostTiming &Owner;
   const FunctionDecl &Function;
+  const CXXRecordDecl *This;
   Summary Result;
   State Now;
   std::vector<Pair> Pairs;
@@ -370,8 +367,10 @@ private:
   bool WaitedBeforeReturn = false;
 };
 
-const HostTiming::Summary &HostTiming::summarize(const FunctionDecl &Function) {
-  const auto [It, New] = Summaries.try_emplace(Function.getCanonicalDecl());
+const HostTiming::Summary &HostTiming::summarize(const FunctionDecl &Function,
+                                                 const CXXRecordDecl *This) {
+  const auto [It, New] =
+      Summaries.try_emplace({Function.getCanonicalDecl(), This});
   if (!New)
     return It->second;
   // This is what a recursive call finds, too.
@@ -380,7 +379,7 @@ const HostTiming::Summary &HostTiming::summarize(const FunctionDecl &Function) {
   if (const FunctionDecl *Definition = nullptr; Function.getBody(Definition) &&
                                                 Depth < limits::CallDepth &&
                                                 !Log.errorIn(*Definition))
-    It->second = Walker(*this, *Definition).run();
+    It->second = Walker(*this, *Definition, This).run();
   return It->second;
 }
 

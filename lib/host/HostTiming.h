@@ -7,6 +7,7 @@
 #include <map>
 
 namespace clang {
+class CXXRecordDecl;
 class Stmt;
 } // namespace clang
 
@@ -22,7 +23,7 @@ struct UnwaitedLaunch {
 };
 
 /// Follows host code in order. Whatever may wait for the device is taken to: a
-/// wait on any path, and every call that is not known to be harmless.
+/// wait on any path, and every call that is not known to return at once.
 class HostTiming {
 public:
   explicit HostTiming(const ParseLog &Log) : Log(Log) {}
@@ -42,10 +43,14 @@ private:
   };
   class Walker;
 
-  const Summary &summarize(const clang::FunctionDecl &Function);
+  /// \p This is the class that a method's object was made as, if known.
+  const Summary &summarize(const clang::FunctionDecl &Function,
+                           const clang::CXXRecordDecl *This = nullptr);
 
   const ParseLog &Log;
-  std::map<const clang::FunctionDecl *, Summary> Summaries;
+  std::map<std::pair<const clang::FunctionDecl *, const clang::CXXRecordDecl *>,
+           Summary>
+      Summaries;
   unsigned Depth = 0;
 };
 

@@ -24,6 +24,8 @@ constexpr Row Functions[] = {
     {"__nv_min __nv_umin __nv_llmin __nv_ullmin", {Kind::Integer, Op::Min}},
     {"__nv_max __nv_umax __nv_llmax __nv_ullmax", {Kind::Integer, Op::Max}},
     {"__nv_mul24 __nv_umul24", {Kind::Integer, Op::Mul}},
+    {"__nv_mulhi __nv_umulhi", {Kind::MulHigh, {}, 32}},
+    {"__nv_mul64hi __nv_umul64hi", {Kind::MulHigh, {}, 64}},
     {"__nv_fast_* __nv_sqrt* __nv_rsqrt* __tanhf",
      {Kind::Math, {}, instructions::FastMath}},
     {"__nv_sinh* __nv_cosh* __nv_tanh* __nv_sinpi* __nv_cospi* __nv_log* "
@@ -38,18 +40,27 @@ constexpr Row Functions[] = {
     // Their string keeps Clang from calling them const.
     {"nan nanf __builtin_nan*", {Kind::Math, {}, 1}},
     {"__builtin_expect __builtin_assume_aligned __builtin_launder "
-     "__builtin_addressof",
+     "__builtin_addressof __cvta_* __nv_cvta_* __nvvm_get_smem_pointer",
      {Kind::Identity}},
     {"__builtin_assume __builtin_unreachable __builtin_is_constant_evaluated",
      {Kind::Hint}},
-    {"__ldg __ldca __ldcg __ldcs __ldlu", {Kind::Load}},
+    {"__ldg __ldca __ldcg __ldcs __ldcv __ldlu", {Kind::Load}},
     {"__stwb __stcg __stcs __stwt", {Kind::Store}},
     {"atomicAdd* atomicSub* atomicExch* atomicMin* atomicMax* atomicInc* "
-     "atomicDec* atomicCAS* atomicAnd* atomicOr* atomicXor*",
+     "atomicDec* atomicCAS* atomicAnd* atomicOr* atomicXor* "
+     "__nv_atomic_fetch_* __nv_atomic_add __nv_atomic_sub __nv_atomic_and "
+     "__nv_atomic_or "
+     "__nv_atomic_xor __nv_atomic_min __nv_atomic_max __nv_atomic_exchange_n",
      {Kind::Atomic}},
-    {"tex1D* tex2D* tex3D* texCubemap*", {Kind::Texture}},
+    {"tex1D* tex2D* tex3D* texCubemap* surf1Dread surf2Dread surf3Dread "
+     "surf1DLayeredread surf2DLayeredread surfCubemapread "
+     "surfCubemapLayeredread",
+     {Kind::Texture}},
     {"memcpy __builtin_memcpy __builtin_memmove", {Kind::Copy}},
     {"memset __builtin_memset", {Kind::Fill}},
+    {"__pipeline_memcpy_async memcpy_async", {Kind::AsyncCopy}},
+    {"load_matrix_sync", {Kind::Fragment, {}, 0}},
+    {"store_matrix_sync", {Kind::Fragment, {}, 1}},
     {"__syncthreads __syncwarp __threadfence* __nvvm_bar_sync "
      "__nvvm_barrier_sync* __nvvm_bar_warp_sync",
      {Kind::Barrier}},
@@ -101,6 +112,17 @@ Builtin classifyBuiltin(const FunctionDecl &Function) {
   if (!Function.getBuiltinID() &&
       !Sources.isInSystemHeader(Function.getLocation()))
     return {};
+  // Clang gives std::move and its kin no body.
+  if (Function.getBuiltinID() && Function.isInStdNamespace() &&
+      Function.getNumParams() == 1 &&
+      Function.getParamDecl(0)->getType()->isReferenceType())
+    return {Kind::Identity};
+  // Their bodies choose among ways to exchange values, by tests of every kind.
+  if (llvm::is_contained({"reduce", "inclusive_scan", "exclusive_scan"},
+                         Name) &&
+      StringRef(Function.getQualifiedNameAsString())
+          .starts_with("cooperative_groups::"))
+    return {Kind::Exchange};
   if (Name.consume_front("__nvvm_read_ptx_sreg_"))
     return classifyRegister(Name);
   if (const Builtin Known = lookUp(Functions, Name); Known.Is != Kind::None)

@@ -16,6 +16,7 @@ struct Builtin {
     None,
     Register,  ///< A special register: Operator, on axis Number.
     Integer,   ///< Operator on two integers.
+    MulHigh,   ///< The upper half of a product of Number-bit integers.
     Math,      ///< No effect; takes about Number instructions.
     Identity,  ///< Returns its first argument.
     Hint,      ///< Does nothing at run time.
@@ -25,6 +26,8 @@ struct Builtin {
     Texture,   ///< A load that is not by address.
     Copy,      ///< memcpy
     Fill,      ///< memset
+    AsyncCopy, ///< A thread's own copy from global to shared memory.
+    Fragment,  ///< A warp's load of a wmma fragment, or if Number its store.
     Barrier,   ///< Orders threads or memory, and moves no data.
     Clock,     ///< Reads a timer.
     Broadcast, ///< A shuffle from one lane.

@@ -89,11 +89,6 @@ const FunctionInfo &FunctionIndex::operator[](const FunctionDecl &Function) {
       Function.getASTContext().getSourceManager().isInSystemHeader(
           Function.getLocation());
 
-  // Its body picks among ways to copy by tests that only nvcc can decide.
-  if (Info.InSystemHeader && Function.getIdentifier() &&
-      Function.getName().ends_with("memcpy_async"))
-    return Info;
-
   const FunctionDecl *Definition = nullptr;
   const bool Defined = Function.getBody(Definition);
   if (!Defined)

@@ -1,6 +1,5 @@
-// Intrinsics and inline PTX.
+// Intrinsics.
 
-#include "interpret/InlinePtx.h"
 #include "interpret/Interpreter.h"
 
 using namespace clang;
@@ -9,19 +8,22 @@ namespace warplint {
 
 using Kind = Builtin::Kind;
 
+const Value *Interpreter::loadParts(const Value *Address,
+                                    const Expr *Aggregate) {
+  Values Parts;
+  for (const Leaf &L : Layout.leaves(Aggregate->getType()))
+    Parts.push_back(
+        loadBytes(Graph.offset(Address, L.Offset), L.Bytes, L.Type, Aggregate));
+  return Graph.pure(0, Parts);
+}
+
 Interpreter::Values Interpreter::argumentValues(const Call &C) {
   Values Result;
   for (const Expr *Argument : C.Arguments) {
     const Value *V = evaluate(Argument);
-    if (!Argument->isPRValue() || !isAggregate(Argument->getType())) {
-      Result.push_back(V);
-      continue;
-    }
-    Values Parts;
-    for (const Leaf &L : Layout.leaves(Argument->getType()))
-      Parts.push_back(
-          loadBytes(Graph.offset(V, L.Offset), L.Bytes, L.Type, Argument));
-    Result.push_back(Graph.pure(0, Parts));
+    Result.push_back(Argument->isPRValue() && isAggregate(Argument->getType())
+                         ? loadParts(V, Argument)
+                         : V);
   }
   return Result;
 }
@@ -39,25 +41,97 @@ const Value *Interpreter::readRegister(const Builtin &Meaning,
 }
 
 // Pointer arguments are results, as in sincosf.
+static bool isOutput(const Expr *E) {
+  return E->getType()->isPointerType() &&
+         !E->getType()->getPointeeType().isConstQualified();
+}
+
+void Interpreter::storeOutputs(const Call &C, ArrayRef<const Value *> Arguments,
+                               const Value *Result) {
+  for (const auto &[Argument, V] : llvm::zip(C.Arguments, Arguments))
+    if (isOutput(Argument))
+      fill(V, Argument->getType()->getPointeeType(),
+           Graph.pure(tagOf(Argument), Result), C.Node);
+}
+
+const Value *Interpreter::callTexture(const Call &C) {
+  const Values Arguments = argumentValues(C);
+  Values Inputs;
+  for (const auto &[Argument, V] : llvm::zip(C.Arguments, Arguments))
+    if (!isOutput(Argument))
+      Inputs.push_back(V);
+  const Value *Texel =
+      work(WorkKind::Load, 1,
+           unknown(Graph.opaque(Variation::Thread, Graph.pure(0, Inputs)),
+                   C.Node, "from a texture", C.Callee),
+           C.Node);
+  storeOutputs(C, Arguments, Texel);
+  return returnFrom(C, Texel);
+}
+
+// What a group copies together is coalesced, and has no addresses here.
+const Value *Interpreter::callAsyncCopy(const Call &C) {
+  Values Arguments = argumentValues(C);
+  if (Arguments.size() >= 3 && C.Arguments[0]->getType()->isPointerType()) {
+    const Value *Size = Arguments[2];
+    // It may be wrapped in cuda::aligned_size_t.
+    if (isAggregate(C.Arguments[2]->getType()) && Size->is(Op::Pure))
+      Size = Size->operand();
+    if (Size->is(Op::Constant) && Size->Imm > 0 &&
+        Size->Imm <= MaxAccessBytes) {
+      touch(AccessKind::Load, Arguments[1], Size->Imm, C.Node);
+      touch(AccessKind::Store, Arguments[0], Size->Imm, C.Node);
+    }
+  }
+  effect(EffectKind::Other, C.Node, Arguments);
+  return returnFrom(C, Graph.opaque(Variation::Thread));
+}
+
+// As ptxas does it for sm_90: an operand moves as ldmatrix would move it, and
+// four lanes share each row of an accumulator.
+const Value *Interpreter::callFragment(const Call &C, bool Stores) {
+  const Values Arguments = argumentValues(C);
+  const size_t Pointer = !Stores;
+  if (Arguments.size() >= 3 &&
+      C.Arguments[Pointer]->getType()->isPointerType()) {
+    const int64_t Element =
+        Layout.sizeOf(C.Arguments[Pointer]->getType()->getPointeeType());
+    const Value *Lane = readRegister({Kind::Register, Op::LaneId}, C.Node);
+    auto By = [&](Op Operator, const Value *V, int64_t N) {
+      return Graph.binary(Operator, V, Graph.constant(N));
+    };
+    auto Touch = [&](const Value *Row, const Value *Piece, int64_t Bytes) {
+      touch(
+          Stores ? AccessKind::Store : AccessKind::Load,
+          Graph.binary(
+              Op::Add, Arguments[Pointer],
+              Graph.binary(Op::Add,
+                           By(Op::Mul, Graph.binary(Op::Mul, Row, Arguments[2]),
+                              Element),
+                           By(Op::Mul, Piece, Bytes))),
+          Bytes, C.Node);
+    };
+    if (Arguments.size() == 3 && Element == 2)
+      Touch(By(Op::Rem, Lane, 16), By(Op::Div, Lane, 16), MaxAccessBytes);
+    else if (Arguments.size() == 4 && Arguments[3]->isConstant(0))
+      Touch(By(Op::Div, Lane, 4), By(Op::Rem, Lane, 4), 2 * Element);
+  }
+  effect(EffectKind::Other, C.Node, Arguments);
+  return Graph.undefined();
+}
+
 const Value *Interpreter::callMath(const Call &C, unsigned Cost) {
   const Values Arguments = argumentValues(C);
   Values Inputs;
-  auto IsOutput = [](const Expr *E) {
-    return E->getType()->isPointerType() &&
-           !E->getType()->getPointeeType().isConstQualified();
-  };
   for (const auto &[Argument, V] : llvm::zip(C.Arguments, Arguments))
-    if (!IsOutput(Argument))
+    if (!isOutput(Argument))
       Inputs.push_back(V);
   const bool Real = llvm::any_of(C.Arguments, [](const Expr *E) {
     return E->getType()->isFloatingType();
   });
   const Value *Result = work(Real ? WorkKind::Real : WorkKind::Index, Cost,
                              Graph.pure(tagOf(C.Callee), Inputs), C.Node);
-  for (const auto &[Argument, V] : llvm::zip(C.Arguments, Arguments))
-    if (IsOutput(Argument))
-      store(V, Argument->getType()->getPointeeType(),
-            Graph.pure(tagOf(Argument), Result), C.Node);
+  storeOutputs(C, Arguments, Result);
   return returnFrom(C, Result);
 }
 
@@ -81,8 +155,7 @@ const Value *Interpreter::callMemory(const Call &C, Kind Is) {
     return Graph.undefined();
   }
   if (Is == Kind::Atomic) {
-    record(AccessKind::Atomic, here(C.Node), Address, Arguments[1],
-           Layout.sizeOf(T), T);
+    touch(AccessKind::Atomic, Address, Layout.sizeOf(T), C.Node, Arguments[1]);
     effect(EffectKind::Other, C.Node, Arguments);
     return returnFrom(C, unknown(Graph.opaque(Variation::Thread), C.Node,
                                  "what an atomic returned", C.Callee));
@@ -115,6 +188,12 @@ const Value *Interpreter::callBuiltin(const Call &C, const Builtin &Meaning) {
     return readRegister(Meaning, C.Node);
   case Kind::Math:
     return callMath(C, Meaning.Number);
+  case Kind::Texture:
+    return callTexture(C);
+  case Kind::AsyncCopy:
+    return callAsyncCopy(C);
+  case Kind::Fragment:
+    return callFragment(C, Meaning.Number);
   case Kind::Hint:
     for (const Expr *Argument : C.Arguments)
       skip(Argument);
@@ -136,17 +215,17 @@ const Value *Interpreter::callBuiltin(const Call &C, const Builtin &Meaning) {
     return work(WorkKind::Index, 1,
                 Graph.binary(Meaning.Operator, Arguments[0], Arguments[1]),
                 C.Node);
-  if (Meaning.Is == Kind::Texture)
-    return returnFrom(C, work(WorkKind::Load, 1,
-                              unknown(Graph.opaque(Variation::Thread,
-                                                   Graph.pure(0, Arguments)),
-                                      C.Node, "from a texture", C.Callee),
-                              C.Node));
+  if (Meaning.Is == Kind::MulHigh)
+    return work(WorkKind::Index, 1,
+                Graph.highProduct(Arguments[0], Arguments[1], Meaning.Number),
+                C.Node);
 
   // An argument by reference is read here, and does not escape.
   for (const auto &[Argument, V] : llvm::zip(C.Arguments, Arguments))
     if (Argument->isGLValue())
-      V = load(V, Argument->getType(), Argument);
+      V = isAggregate(Argument->getType())
+              ? loadParts(V, Argument)
+              : load(V, Argument->getType(), Argument);
   effect(Meaning.Is == Kind::Barrier ? EffectKind::Barrier : EffectKind::Other,
          C.Node, Arguments);
   const bool FromOneLane =
@@ -158,50 +237,6 @@ const Value *Interpreter::callBuiltin(const Call &C, const Builtin &Meaning) {
   if (!C.Callee->getReturnType()->isVoidType())
     unknown(Result, C.Node, "from other threads", C.Callee);
   return returnFrom(C, Result);
-}
-
-void Interpreter::executeAsm(const GCCAsmStmt &Asm) {
-  const std::string Text = Asm.getAsmString();
-  const PtxSummary Ptx = summarizePtx(Text);
-
-  Values Outputs, Inputs;
-  for (unsigned I = 0; I < Asm.getNumOutputs(); ++I) {
-    Outputs.push_back(evaluate(Asm.getOutputExpr(I)));
-    if (Asm.isOutputPlusConstraint(I))
-      Inputs.push_back(read(Asm.getOutputExpr(I), Outputs.back()));
-  }
-  for (const Expr *Input : Asm.inputs())
-    Inputs.push_back(evaluate(Input));
-
-  if (!Ptx.Instructions) {
-    for (const Value *Input : Inputs)
-      Model.Sinks.push_back({FalseSinkKind::EmptyAsm, here(&Asm), Input});
-    return;
-  }
-
-  const Builtin Register =
-      Ptx.Register.empty() ? Builtin() : classifyRegister(Ptx.Register);
-  if (Register.Is != Kind::None && Outputs.size() == 1) {
-    assign(Asm.getOutputExpr(0), Outputs[0], readRegister(Register, &Asm));
-    return;
-  }
-
-  const Value *Result = nullptr;
-  if (Ptx.Arithmetic) {
-    Result = work(WorkKind::Real, Ptx.Instructions,
-                  Graph.pure(tagOf(&Asm), Inputs), &Asm);
-    if (Asm.isVolatile() || Outputs.empty())
-      effect(EffectKind::Other, &Asm, Result);
-  } else {
-    effect(Ptx.Barrier && Outputs.empty() ? EffectKind::Barrier
-                                          : EffectKind::Other,
-           &Asm, Inputs);
-    Result = Graph.opaque(Variation::Thread);
-    if (!Outputs.empty())
-      unknown(Result, &Asm, "from inline PTX");
-  }
-  for (const auto &[I, Address] : llvm::enumerate(Outputs))
-    assign(Asm.getOutputExpr(I), Address, I ? Graph.pure(I, Result) : Result);
 }
 
 } // namespace warplint

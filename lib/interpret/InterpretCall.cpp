@@ -88,10 +88,6 @@ const Value *Interpreter::invoke(const Call &C) {
   }
 
   if (!Info.Definition) {
-    // Clang gives std::move and its kin no body.
-    if (C.Callee->getBuiltinID() && C.Callee->isInStdNamespace() &&
-        C.Arguments.size() == 1 && C.Arguments.front()->isGLValue())
-      return evaluate(C.Arguments.front());
     Model.HasBrokenCode |= !Info.Problem.empty();
     // What nvcc does with an intrinsic, or with code that Clang rejected, is
     // not known. A function from another unit is surely called.

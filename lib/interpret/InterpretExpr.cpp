@@ -174,6 +174,12 @@ const Value *Interpreter::fieldAddress(const Value *Record,
                                        const FieldDecl &Field,
                                        const Stmt *Node) {
   const Value *Address = Graph.offset(Record, Layout.offsetOf(Field));
+  if (Record->Base && Record->Base->Owner->In == Space::Global) {
+    const QualType Own = Context.getCanonicalTagType(Field.getParent());
+    QualType &Largest = Records[splitOffset(Record).first];
+    if (Layout.sizeOf(Own) > Layout.sizeOf(Largest))
+      Largest = Own;
+  }
   return Field.getType()->isReferenceType()
              ? load(Address, Field.getType(), Node)
              : Address;

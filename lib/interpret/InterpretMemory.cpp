@@ -42,6 +42,7 @@ Object &Interpreter::declare(const void *Key, QualType T, const Frame *In) {
     O->Whole.Homogeneous = !T->getBaseElementTypeUnsafe()->isRecordType();
   }
   O->Alive = true;
+  O->Declared = Order;
 
   const CXXRecordDecl *Record =
       T->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
@@ -133,8 +134,35 @@ void Interpreter::record(AccessKind Kind, const Point &At, const Value *Address,
     return;
   const int64_t Width = std::min(
       {Bytes, MaxAccessBytes, T->isScalarType() ? Bytes : Layout.alignOf(T)});
-  Model.Accesses.push_back(
-      {Kind, At, Target, Address, Data, Width, Bytes, T.isVolatileQualified()});
+  Access &A = Model.Accesses.emplace_back(Access{
+      Kind, At, Target, Address, Data, Width, Bytes, T.isVolatileQualified()});
+  if (!A.isIn(Space::Global))
+    return;
+  if (const auto It = Restrictors.find(Target); It != Restrictors.end())
+    for (const Object *Holder : It->second)
+      if (Holder->Alive)
+        A.RestrictedSince = std::min(A.RestrictedSince, Holder->Declared);
+  // A member that is an array adds its index to the record's address.
+  for (const Value *Core = splitOffset(Address).first;
+       Core->is(Op::Add) && !A.RecordBytes; Core = Core->lhs())
+    if (const QualType Record = Records.lookup(Core); !Record.isNull()) {
+      A.RecordBytes = Layout.sizeOf(Record);
+      A.RecordAlignment = Layout.alignOf(Record);
+    }
+}
+
+void Interpreter::touch(AccessKind Kind, const Value *Address, int64_t Bytes,
+                        const Stmt *Node, const Value *Data) {
+  if (Address->Forks) {
+    branch(
+        Address->condition(),
+        [&] { touch(Kind, Address->ifTrue(), Bytes, Node, Data); },
+        [&] { touch(Kind, Address->ifFalse(), Bytes, Node, Data); });
+  } else if (!isLocal(Address) && Now.Reachable) {
+    record(Kind, here(Node), Address,
+           Data ? Data : Graph.opaque(Variation::Thread), Bytes,
+           QualType(Context.CharTy).withVolatile());
+  }
 }
 
 const Value *Interpreter::load(const Value *Address, QualType T,
@@ -230,6 +258,10 @@ void Interpreter::storeLocal(const Value *Address, int64_t Bytes,
   });
   if (Target.Lost)
     Graph.lose(Data);
+  if (Target.Variable && Target.Variable->getType().isRestrictQualified())
+    forEachPointee(Data, [&](const Object &Buffer) {
+      Restrictors[&Buffer].insert(&Target);
+    });
   name(Data, Target);
   Model.Assignments.push_back(
       {At, &Target, Memory.write(Now.Memory, Address, Bytes, Data)});

@@ -218,9 +218,13 @@ const Value *Interpreter::evaluateBinary(const BinaryOperator &E) {
   const Expr *LHS = E.getLHS(), *RHS = E.getRHS();
   if (!E.isAssignmentOp()) {
     const Value *Left = evaluate(LHS), *Right = evaluate(RHS);
-    return E.isCommaOp() ? Right
-                         : arithmetic(E.getOpcode(), Left, LHS->getType(),
-                                      Right, RHS->getType(), &E);
+    if (E.isCommaOp())
+      return Right;
+    const Value *Result = arithmetic(E.getOpcode(), Left, LHS->getType(), Right,
+                                     RHS->getType(), &E);
+    if (E.isComparisonOp() && LHS->getType()->isDoubleType())
+      Model.Narrowings.push_back({here(&E), Result});
+    return Result;
   }
 
   const Value *Data = evaluate(RHS), *Address = evaluate(LHS);

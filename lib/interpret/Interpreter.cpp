@@ -52,6 +52,8 @@ void Interpreter::bindKernelParameter(const ParmVarDecl &Parameter) {
         (Path.count('.') > 3 ? "..." + Path.rsplit('.').second.str() : L.Path);
     Model.Names[V] = {Text, &Parameter, 0};
     pointIntoBuffer(*V, V, Text, Scalar ? Parameter.getType() : L.Type);
+    if (V->Base && Scalar && Model.RestrictsParameters)
+      V->Base->Owner->Unaliased = true;
     Memory.write(Now.Memory, Graph.offset(Storage.Address, L.Offset), L.Bytes,
                  V);
   }

@@ -6,6 +6,7 @@
 
 #include "ast/TypeLayout.h"
 #include "interpret/FunctionIndex.h"
+#include "interpret/InlinePtx.h"
 #include "interpret/LocalMemory.h"
 #include "model/KernelModel.h"
 #include "clang/AST/ASTContext.h"
@@ -139,6 +140,9 @@ private:
   void copy(const Value *To, const Value *From, QualType T, const Stmt *Node);
   void record(AccessKind Kind, const Point &At, const Value *Address,
               const Value *Data, int64_t Bytes, QualType T);
+  /// Records an access that one instruction makes as it is written.
+  void touch(AccessKind Kind, const Value *Address, int64_t Bytes,
+             const Stmt *Node, const Value *Data = nullptr);
   void escape(const Value *Pointer, const clang::FunctionDecl *Callee,
               const Stmt *Node);
   void name(const Value *V, const Object &Holder);
@@ -224,9 +228,20 @@ private:
   const Value *callBuiltin(const Call &C, const Builtin &Meaning);
   const Value *callMath(const Call &C, unsigned Cost);
   const Value *callMemory(const Call &C, Builtin::Kind Is);
+  const Value *callTexture(const Call &C);
+  const Value *callAsyncCopy(const Call &C);
+  const Value *callFragment(const Call &C, bool Stores);
+  void storeOutputs(const Call &C, llvm::ArrayRef<const Value *> Arguments,
+                    const Value *Result);
   const Value *readRegister(const Builtin &Meaning, const Stmt *Node);
   Values argumentValues(const Call &C);
+  const Value *loadParts(const Value *Address, const Expr *Aggregate);
+
+  // InterpretAsm.cpp
+  class PtxRegisters;
   void executeAsm(const clang::GCCAsmStmt &Asm);
+  void followPtx(const PtxInstruction &I, PtxRegisters &Registers,
+                 const Stmt *Node);
 
   KernelModel &Model;
   ValueGraph &Graph;
@@ -250,6 +265,12 @@ private:
   std::map<Instance, LoopInfo> Loops;
   llvm::DenseMap<std::pair<const Object *, int64_t>, const Value *> Arrays;
   llvm::DenseMap<const Value *, const clang::FunctionDecl *> FunctionValues;
+  /// By buffer, the `__restrict__` variables that have pointed into it.
+  llvm::DenseMap<const Object *, llvm::SmallSetVector<const Object *, 2>>
+      Restrictors;
+  /// The largest record of which a member was named, by its address without
+  /// the constant.
+  llvm::DenseMap<const Value *, QualType> Records;
 
   unsigned Order = 0, Steps = 0, Nesting = 0, LoopDepth = 0;
   std::string Failure;

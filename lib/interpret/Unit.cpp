@@ -2,11 +2,13 @@
 #include "ast/SourceQueries.h"
 #include "interpret/Interpreter.h"
 #include "model/Liveness.h"
+#include "target/Nvcc.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclFriend.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
 
@@ -202,14 +204,40 @@ void Unit::findLostKernels() {
   }
 }
 
+/// A kernel's own attributes override the command's limit.
+static void readLimits(KernelModel &Model, const ParseLog &Log) {
+  auto Positive = [&](const Expr *E) {
+    return std::max<int64_t>(
+        E ? integerConstant(*E, Model.Kernel->getASTContext()).value_or(0) : 0,
+        0);
+  };
+  int64_t Registers = 0;
+  llvm::to_integer(Log.Defines.lookup(MaxRegistersMacro), Registers);
+  if (const auto *Bounds = Model.Kernel->getAttr<CUDALaunchBoundsAttr>())
+    if (const int64_t Threads = Positive(Bounds->getMaxThreads());
+        Threads && Threads <= MaxBlockThreads) {
+      Model.MaxThreads = Threads;
+      const int64_t Resident =
+          Threads * std::max<int64_t>(Positive(Bounds->getMinBlocks()), 1);
+      // ptxas ignores a number of blocks that no multiprocessor holds.
+      Registers = MaxBlockRegisters /
+                  (Resident <= ReferenceGpu.ThreadsPerMultiprocessor ? Resident
+                                                                     : Threads);
+    }
+  for (const AnnotateAttr *Mark : Model.Kernel->specific_attrs<AnnotateAttr>())
+    if (Mark->getAnnotation() == "warplint::maxnreg" && Mark->args_size())
+      Registers = Positive(*Mark->args_begin());
+  if (Registers > 0)
+    Model.MaxRegisters =
+        std::clamp(Registers, MinThreadRegisters, MaxThreadRegisters);
+  Model.RestrictsParameters = Log.Defines.contains(RestrictMacro);
+}
+
 llvm::Expected<std::unique_ptr<KernelModel>> Unit::buildModel(const Kernel &K) {
   auto Model = std::make_unique<KernelModel>();
   Model->Kernel = K.Function;
   Model->Launches = launchesOf(*K.Function);
-  if (const auto *Bounds = K.Function->getAttr<CUDALaunchBoundsAttr>())
-    if (const auto N = integerConstant(*Bounds->getMaxThreads(), Context);
-        N >= 1 && N <= MaxBlockThreads)
-      Model->MaxThreads = N;
+  readLimits(*Model, Log);
 
   if (llvm::Error Failure = Interpreter(*Model, Functions, Layout).run())
     return std::move(Failure);

@@ -61,6 +61,8 @@ struct Object {
   const Frame *Scope = nullptr;
   Region Whole;
   const Value *Address = nullptr;
+  /// The Order at which it last came into scope.
+  unsigned Declared = 0;
   bool HasArray = false;
   /// In scope at the point being interpreted.
   bool Alive = false;
@@ -115,11 +117,25 @@ struct Access {
   /// The bytes that one instruction moves, and that all of them move.
   int64_t Width = 0;
   int64_t Bytes = 0;
+  /// The compiler must make it as it is written.
   bool Volatile = false;
+  /// The Order from which it goes through a `__restrict__` variable.
+  unsigned RestrictedSince = UINT_MAX;
+  /// The size and alignment of the record whose member it is; 0 for none.
+  int64_t RecordBytes = 0, RecordAlignment = 0;
 
   bool isLoad() const { return Kind == AccessKind::Load; }
   bool isIn(Space S) const { return Target && Target->In == S; }
 };
+
+/// Whether nvcc must allow for two accesses in \p L, to known buffers, to meet.
+inline bool mayAlias(const Access &A, const Access &B, const Loop &L) {
+  auto IsApart = [&](const Access &X) {
+    return X.Target->Unaliased || X.RestrictedSince < L.At.Order;
+  };
+  return !IsApart(A) && !IsApart(B) &&
+         (A.Target == B.Target || !A.Target->Variable || !B.Target->Variable);
+}
 
 enum class WorkKind : uint8_t { Index, Bits, Real, Load };
 
@@ -166,9 +182,10 @@ struct FalseSink {
   const Value *Data = nullptr;
 };
 
-/// A `double` that is implicitly converted to `float`.
+/// A `double` that is implicitly converted to `float`, or compared.
 struct Narrowing {
-  /// Its node is the `double` expression, or a compound assignment.
+  /// Its node is the `double` expression, a compound assignment or a
+  /// comparison.
   Point At;
   const Value *Result = nullptr;
 };
@@ -203,6 +220,10 @@ struct KernelModel {
   llvm::ArrayRef<Launch> Launches;
   /// From `__launch_bounds__`.
   std::optional<int64_t> MaxThreads;
+  /// What that, `__maxnreg__` and `-maxrregcount` leave a thread.
+  int64_t MaxRegisters = MaxThreadRegisters;
+  /// nvcc is given `--restrict`.
+  bool RestrictsParameters = false;
   ValueGraph Graph;
   std::deque<Frame> Frames;
   std::deque<Object> Objects;

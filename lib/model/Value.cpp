@@ -172,6 +172,14 @@ const Value *ValueGraph::binary(Op Kind, const Value *A, const Value *B) {
   return derive(Kind, 0, A, B);
 }
 
+const Value *ValueGraph::highProduct(const Value *A, const Value *B,
+                                     int64_t Bits) {
+  lose(A);
+  lose(B);
+  // Folding would lose the upper half.
+  return derive(Op::Shr, 0, derive(Op::Mul, 0, A, B), constant(Bits));
+}
+
 const Value *ValueGraph::truth(const Value *V) {
   return V->isCondition() ? V : negate(binary(Op::Equal, V, constant(0)));
 }

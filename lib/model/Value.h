@@ -158,6 +158,8 @@ public:
   const Value *undefined() { return leaf(Op::Undefined); }
   const Value *binary(Op Kind, const Value *A, const Value *B);
   const Value *offset(const Value *Pointer, int64_t Bytes);
+  /// The upper half of a product of integers with that many \p Bits.
+  const Value *highProduct(const Value *A, const Value *B, int64_t Bits);
   const Value *negate(const Value *Condition);
   const Value *truth(const Value *V);
   const Value *select(const Value *If, const Value *Then, const Value *Else);

@@ -1,5 +1,6 @@
 #include "project/NvccFlags.h"
 #include "project/Paths.h"
+#include "target/Nvcc.h"
 #include "clang/Options/Options.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Option/ArgList.h"
@@ -20,6 +21,9 @@ enum class Role : uint8_t {
   Architecture, ///< The value is one.
   Gencode,      ///< The value has one after "arch=".
   Rdc,
+  Registers,
+  PtxasFlags,
+  HostCompiler,
   Stream,
 };
 
@@ -47,6 +51,10 @@ constexpr Option Options[] = {
     {"generate-code gencode", Role::Gencode},
     {"relocatable-device-code rdc", Role::Rdc},
     {"default-stream", Role::Stream},
+    {"restrict", Role::Switch, "-D__WARPLINT_RESTRICT__"},
+    {"maxrregcount", Role::Registers},
+    {"ptxas-options Xptxas", Role::PtxasFlags},
+    {"compiler-bindir ccbin", Role::HostCompiler},
     {"device-c dc", Role::Switch, "-D__CUDACC_RDC__"},
     {"extensible-whole-program ewp", Role::Switch, "-D__CUDACC_EWP__"},
     {"extended-lambda expt-extended-lambda", Role::Switch,
@@ -66,7 +74,7 @@ constexpr Option Options[] = {
      "fdevice-syntax-only keep save-temps clean-targets clean no-align-double "
      "no-device-link nodlink use_fast_math extra-device-vectorization "
      "disable-warnings w keep-device-functions source-in-ptx src-in-ptx "
-     "restrict Wreorder Wdefault-stream-launch Wmissing-launch-bounds "
+     "Wreorder Wdefault-stream-launch Wmissing-launch-bounds "
      "Wext-lambda-captures-this Wno-deprecated-declarations "
      "Wno-deprecated-gpu-targets resource-usage res-usage no-compress "
      "compile-as-tools-patch astoolspatch list-gpu-code code-ls list-gpu-arch "
@@ -75,16 +83,16 @@ constexpr Option Options[] = {
      "reloc-ptx jobserver help h version V",
      Role::Switch},
     {"dependency-output MF output-file o library l library-path L "
-     "output-directory odir compiler-bindir ccbin archiver-binary arbin cudart "
+     "output-directory odir archiver-binary arbin cudart "
      "cudadevrt libdevice-directory ldir target-directory target-dir "
      "optimization-info opt-info optimize O Ofast-compile Ofc dopt "
      "ftemplate-backtrace-limit machine m linker-options Xlinker "
-     "archive-options Xarchive ptxas-options Xptxas nvlink-options Xnvlink "
+     "archive-options Xarchive nvlink-options Xnvlink "
      "Xcudafe Xfatbin Xcicc static-global-template-stub "
      "device-entity-has-hidden-visibility threads t split-compile "
      "split-compile-extended fdevice-time-trace keep-dir time run-args "
      "input-drive-prefix idp dependency-drive-prefix ddp drive-prefix dp "
-     "dependency-target-name MT gpu-code code entries e maxrregcount ftz "
+     "dependency-target-name MT gpu-code code entries e ftz "
      "prec-div prec-sqrt fmad Werror qpp-config diag-error diag-suppress "
      "diag-warn host-linker-script hls brief-diagnostics brief-diag "
      "jump-table-density jtd device-stack-protector compress-mode "
@@ -191,6 +199,12 @@ private:
     return read(splitWords((*Buffer)->getBuffer()));
   }
 
+  /// If \p Text starts with one.
+  void defineNumber(StringRef Macro, StringRef Text) {
+    if (unsigned N = 0; !Text.consumeInteger(10, N))
+      Rewritten.push_back(("-D" + Macro + "=" + Twine(N)).str());
+  }
+
   Error apply(const Option &Known, StringRef Value) {
     if (Known.Meaning == Role::Switch && !Known.Becomes.empty())
       Rewritten.push_back(Known.Becomes.str());
@@ -198,6 +212,17 @@ private:
       Rewritten.emplace_back("-D__CUDACC_RDC__");
     if (Known.Meaning == Role::Stream && Value == "per-thread")
       Rewritten.emplace_back("-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1");
+    if (Known.Meaning == Role::Registers)
+      defineNumber(MaxRegistersMacro, Value);
+    if (Known.Meaning == Role::PtxasFlags)
+      defineNumber(MaxRegistersMacro,
+                   Value.split("maxrregcount").second.ltrim("=, "));
+    if (const StringRef Host = Value.substr(Value.rfind('/') + 1);
+        Known.Meaning == Role::HostCompiler) {
+      if (Host.contains("clang"))
+        Rewritten.emplace_back("-D__WARPLINT_HOST_CLANG__");
+      defineNumber("__WARPLINT_HOST_GCC__", Host.rsplit('-').second);
+    }
     if (Known.Meaning == Role::Architecture)
       Result.Architectures.push_back(Value.str());
     if (Known.Meaning == Role::Gencode)

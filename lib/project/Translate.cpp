@@ -232,8 +232,9 @@ Expected<Translation> translate(const CompileCommand &Command) {
                                 is_contained(C.Flags, "-nogpuinc"));
   if (!OwnHeaders)
     append_values(Flags, "-include",
-                  Result.Cuda ? "__clang_cuda_runtime_wrapper.h"
-                              : "cuda_runtime.h");
+                  !Result.Cuda            ? "cuda_runtime.h"
+                  : C.Is == Family::Clang ? "__clang_cuda_runtime_wrapper.h"
+                                          : "nvcc_prelude.h");
   if (C.Is == Family::Clang) {
     append_range(Flags, passThrough(C.Flags, Command));
   } else {

@@ -13,6 +13,9 @@ namespace warplint {
 /// copy.
 constexpr int64_t MaxCopiedParameterBytes = 128;
 
+/// ptxas raises a lower limit on a thread's registers to this.
+constexpr int64_t MinThreadRegisters = 24;
+
 /// `#pragma unroll` unrolls a loop whose trip count is only bounded up to this.
 constexpr int64_t MaxBoundedUnrollTrips = 256;
 
@@ -26,6 +29,8 @@ constexpr int64_t MaxSelectLength = 128;
 /// The instructions that a call to the maths library takes, roughly, counted in
 /// the PTX of its `float` form.
 namespace instructions {
+/// Integer `/` and `%` by a run-time value, counted in the machine code.
+constexpr unsigned IntegerDivision = 20;
 constexpr unsigned FastMath = 4, Division = 8, Exp = 16, Log = 28, Pow = 64,
                    Sin = 110;
 } // namespace instructions
@@ -39,6 +44,10 @@ constexpr unsigned MinGridConstantArchitecture = 70;
 /// A unit is parsed for its newest architecture. If it is also built for one
 /// below that limit, this macro holds that one's `__CUDA_ARCH__`.
 constexpr const char *OldestArchitectureMacro = "__WARPLINT_OLDEST_ARCH__";
+
+/// Macros that stand for `--restrict` and `-maxrregcount`.
+constexpr const char *RestrictMacro = "__WARPLINT_RESTRICT__";
+constexpr const char *MaxRegistersMacro = "__WARPLINT_MAX_REGISTERS__";
 
 } // namespace warplint
 

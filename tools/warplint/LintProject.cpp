@@ -1,5 +1,5 @@
 #include "tools/warplint/LintProject.h"
-#include "dialect/PragmaMacros.h"
+#include "dialect/ParseLog.h"
 #include "project/Paths.h"
 #include "project/Preambles.h"
 #include "project/Recipes.h"
@@ -84,7 +84,7 @@ lintEach(std::vector<Job> Jobs, const Options &Given, const Overlay &Texts) {
   showProgress(0, Pending.size(), "");
   const std::vector<Preamble> Preambles =
       Store
-          ? preparePreambles(Pending, *Store, Given.Limits, acceptPragmaMacros)
+          ? preparePreambles(Pending, *Store, Given.Limits, preprocessLikeNvcc)
           : std::vector<Preamble>(Pending.size());
   auto Lint = [&](size_t I) {
     const Job &Unit = *Pending[I];
