@@ -40,6 +40,14 @@ bool isInLibrary(const Decl &D) {
   return D.getASTContext().getSourceManager().isInSystemHeader(D.getLocation());
 }
 
+bool isStandard(const Decl &D) {
+  for (const DeclContext *Scope = D.getDeclContext(); Scope;
+       Scope = Scope->getParent())
+    if (Scope->isStdNamespace())
+      return true;
+  return false;
+}
+
 bool isLibraryRecord(QualType T) {
   // A template's arguments are the user's choice, and so is a vector type. What
   // one instruction can move, such as a `__half`, is a number like any other.

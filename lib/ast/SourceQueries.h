@@ -20,6 +20,8 @@ bool isHostClock(const clang::FunctionDecl &Function);
 
 /// Whether \p D is in a system header.
 bool isInLibrary(const clang::Decl &D);
+/// Whether it is anywhere in namespace std.
+bool isStandard(const clang::Decl &D);
 
 /// Whether \p T is a record whose layout a library fixes, as curandState is.
 bool isLibraryRecord(clang::QualType T);

@@ -70,9 +70,16 @@ private:
                                         }),
                         Between);
     };
-    Out << formatv("  launch at {0}: block {1}, arguments ({2}){3}\n",
-                   Print.place(L.Location), List(L.Block, "x"),
-                   List(L.Arguments, ", "), L.Timed ? ", timed" : "");
+    std::vector<std::optional<int64_t>> Arguments(Model.Kernel->getNumParams());
+    for (const auto &[Slot, N] : L.Arguments)
+      if (!Model.Kernel->getParamDecl(parameterOf(Slot))
+               ->getType()
+               ->isRecordType())
+        Arguments[parameterOf(Slot)] = N;
+    Out << formatv("  launch at {0}: grid {1}, block {2}, arguments ({3}){4}\n",
+                   Print.place(L.Location), List(L.Grid, "x"),
+                   List(L.Block, "x"), List(Arguments, ", "),
+                   L.Timed ? ", timed" : "");
   }
 
   void loop(const Loop &L) {

@@ -71,12 +71,14 @@ Lanes Warp::compute(const Value *V) {
   case Op::BlockDim:
     return splat(Config.Block[V->Imm]);
   case Op::Argument:
-    if (const auto &Given = Config.From->Arguments;
-        V->Imm >= 0 && static_cast<size_t>(V->Imm) < Given.size() &&
-        Given[V->Imm])
-      return splat(*Given[V->Imm]);
-    [[fallthrough]];
+    if (const auto Given = Config.From->Arguments.find(V->Imm);
+        Given != Config.From->Arguments.end())
+      return splat(Given->second);
+    return standIn(V->Id, V);
   case Op::GridDim:
+    if (const std::optional<int64_t> Given = Config.From->Grid[V->Imm])
+      return splat(*Given);
+    [[fallthrough]];
   case Op::Address:
     return standIn(V->Id, V);
   case Op::Counter:

@@ -9,14 +9,6 @@ using namespace clang;
 
 namespace warplint {
 
-static bool isStandard(const Decl &D) {
-  for (const DeclContext *Scope = D.getDeclContext(); Scope;
-       Scope = Scope->getParent())
-    if (Scope->isStdNamespace())
-      return true;
-  return false;
-}
-
 /// Whether \p Callee only hands out what a smart pointer points to.
 static bool isDereference(const FunctionDecl &Callee) {
   return Callee.getOverloadedOperator() == OO_Arrow ||

@@ -1,153 +1,343 @@
 #include "host/HostValues.h"
 #include "ast/SourceQueries.h"
 #include "model/Source.h"
+#include "clang/AST/ASTLambda.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 
 namespace warplint {
 
-constexpr unsigned MaxSteps = 100000, MaxDepth = 32;
+/// For one question.
+constexpr unsigned MaxSteps = 400, MaxDepth = 120;
 
-HostValues::HostValues(const FunctionDecl &Function)
-    : Context(Function.getASTContext()), Parents(Function.getBody()) {
-  forEachNode(*Function.getBody(), [&](const Stmt &S) {
-    if (const auto *Reference = dyn_cast<DeclRefExpr>(&S))
-      Uses[Reference->getDecl()].push_back(Reference);
-  });
+/// The values that different paths give.
+class HostValues::Alternatives {
+public:
+  explicit Alternatives(const HostValues &Owner) : Owner(Owner) {}
+
+  /// Returns whether further ones could still matter.
+  bool add(const HostValue &V) {
+    if (std::exchange(Empty, false)) {
+      Result = V;
+    } else {
+      Result.Number = Result.Number == V.Number ? V.Number : std::nullopt;
+      Result.IsStride |= V.IsStride;
+      Result.NeedsCaller |= V.NeedsCaller;
+      for (const FunctionDecl *Function : V.Functions)
+        if (!llvm::is_contained(Result.Functions, Function))
+          Result.Functions.push_back(Function);
+    }
+    return Result.Number || Owner.WantsFunctions;
+  }
+
+  HostValue Result;
+
+private:
+  const HostValues &Owner;
+  bool Empty = true;
+};
+
+static HostValue known(std::optional<int64_t> N) {
+  HostValue V;
+  V.Number = N;
+  return V;
+}
+
+static SmallVector<Selector> prepend(Selector First, Selectors Rest) {
+  SmallVector<Selector> Path{First};
+  llvm::append_range(Path, Rest);
+  return Path;
+}
+
+HostValue HostValues::number(const Expr &E, Selectors Part,
+                             const HostScope &In) {
+  Steps = 0;
+  return evaluate(&E, Part, In);
+}
+
+HostValue HostValues::functions(const Expr &E, const HostScope &In) {
+  const llvm::SaveAndRestore Mode(WantsFunctions, true);
+  return number(E, {}, In);
+}
+
+const HostWrites &HostValues::writesIn(const FunctionDecl &Function) {
+  return Writes.try_emplace(&Function, Function).first->second;
 }
 
 /// The operand of a node that passes it on unchanged.
 static const Expr *passedOn(const Expr &E) {
   if (const auto *Cast = dyn_cast<CastExpr>(&E))
-    return Cast->getSubExpr();
+    return Cast->getCastKind() == CK_IntegralToBoolean ||
+                   Cast->getCastKind() == CK_FloatingToIntegral
+               ? nullptr
+               : Cast->getSubExpr();
   if (const auto *Temporary = dyn_cast<MaterializeTemporaryExpr>(&E))
     return Temporary->getSubExpr();
+  if (const auto *Constant = dyn_cast<ConstantExpr>(&E))
+    return Constant->getSubExpr();
   if (const auto *Unary = dyn_cast<UnaryOperator>(&E);
-      Unary && Unary->getOpcode() == UO_AddrOf)
+      Unary &&
+      (Unary->getOpcode() == UO_AddrOf || Unary->getOpcode() == UO_Deref))
     return Unary->getSubExpr();
   if (const auto *Construct = dyn_cast<CXXConstructExpr>(&E);
       Construct && Construct->getConstructor()->isCopyOrMoveConstructor())
     return Construct->getArg(0);
-  return transparentOperand(E);
+  if (const auto *Binary = dyn_cast<BinaryOperator>(&E);
+      Binary && (Binary->isCommaOp() || Binary->getOpcode() == BO_Assign))
+    return Binary->getRHS();
+  const Expr *Forwarded = HostCall(E).forwarded();
+  return Forwarded ? Forwarded : transparentOperand(E);
 }
 
-static const Expr *stripped(const Expr *E) {
+HostValue HostValues::evaluate(const Expr *E, Selectors Part,
+                               const HostScope &In) {
+  const llvm::SaveAndRestore Deeper(Depth, Depth + 1);
+  if (!E || Depth > MaxDepth || ++Steps > MaxSteps || E->containsErrors() ||
+      E->isInstantiationDependent())
+    return {};
   while (const Expr *Inner = passedOn(*E))
     E = Inner;
-  return E;
+
+  if (const auto *Name = dyn_cast<DeclRefExpr>(E)) {
+    if (const auto *Variable = dyn_cast<VarDecl>(Name->getDecl()))
+      return valueAt(Name, Variable, Part, In);
+    if (const auto *Function = dyn_cast<FunctionDecl>(Name->getDecl()))
+      return {std::nullopt, {Function}};
+  }
+  if (isa<CXXThisExpr>(E))
+    return valueAt(E, nullptr, Part, In);
+  if (const auto *Member = dyn_cast<MemberExpr>(E)) {
+    if (const auto *Field = dyn_cast<FieldDecl>(Member->getMemberDecl()))
+      return evaluate(Member->getBase(), prepend({Field}, Part), In);
+    if (const auto *Static = dyn_cast<VarDecl>(Member->getMemberDecl()))
+      return valueAt(Member, Static, Part, In);
+  }
+  if (const auto *Subscript = dyn_cast<ArraySubscriptExpr>(E)) {
+    const int64_t Index = evaluate(Subscript->getIdx(), {}, In)
+                              .Number.value_or(Selector::AnyIndex);
+    return evaluate(Subscript->getBase(), prepend({nullptr, Index}, Part), In);
+  }
+  if (const auto *List = dyn_cast<InitListExpr>(E))
+    return evaluateList(*List, Part, In);
+  if (const auto *Lambda = dyn_cast<LambdaExpr>(E);
+      Lambda && !Part.empty() && Part.front().Field &&
+      Part.front().Field->getParent() == Lambda->getLambdaClass())
+    return evaluate(
+        Lambda->capture_init_begin()[Part.front().Field->getFieldIndex()],
+        Part.drop_front(), In);
+  if (isa<CallExpr, CXXConstructExpr>(E))
+    return evaluateCall(*E, Part, In);
+  if (isa<BinaryOperator, ConditionalOperator>(E))
+    return evaluateOperator(*E, Part, In);
+  return known(Part.empty() ? integerConstant(*E, In.Function->getASTContext())
+                            : std::nullopt);
 }
 
-const Expr *HostValues::origin(const Expr &E) {
-  const Expr *Result = stripped(&E);
-  for (unsigned I = 0; I < MaxDepth && isa<DeclRefExpr>(Result); ++I)
-    if (const Expr *Source = definition(*cast<DeclRefExpr>(Result), "").Source)
-      Result = stripped(Source);
-    else
-      break;
+static HostValue combine(Op Operator, const HostValue &A, const HostValue &B) {
+  HostValue Result =
+      known(A.Number && B.Number ? applyOperator(Operator, *A.Number, *B.Number)
+                                 : std::nullopt);
+  Result.NeedsCaller = !Result.Number && (A.Number || A.NeedsCaller) &&
+                       (B.Number || B.NeedsCaller);
   return Result;
 }
 
-const Expr *HostValues::field(const Expr &E, StringRef Field) {
-  const auto *Use = dyn_cast<DeclRefExpr>(stripped(&E));
-  const Definition Found = Use ? definition(*Use, Field) : Definition();
-  return Found.OfField ? Found.Source : nullptr;
+HostValue HostValues::evaluateOperator(const Expr &E, Selectors Part,
+                                       const HostScope &In) {
+  if (const auto *Choice = dyn_cast<ConditionalOperator>(&E)) {
+    const HostValue If = evaluate(Choice->getCond(), {}, In);
+    if (If.Number)
+      return evaluate(*If.Number ? Choice->getTrueExpr()
+                                 : Choice->getFalseExpr(),
+                      Part, In);
+    Alternatives Arms(*this);
+    Arms.add(evaluate(Choice->getTrueExpr(), Part, In));
+    Arms.add(evaluate(Choice->getFalseExpr(), Part, In));
+    Arms.Result.NeedsCaller |=
+        If.NeedsCaller && !Arms.Result.Number && !WantsFunctions;
+    return Arms.Result;
+  }
+  const auto &Binary = cast<BinaryOperator>(E);
+  const BinaryOperatorKind Kind = Binary.getOpcode();
+  if (!Binary.getLHS()->getType()->isIntegralOrEnumerationType() ||
+      !E.getType()->isIntegerType() || Binary.isAssignmentOp() ||
+      Binary.isLogicalOp())
+    return known(integerConstant(E, In.Function->getASTContext()));
+  HostValue A = evaluate(Binary.getLHS(), {}, In);
+  HostValue B = A.Number || A.NeedsCaller ? evaluate(Binary.getRHS(), {}, In)
+                                          : HostValue();
+  if (Kind == BO_GT || Kind == BO_LE)
+    std::swap(A, B);
+  const HostValue Result = combine(operatorFor(Kind), A, B);
+  return Kind == BO_NE || Kind == BO_LE || Kind == BO_GE
+             ? combine(Op::Equal, Result, known(0))
+             : Result;
 }
 
-HostValues::Number HostValues::evaluate(const Expr *E, int Axis) {
-  const llvm::SaveAndRestore Deeper(Depth, Depth + 1);
-  if (!E || Depth > MaxDepth || ++Steps > MaxSteps || E->containsErrors())
-    return std::nullopt;
-  if (const Number N = Axis == Scalar ? integerConstant(*E, Context) : Number())
-    return N;
-  if (const Expr *Inner = passedOn(*E))
-    return evaluate(Inner, Axis);
-
-  constexpr StringRef Axes = "xyz";
-  if (const auto *Use = dyn_cast<DeclRefExpr>(E)) {
-    const Definition Found =
-        definition(*Use, Axis == Scalar ? "" : Axes.substr(Axis, 1));
-    return evaluate(Found.Source, Found.OfField ? Scalar : Axis);
-  }
-  if (const auto *Member = dyn_cast<MemberExpr>(E)) {
-    const auto *Field = dyn_cast<FieldDecl>(Member->getMemberDecl());
-    if (!Field || Member->isArrow())
-      return std::nullopt;
-    return Field->getParent()->getName() == "dim3"
-               ? evaluate(Member->getBase(),
-                          static_cast<int>(Field->getFieldIndex()))
-               : evaluate(field(*Member->getBase(), Field->getName()), Axis);
-  }
-  if (const auto *Construct = dyn_cast<CXXConstructExpr>(E);
-      Construct && Axis != Scalar && Construct->getNumArgs() == 3)
-    return evaluate(Construct->getArg(Axis), Scalar);
-  if (const auto *Binary = dyn_cast<BinaryOperator>(E);
-      Binary && Axis == Scalar && E->getType()->isIntegerType() &&
-      (Binary->isAdditiveOp() || Binary->isMultiplicativeOp() ||
-       Binary->isShiftOp())) {
-    const Number A = evaluate(Binary->getLHS(), Scalar);
-    const Number B = A ? evaluate(Binary->getRHS(), Scalar) : Number();
-    if (A && B)
-      return applyOperator(operatorFor(Binary->getOpcode()), *A, *B);
-  }
-  return std::nullopt;
-}
-
-bool HostValues::dominates(const Stmt *Write, const Stmt *Use) const {
-  const Stmt *Block = Parents.getParent(Write);
-  if (isa_and_nonnull<ExprWithCleanups>(Block))
-    Block = Parents.getParent(Write = Block);
-  const auto *For = dyn_cast_or_null<ForStmt>(Block);
-  if (For ? For->getInit() != Write : !isa_and_nonnull<CompoundStmt>(Block))
-    return false;
-  while (Use && Parents.getParent(Use) != Block)
-    Use = Parents.getParent(Use);
-  return Use && Use != Write;
-}
-
-HostValues::Definition HostValues::definition(const DeclRefExpr &Use,
-                                              StringRef Field) {
-  const auto *Variable = dyn_cast<VarDecl>(Use.getDecl());
-  if (!Variable || Variable->getType()->isReferenceType())
+HostValue HostValues::evaluateCall(const Expr &E, Selectors Part,
+                                   const HostScope &In) {
+  const HostCall Call(E);
+  if (!Call.Callee)
     return {};
-  Definition Last{isa<ParmVarDecl>(Variable) ? nullptr
-                                             : Variable->getAnyInitializer()};
-  if (Variable->getType().isConstQualified())
-    return Last;
-  if (!Variable->hasLocalStorage())
-    return {};
+  const StringRef Name =
+      Call.Callee->getIdentifier() ? Call.Callee->getName() : "";
+  if ((Name == "min" || Name == "max") && Call.Arguments.size() == 2 &&
+      Part.empty())
+    return combine(Name == "min" ? Op::Min : Op::Max,
+                   evaluate(Call.Arguments[0], {}, In),
+                   evaluate(Call.Arguments[1], {}, In));
+  if (Call.Object && (Name == "stride" || Name == "strides"))
+    return {std::nullopt, {}, /*IsStride=*/true};
+  if (Call.Object && Call.Callee->getOverloadedOperator() == OO_Subscript &&
+      evaluate(Call.Object, {}, In).IsStride)
+    return {std::nullopt, {}, /*IsStride=*/true};
+  if (Call.Callee->isConstexpr() && Part.empty())
+    if (const std::optional<int64_t> N =
+            integerConstant(E, In.Function->getASTContext()))
+      return known(N);
 
-  for (const DeclRefExpr *Other : Uses[Variable]) {
-    // A lambda may run after the writes that follow it.
-    if (Other == &Use && !Use.refersToEnclosingVariableOrCapture())
-      break;
-    if (++Steps > MaxSteps)
-      return {};
-    const Stmt *Place = Other, *User = Parents.getParentIgnoreParens(Other);
-    if (const auto *Member = dyn_cast_or_null<MemberExpr>(User)) {
-      if (!Field.empty() && isa<FieldDecl>(Member->getMemberDecl()) &&
-          Member->getMemberDecl()->getName() != Field)
-        continue;
-      User = Parents.getParentIgnoreParens(Place = Member);
+  const FunctionDecl *Body = nullptr;
+  const auto *Method = dyn_cast<CXXMethodDecl>(Call.Callee);
+  if (!Call.Callee->getBody(Body) || Body->isInvalidDecl() ||
+      (Method && Method->isVirtual()))
+    return {};
+  const HostScope Inside{Body, &E, &In};
+  if (isa<CXXConstructorDecl>(Body))
+    return Part.empty() ? HostValue() : valueAt(nullptr, nullptr, Part, Inside);
+  Alternatives Returned(*this);
+  SmallVector<const Stmt *> Stack{Body->getBody()};
+  while (!Stack.empty()) {
+    const Stmt *S = Stack.pop_back_val();
+    if (const auto *Return = dyn_cast_or_null<ReturnStmt>(S)) {
+      if (!Returned.add(evaluate(Return->getRetValue(), Part, Inside)))
+        break;
+    } else if (S && !isa<Expr, DeclStmt>(S)) {
+      llvm::append_range(Stack, S->children());
     }
-    if (const auto *Cast = dyn_cast_or_null<ImplicitCastExpr>(User);
-        Cast && (Cast->getCastKind() == CK_LValueToRValue ||
-                 Cast->getType().isConstQualified()))
-      continue;
-
-    const auto *Assign = dyn_cast_or_null<BinaryOperator>(User);
-    const auto *Copy = dyn_cast_or_null<CXXOperatorCallExpr>(User);
-    const Expr *Source = nullptr;
-    if (Assign && Assign->getOpcode() == BO_Assign && Assign->getLHS() == Place)
-      Source = Assign->getRHS();
-    else if (Copy && Copy->getOperator() == OO_Equal &&
-             Copy->getArg(0) == Place)
-      Source = Copy->getArg(1);
-    const bool Known =
-        Source && dominates(User, &Use) && (Place == Other || !Field.empty());
-    Last = {Known ? Source : nullptr, Place != Other};
   }
-  return Last;
+  return Returned.Result;
+}
+
+static bool hasField(QualType T, const FieldDecl &Field) {
+  const CXXRecordDecl *Class = T->getAsCXXRecordDecl();
+  const auto *Owner = cast<CXXRecordDecl>(Field.getParent());
+  return Class && Class->hasDefinition() &&
+         (declaresSameEntity(Class, Owner) || Class->isDerivedFrom(Owner));
+}
+
+HostValue HostValues::evaluateList(const InitListExpr &List, Selectors Part,
+                                   const HostScope &In) {
+  const ArrayRef<Expr *> Inits = List.inits();
+  if (Part.empty() || List.isTransparent())
+    return Inits.size() == 1 ? evaluate(Inits.front(), Part, In) : HostValue();
+  const auto [Field, Index] = Part.front();
+  if (!Field) {
+    Alternatives Elements(*this);
+    for (const auto &[I, Init] : llvm::enumerate(Inits))
+      if (List.getType()->isArrayType() &&
+          (Index == Selector::AnyIndex || static_cast<size_t>(Index) == I) &&
+          !Elements.add(evaluate(Init, Part.drop_front(), In)))
+        break;
+    return Elements.Result;
+  }
+  const CXXRecordDecl *Class = List.getType()->getAsCXXRecordDecl();
+  if (!Class || Class->isUnion())
+    return {};
+  for (const Expr *Base : Inits.take_front(Class->getNumBases()))
+    if (hasField(Base->getType(), *Field))
+      return evaluate(Base, Part, In);
+  const size_t Place = Class->getNumBases() + Field->getFieldIndex();
+  return Field->getParent() == Class && Place < Inits.size()
+             ? evaluate(Inits[Place], Part.drop_front(), In)
+             : HostValue();
+}
+
+HostValue HostValues::valueAt(const Stmt *Use, const VarDecl *Variable,
+                              Selectors Part, const HostScope &In, bool Later) {
+  const llvm::SaveAndRestore Deeper(Depth, Depth + 1);
+  if (Depth > MaxDepth || ++Steps > MaxSteps)
+    return {};
+  if (Variable) {
+    if (const std::optional<int64_t> N = constantValue(*Variable))
+      return known(N);
+    const QualType T = Variable->getType().getNonReferenceType();
+    if (T.isConstQualified() && (Part.empty() || !T->isPointerType()))
+      return initialValue(Variable, Part, In);
+    // Any function may change it. The kernels that it starts with are launched.
+    if (!Variable->hasLocalStorage() && !WantsFunctions)
+      return {};
+  }
+
+  Alternatives Found(*this);
+  const bool ReachesStart =
+      writesIn(*In.Function)
+          .before(Use, Variable, Part, Later, [&](const HostWrites::Write &W) {
+            const Selectors Rest = Part.drop_front(W.Depth);
+            const FunctionDecl *Body = nullptr;
+            if (W.Helper && HostCall(*W.Helper).Callee->getBody(Body))
+              return Found.add(
+                  valueAt(nullptr, W.Parameter, Rest, {Body, W.Helper, &In}));
+            return Found.add(evaluate(W.Source, Rest, In));
+          });
+  if (ReachesStart && (!Variable || isa<ParmVarDecl>(Variable) ||
+                       Variable->getAnyInitializer() ||
+                       Variable->getParentFunctionOrMethod() != In.Function))
+    Found.add(initialValue(Variable, Part, In));
+  return Found.Result;
+}
+
+HostValue HostValues::initialValue(const VarDecl *Variable, Selectors Part,
+                                   const HostScope &In) {
+  if (isLambdaCallOperator(In.Function) &&
+      (!Variable || (Variable->hasLocalStorage() &&
+                     Variable->getParentFunctionOrMethod() != In.Function)))
+    return captured(Variable, Part, In);
+  const auto *Parameter = dyn_cast_or_null<ParmVarDecl>(Variable);
+  if (Variable && !Parameter)
+    return evaluate(Variable->getAnyInitializer(), Part, In);
+
+  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(In.Function);
+      Constructor && !Variable) {
+    const FieldDecl *Field = Part.empty() ? nullptr : Part.front().Field;
+    for (const CXXCtorInitializer *Init : Constructor->inits())
+      if (Field && (Init->isAnyMemberInitializer()
+                        ? Init->getMember() == Field
+                        : hasField(Init->getInit()->getType(), *Field)))
+        return evaluate(Init->getInit(),
+                        Part.drop_front(Init->isAnyMemberInitializer()), In);
+    return {};
+  }
+  if (!In.Caller)
+    return {std::nullopt, {}, false, /*NeedsCaller=*/true};
+  const HostCall Call(*In.Call);
+  if (!Parameter)
+    return evaluate(Call.Object, Part, *In.Caller);
+  const size_t Index = Parameter->getFunctionScopeIndex();
+  return Index < Call.Arguments.size()
+             ? evaluate(Call.Arguments[Index], Part, *In.Caller)
+             : HostValue();
+}
+
+HostValue HostValues::captured(const VarDecl *Variable, Selectors Part,
+                               const HostScope &In) {
+  const CXXRecordDecl &Closure = *cast<CXXMethodDecl>(In.Function)->getParent();
+  const HostScope Alone{dyn_cast<FunctionDecl>(Closure.getDeclContext())};
+  const HostScope *Outer = &In;
+  while (Outer && Outer->Function != Alone.Function)
+    Outer = Outer->Caller;
+  const LambdaExpr *Lambda = Alone.Function && Alone.Function->getBody()
+                                 ? writesIn(*Alone.Function).lambdaOf(Closure)
+                                 : nullptr;
+  if (!Lambda)
+    return {};
+  // It may run after the writes that follow it.
+  const bool Copies =
+      llvm::any_of(Closure.captures(), [&](const LambdaCapture &C) {
+        return C.getCaptureKind() == LCK_ByCopy &&
+               C.getCapturedVar() == Variable;
+      });
+  return valueAt(Lambda, Variable, Part, Outer ? *Outer : Alone, !Copies);
 }
 
 } // namespace warplint

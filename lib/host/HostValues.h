@@ -1,55 +1,61 @@
-// The constants that host code has in its variables.
+// The constants and the kernels that host code has in its variables.
 
 #ifndef WARPLINT_HOST_HOSTVALUES_H
 #define WARPLINT_HOST_HOSTVALUES_H
 
-#include "clang/AST/Expr.h"
-#include "clang/AST/ParentMap.h"
+#include "host/HostWrites.h"
+#include <map>
 
 namespace warplint {
 
-/// A variable has the value of the last write that always comes before its use,
-/// unless another may come in between. Later writes are not looked at, so in a
-/// loop the value is that of the first iteration.
+/// A function, as one chain of calls reaches it.
+struct HostScope {
+  const clang::FunctionDecl *Function = nullptr;
+  /// The call in Caller; for a lambda, it may be the lambda's own expression.
+  const clang::Expr *Call = nullptr;
+  const HostScope *Caller = nullptr;
+};
+
+struct HostValue {
+  std::optional<int64_t> Number;
+  /// Those that it may point to.
+  llvm::SmallVector<const clang::FunctionDecl *, 1> Functions;
+  /// It is what a tensor's `stride()` returns.
+  bool IsStride = false;
+  /// It comes from a parameter of the outermost scope, so a caller may know it.
+  bool NeedsCaller = false;
+};
+
+/// Works backwards from an expression: through variables, fields, captures,
+/// helpers and constructors. Later writes are not looked at, so in a loop the
+/// value is that of the first iteration.
 class HostValues {
 public:
-  using Number = std::optional<int64_t>;
-
-  explicit HostValues(const clang::FunctionDecl &Function);
-
-  Number integer(const clang::Expr &E) { return evaluate(&E, Scalar); }
-  Number axis(const clang::Expr &Dim3, int Axis) {
-    return evaluate(&Dim3, Axis);
-  }
-
-  /// The expression that gave \p E its value, looking through casts, copies,
-  /// `&` and variables.
-  const clang::Expr *origin(const clang::Expr &E);
-
-  /// What was last assigned to \p Field of the variable that \p E names or
-  /// points to; null if that is not known.
-  const clang::Expr *field(const clang::Expr &E, llvm::StringRef Field);
+  HostValue number(const clang::Expr &E, Selectors Part, const HostScope &In);
+  HostValue functions(const clang::Expr &E, const HostScope &In);
 
 private:
-  /// Stands for a whole integer where an axis of a dim3 could.
-  static constexpr int Scalar = -1;
+  class Alternatives;
 
-  struct Definition {
-    const clang::Expr *Source = nullptr;
-    /// Source is the value of one field, and not of the variable.
-    bool OfField = false;
-  };
+  HostValue evaluate(const clang::Expr *E, Selectors Part, const HostScope &In);
+  HostValue evaluateOperator(const clang::Expr &E, Selectors Part,
+                             const HostScope &In);
+  HostValue evaluateCall(const clang::Expr &E, Selectors Part,
+                         const HostScope &In);
+  HostValue evaluateList(const clang::InitListExpr &List, Selectors Part,
+                         const HostScope &In);
+  /// \p Variable is null for `this`, and \p Use for the function's end.
+  HostValue valueAt(const clang::Stmt *Use, const clang::VarDecl *Variable,
+                    Selectors Part, const HostScope &In, bool Later = false);
+  HostValue initialValue(const clang::VarDecl *Variable, Selectors Part,
+                         const HostScope &In);
+  HostValue captured(const clang::VarDecl *Variable, Selectors Part,
+                     const HostScope &In);
+  const HostWrites &writesIn(const clang::FunctionDecl &Function);
 
-  Number evaluate(const clang::Expr *E, int Axis);
-  Definition definition(const clang::DeclRefExpr &Use, llvm::StringRef Field);
-  bool dominates(const clang::Stmt *Write, const clang::Stmt *Use) const;
-
-  const clang::ASTContext &Context;
-  clang::ParentMap Parents;
-  /// In the order of the text.
-  llvm::DenseMap<const clang::Decl *, std::vector<const clang::DeclRefExpr *>>
-      Uses;
+  std::map<const clang::FunctionDecl *, HostWrites> Writes;
   unsigned Depth = 0, Steps = 0;
+  bool WantsFunctions = false;
 };
 
 } // namespace warplint

@@ -1,11 +1,19 @@
 #include "host/Launches.h"
+#include "ast/Instantiations.h"
 #include "ast/SourceQueries.h"
-#include "host/HostValues.h"
+#include "ast/TypeLayout.h"
+#include "host/HostCalls.h"
 #include "target/Gpu.h"
+#include "clang/AST/Attr.h"
 
 using namespace clang;
 
 namespace warplint {
+
+/// For one launch in the text.
+constexpr unsigned MaxChains = 48, MaxChainLength = 12;
+/// For one parameter.
+constexpr unsigned MaxSlots = 48, MaxElements = 8;
 
 static bool isTimer(const FunctionDecl *Callee) {
   if (!Callee || !Callee->getIdentifier())
@@ -15,105 +23,280 @@ static bool isTimer(const FunctionDecl *Callee) {
          isHostClock(*Callee);
 }
 
-static const FunctionDecl *kernelNamedBy(const Expr &E, HostValues &Values) {
-  const auto *Name = dyn_cast<DeclRefExpr>(Values.origin(E));
-  return Name && Name->getDecl()->hasAttr<CUDAGlobalAttr>()
-             ? Name->getDecl()->getAsFunction()
-             : nullptr;
-}
-
 static bool mayBeKernel(const Expr *E) {
   const QualType T = E->IgnoreParenCasts()->getType();
   return !T.isNull() && (T->isFunctionType() || T->isFunctionPointerType());
 }
 
-static bool isDim3(const Expr *E) {
-  const RecordDecl *Record =
-      E->getType().isNull() ? nullptr : E->getType()->getAsRecordDecl();
-  return Record && Record->getName() == "dim3";
+static const RecordDecl *recordOf(QualType T) {
+  return T.isNull()           ? nullptr
+         : T->isPointerType() ? T->getPointeeType()->getAsRecordDecl()
+                              : T->getAsRecordDecl();
 }
 
-/// The second dim3 among \p Arguments or among those that one was built from,
-/// or the `blockDim` of a cudaLaunchConfig_t.
-static const Expr *blockAmong(ArrayRef<const Expr *> Arguments,
-                              const FunctionDecl *Callee, HostValues &Values,
-                              bool Nested = false) {
-  unsigned Seen = 0;
-  for (const auto &[I, Argument] : llvm::enumerate(Arguments)) {
-    if (!Argument || !isDim3(Argument) || ++Seen < 2)
-      continue;
-    const bool IsGrid =
-        Callee && I < Callee->getNumParams() &&
-        Callee->getParamDecl(I)->getName().contains_insensitive("grid");
-    return IsGrid ? nullptr : Argument;
-  }
-  for (const Expr *Argument : Nested ? ArrayRef<const Expr *>() : Arguments) {
-    const Expr *Block = Values.field(*Argument, "blockDim");
-    const Expr *Origin = Values.origin(*Argument);
-    if (const auto *Construct = dyn_cast<CXXConstructExpr>(Origin);
-        Construct && !Block)
-      Block = blockAmong({Construct->getArgs(), Construct->getNumArgs()},
-                         Construct->getConstructor(), Values, true);
-    if (const auto *List = dyn_cast<InitListExpr>(Origin); List && !Block)
-      Block = blockAmong(List->inits(), nullptr, Values, true);
-    if (Block)
-      return Block;
-  }
-  return nullptr;
+static bool isDim3(QualType T) {
+  return recordOf(T) && recordOf(T)->getName() == "dim3";
 }
 
-/// Returns the kernel that \p Call launches, if it does.
-static const FunctionDecl *describe(const CallExpr &Call, HostValues &Values,
-                                    Launch &L) {
-  const ArrayRef<const Expr *> Arguments(Call.getArgs(), Call.getNumArgs());
-  const FunctionDecl *Kernel = nullptr;
-  const Expr *Block = nullptr;
-  if (const auto *Chevrons = dyn_cast<CUDAKernelCallExpr>(&Call)) {
-    Kernel = kernelNamedBy(*Call.getCallee(), Values);
-    if (Chevrons->getConfig() && Chevrons->getConfig()->getNumArgs() > 1)
-      Block = Chevrons->getConfig()->getArg(1);
-    for (const Expr *Argument : Arguments)
-      L.Arguments.push_back(Argument->getType()->isIntegralOrEnumerationType()
-                                ? Values.integer(*Argument)
-                                : std::nullopt);
-  } else {
-    Kernel = kernelNamedBy(**llvm::find_if(Arguments, mayBeKernel), Values);
-    Block = Kernel ? blockAmong(Arguments, Call.getDirectCallee(), Values)
-                   : nullptr;
-  }
-  if (!Block)
-    return nullptr;
-  L.Location = Call.getBeginLoc();
-  for (int Axis = 0; Axis < 3; ++Axis)
-    if (const HostValues::Number N = Values.axis(*Block, Axis);
-        N >= 1 && N <= MaxBlockThreads)
-      L.Block[Axis] = N;
-  return Kernel;
-}
+/// The expressions that one launch is made of.
+struct LaunchFinder::Site {
+  /// A dim3, which may be a field of a configuration.
+  struct Shape {
+    const Expr *Whole = nullptr;
+    const FieldDecl *Field = nullptr;
+  };
 
-void findLaunches(const FunctionDecl &Host, LaunchMap &Launches) {
-  if (!Host.getBody())
-    return;
-  SmallVector<std::pair<const CallExpr *, unsigned>> Calls;
-  unsigned Timers = 0;
-  forEachNode(*Host.getBody(), [&](const Stmt &S) {
-    if (const auto *Call = dyn_cast<CallExpr>(&S)) {
-      if (isa<CUDAKernelCallExpr>(Call) ||
-          llvm::any_of(Call->arguments(), mayBeKernel))
-        Calls.emplace_back(Call, Timers);
-      Timers += isTimer(Call->getDirectCallee());
+  explicit Site(const CallExpr &Call) {
+    const ArrayRef<const Expr *> Given(Call.getArgs(), Call.getNumArgs());
+    if (const auto *Chevrons = dyn_cast<CUDAKernelCallExpr>(&Call)) {
+      Kernel = Call.getCallee();
+      Arguments = Given;
+      if (const CallExpr *Config = Chevrons->getConfig())
+        findShapes({Config->getArgs(), Config->getNumArgs()});
+      return;
     }
-  });
-  if (Calls.empty())
-    return;
-
-  HostValues Values(Host);
-  for (const auto &[Call, TimersBefore] : Calls) {
-    Launch L;
-    L.Timed = TimersBefore > 0 && TimersBefore < Timers;
-    if (const FunctionDecl *Kernel = describe(*Call, Values, L))
-      Launches[Kernel->getCanonicalDecl()].push_back(std::move(L));
+    findShapes(Given);
+    const FunctionDecl *Callee = Call.getDirectCallee();
+    if (!Callee || !isLaunchCall(*Callee)) {
+      Kernel = *llvm::find_if(Given, mayBeKernel);
+      // A wrapper may take the block first.
+      if (const size_t Second = llvm::find(Given, Block.Whole) - Given.begin();
+          Callee && Second < Callee->getNumParams() &&
+          Callee->getParamDecl(Second)->getName().contains_insensitive("grid"))
+        std::swap(Grid, Block);
+    } else if (Callee->getName() == "cudaLaunchKernelEx" && Given.size() >= 2) {
+      Kernel = Given[1];
+      Arguments = Given.drop_front(2);
+    } else if (Block.Field ? Given.size() >= 3 : Given.size() >= 4) {
+      Kernel = Given[Block.Field != nullptr];
+      Addresses = Given[Block.Field ? 2 : 3];
+    }
   }
+
+  void findShapes(ArrayRef<const Expr *> Given) {
+    for (const Expr *E : Given)
+      if (isDim3(E->getType()) && !Block.Whole)
+        (Grid.Whole ? Block : Grid) = {E};
+      else if (const RecordDecl *Config = recordOf(E->getType()))
+        for (const FieldDecl *Field : Config->fields())
+          if (isDim3(Field->getType()) && !Block.Whole)
+            (Grid.Whole ? Block : Grid) = {E, Field};
+  }
+
+  const Expr *Kernel = nullptr;
+  Shape Grid, Block;
+  ArrayRef<const Expr *> Arguments;
+  /// Or an array of pointers to them.
+  const Expr *Addresses = nullptr;
+};
+
+void LaunchFinder::add(const FunctionDecl &Function) {
+  SmallVector<const FunctionDecl *> Pending{&Function};
+  while (!Pending.empty())
+    if (const FunctionDecl *Next = Pending.pop_back_val();
+        Next->getBody() && !Next->isDependentContext() &&
+        Seen.insert(Next).second)
+      read(*Next, Pending);
+}
+
+void LaunchFinder::read(const FunctionDecl &Function,
+                        SmallVectorImpl<const FunctionDecl *> &Pending) {
+  const bool OnHost = isCompiledForHost(Function);
+  SmallVector<const Expr *> SinceTimer;
+  bool Timing = false;
+  SmallVector<const Stmt *> Stack{Function.getBody()};
+  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(&Function))
+    for (const CXXCtorInitializer *Init : Constructor->inits())
+      Stack.push_back(Init->getInit());
+  while (!Stack.empty()) {
+    const Stmt *S = Stack.pop_back_val();
+    if (const auto *Lambda = dyn_cast<LambdaExpr>(S)) {
+      const size_t First = Pending.size();
+      if (const FunctionTemplateDecl *Generic =
+              Lambda->getDependentCallOperator())
+        llvm::append_range(Pending, Generic->specializations());
+      else
+        Pending.push_back(Lambda->getCallOperator());
+      for (const FunctionDecl *Body : llvm::drop_begin(Pending, First))
+        Enclosing[Body] = {&Function, Lambda};
+      if (Timing)
+        SinceTimer.push_back(Lambda);
+      continue;
+    }
+    const size_t First = Stack.size();
+    for (const Stmt *Child : S->children())
+      if (Child)
+        Stack.push_back(Child);
+    std::reverse(Stack.begin() + First, Stack.end());
+    if (!isa<CallExpr, CXXConstructExpr>(S))
+      continue;
+
+    const HostCall Call(*S);
+    const Place Here{&Function, cast<Expr>(S)};
+    if (Timing)
+      SinceTimer.push_back(Here.second);
+    if (isTimer(Call.Callee)) {
+      Timed.insert_range(std::exchange(SinceTimer, {}));
+      Timing = true;
+    }
+    if (isa<CUDAKernelCallExpr>(S) ||
+        (Call.Callee && isLaunchCall(*Call.Callee))) {
+      Launching.push_back(Here);
+      continue;
+    }
+    if (isa<CallExpr>(S) && !Call.Object &&
+        llvm::any_of(Call.Arguments, mayBeKernel))
+      Wrapping.push_back(Here);
+    const FunctionDecl *Body = nullptr;
+    if (!OnHost || !Call.Callee || !Call.Callee->hasBody(Body))
+      continue;
+    if (!isInLibrary(*Body) || Seen.contains(Body)) {
+      Callers[Body].push_back(Here);
+    } else if (!isStandard(*Body) && mentionsUserType(*Body)) {
+      Callers[Body].push_back(Here);
+      Pending.push_back(Body);
+    }
+  }
+}
+
+/// Calls \p Visit with the offset of each integer in \p T, and \p Path leading
+/// there.
+static void forEachInteger(QualType T, int64_t Offset,
+                           SmallVectorImpl<Selector> &Path,
+                           const TypeLayout &Layout,
+                           llvm::function_ref<bool(int64_t)> Visit,
+                           bool &GoOn) {
+  auto Descend = [&](Selector Step, QualType Part, int64_t At) {
+    Path.push_back(Step);
+    forEachInteger(Part, Offset + At, Path, Layout, Visit, GoOn);
+    Path.pop_back();
+  };
+  if (!GoOn || !Layout.sizeOf(T))
+    return;
+  if (T->isIntegralOrEnumerationType()) {
+    GoOn = Visit(Offset);
+  } else if (const auto *Array = dyn_cast_or_null<ConstantArrayType>(
+                 T->getAsArrayTypeUnsafe())) {
+    for (int64_t I = 0;
+         I < Array->getSExtSize() && Array->getZExtSize() <= MaxElements; ++I)
+      Descend({nullptr, I}, Array->getElementType(),
+              I * Layout.sizeOf(Array->getElementType()));
+  } else if (const CXXRecordDecl *Class = T->getAsCXXRecordDecl();
+             Class && !Class->isUnion()) {
+    for (const CXXBaseSpecifier &Base : Class->bases())
+      forEachInteger(
+          Base.getType(),
+          Offset + Layout.offsetOfBase(*Class,
+                                       *Base.getType()->getAsCXXRecordDecl()),
+          Path, Layout, Visit, GoOn);
+    for (const FieldDecl *Field : Class->fields())
+      if (!Field->isBitField())
+        Descend({Field}, Field->getType(), Layout.offsetOf(*Field));
+  }
+}
+
+/// Returns whether a caller may know more.
+bool LaunchFinder::describe(const Site &S, const FunctionDecl &Kernel,
+                            const HostScope &In, Launch &L) {
+  bool NeedsCaller = false;
+  auto Read = [&](const Site::Shape &From, Launch::Shape &Into, int64_t Most) {
+    const RecordDecl &Dim3 =
+        *recordOf(From.Field ? From.Field->getType() : From.Whole->getType());
+    for (const auto &[Axis, Size] : llvm::zip(Dim3.fields(), Into)) {
+      const std::array<Selector, 2> Path = {{{From.Field}, {Axis}}};
+      const HostValue V = Values.number(
+          *From.Whole, Selectors(Path).drop_front(!From.Field), In);
+      NeedsCaller |= V.NeedsCaller;
+      if (V.Number >= 1 && V.Number <= Most)
+        Size = V.Number;
+    }
+  };
+  Read(S.Grid, L.Grid, INT32_MAX);
+  Read(S.Block, L.Block, MaxBlockThreads);
+
+  const TypeLayout Layout(Kernel.getASTContext());
+  for (unsigned I = 0;
+       I < Kernel.getNumParams() && (S.Addresses || I < S.Arguments.size());
+       ++I) {
+    SmallVector<Selector> Path(S.Addresses != nullptr, {nullptr, I});
+    unsigned Slots = 0;
+    bool GoOn = true;
+    forEachInteger(
+        Kernel.getParamDecl(I)->getType(), 0, Path, Layout,
+        [&](int64_t Offset) {
+          const HostValue V = Values.number(
+              S.Addresses ? *S.Addresses : *S.Arguments[I], Path, In);
+          NeedsCaller |= V.NeedsCaller;
+          if (V.Number)
+            L.Arguments[argumentSlot(I, Offset)] = *V.Number;
+          else if (V.IsStride)
+            L.Strides.insert(argumentSlot(I, Offset));
+          return ++Slots < MaxSlots;
+        },
+        GoOn);
+  }
+  return NeedsCaller;
+}
+
+void LaunchFinder::resolve(const Site &S, std::vector<Place> &Chain,
+                           unsigned &Budget) {
+  std::vector<HostScope> Scopes(Chain.size());
+  for (size_t I = 0; I < Chain.size(); ++I)
+    Scopes[I] =
+        I + 1 < Chain.size()
+            ? HostScope{Chain[I].first, Chain[I + 1].second, &Scopes[I + 1]}
+            : HostScope{Chain[I].first};
+
+  const HostValue Named = Values.functions(*S.Kernel, Scopes.front());
+  bool NeedsCaller = Named.NeedsCaller;
+  Launch Common;
+  for (const auto &[Function, Call] : Chain) {
+    if (Common.Location.isInvalid() && !isInLibrary(*Function))
+      Common.Location = Call->getBeginLoc();
+    Common.Timed |= Timed.contains(Call) ||
+                    Timed.contains(Enclosing.lookup(Function).second);
+  }
+  SmallVector<std::pair<const FunctionDecl *, Launch>, 1> Made;
+  for (const FunctionDecl *Kernel : Named.Functions)
+    if (Kernel->hasAttr<CUDAGlobalAttr>())
+      NeedsCaller |= describe(
+          S, *Kernel, Scopes.front(),
+          Made.emplace_back(Kernel->getCanonicalDecl(), Common).second);
+
+  const FunctionDecl *Outermost = Chain.back().first;
+  ArrayRef<Place> Next;
+  if (const auto It = Callers.find(Outermost); It != Callers.end())
+    Next = It->second;
+  else if (const auto Lambda = Enclosing.find(Outermost);
+           Lambda != Enclosing.end())
+    Next = Lambda->second;
+  // Until the kernel is known there is nothing to list, however many they are.
+  if (NeedsCaller && !Next.empty() && Chain.size() < MaxChainLength &&
+      (Next.size() <= Budget || (Made.empty() && Chain.size() <= 3))) {
+    Budget -= std::min<size_t>(Budget, Next.size() - 1);
+    for (const Place &Call : Next) {
+      unsigned Own = MaxChains;
+      Chain.push_back(Call);
+      resolve(S, Chain, Made.empty() && Chain.size() <= 3 ? Own : Budget);
+      Chain.pop_back();
+    }
+    return;
+  }
+  for (auto &[Kernel, L] : Made) {
+    Followed.insert_range(llvm::make_second_range(Chain));
+    Found[Kernel].push_back(std::move(L));
+  }
+}
+
+LaunchMap LaunchFinder::find() {
+  for (const Place &Start : llvm::concat<const Place>(Launching, Wrapping)) {
+    const Site S(*cast<CallExpr>(Start.second));
+    std::vector<Place> Chain{Start};
+    unsigned Budget = MaxChains;
+    if (S.Kernel && S.Block.Whole && !Followed.contains(Start.second))
+      resolve(S, Chain, Budget);
+  }
+  return std::move(Found);
 }
 
 } // namespace warplint

@@ -3,23 +3,50 @@
 #ifndef WARPLINT_HOST_LAUNCHES_H
 #define WARPLINT_HOST_LAUNCHES_H
 
+#include "host/HostValues.h"
 #include "model/Launch.h"
-#include "llvm/ADT/DenseMap.h"
-
-namespace clang {
-class FunctionDecl;
-} // namespace clang
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/MapVector.h"
 
 namespace warplint {
 
 /// By the kernel's canonical declaration.
 using LaunchMap =
-    llvm::DenseMap<const clang::FunctionDecl *, std::vector<Launch>>;
+    llvm::MapVector<const clang::FunctionDecl *, std::vector<Launch>>;
 
-/// Adds the launches in the body of \p Host: `<<<>>>`, and calls that are given
-/// a kernel, a grid and a block, as cudaLaunchKernel and projects' own wrappers
-/// are.
-void findLaunches(const clang::FunctionDecl &Host, LaunchMap &Launches);
+/// Finds `<<<>>>`, cudaLaunchKernel and its kin, and calls that are given a
+/// kernel, a grid and a block. A launch that depends on its function's
+/// parameters is listed for each chain of calls that leads to it.
+class LaunchFinder {
+public:
+  /// Reads \p Function, its lambdas, and the libraries' templates that it
+  /// instantiates with the user's types.
+  void add(const clang::FunctionDecl &Function);
+  /// Call it after the last `add`.
+  LaunchMap find();
+
+private:
+  struct Site;
+  using Place = std::pair<const clang::FunctionDecl *, const clang::Expr *>;
+
+  void read(const clang::FunctionDecl &Function,
+            llvm::SmallVectorImpl<const clang::FunctionDecl *> &Pending);
+  /// \p Chain starts at the launch, and goes on with calls that lead to it.
+  void resolve(const Site &S, std::vector<Place> &Chain, unsigned &Budget);
+  bool describe(const Site &S, const clang::FunctionDecl &Kernel,
+                const HostScope &In, Launch &L);
+
+  HostValues Values;
+  llvm::DenseSet<const clang::FunctionDecl *> Seen;
+  /// By the definition.
+  llvm::DenseMap<const clang::FunctionDecl *, std::vector<Place>> Callers;
+  llvm::DenseMap<const clang::FunctionDecl *, Place> Enclosing;
+  /// Launches, and calls that may be wrappers of one.
+  std::vector<Place> Launching, Wrapping;
+  /// Calls between two timers, and calls through which a kernel was followed.
+  llvm::DenseSet<const clang::Expr *> Timed, Followed;
+  LaunchMap Found;
+};
 
 } // namespace warplint
 

@@ -42,9 +42,9 @@ void Interpreter::bindKernelParameter(const ParmVarDecl &Parameter) {
   const Object &Storage = declareVariable(Parameter, Active.In);
   const bool Scalar = !isAggregate(Parameter.getType());
   for (const Leaf &L : Layout.leaves(Parameter.getType())) {
-    // Launches give the values of whole parameters only.
-    Value *V = Graph.fresh(
-        Op::Argument, Scalar ? int64_t{Parameter.getFunctionScopeIndex()} : -1);
+    Value *V =
+        Graph.fresh(Op::Argument,
+                    argumentSlot(Parameter.getFunctionScopeIndex(), L.Offset));
     // The way through a tuple's nested members would only hide the name.
     const StringRef Path = L.Path;
     const std::string Text =

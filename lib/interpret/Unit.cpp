@@ -1,4 +1,5 @@
 #include "interpret/Unit.h"
+#include "ast/Instantiations.h"
 #include "ast/SourceQueries.h"
 #include "interpret/Interpreter.h"
 #include "model/Liveness.h"
@@ -27,6 +28,7 @@ Unit::Unit(ASTContext &Context, const ParseLog &Log, bool SystemHeaders,
   } else {
     scanTraversalScope();
   }
+  Launches = Finder.find();
   if (!Log.Errors.empty())
     findLostKernels();
 }
@@ -58,26 +60,6 @@ std::vector<Launch> &Unit::launchesOf(const FunctionDecl &Kernel) {
 bool Unit::inLibrary(SourceLocation Location) const {
   return !SystemHeaders &&
          Context.getSourceManager().isInSystemHeader(Location);
-}
-
-bool Unit::mentionsUserType(const TemplateArgument &Argument,
-                            unsigned Depth) const {
-  auto Any = [&](ArrayRef<TemplateArgument> Arguments) {
-    return Depth < 8 && llvm::any_of(
-                            Arguments,
-                            [&](const TemplateArgument &A) {
-                              return mentionsUserType(A, Depth + 1);
-                            });
-  };
-  if (Argument.getKind() == TemplateArgument::Pack)
-    return Any(Argument.pack_elements());
-  const CXXRecordDecl *Record = Argument.getKind() == TemplateArgument::Type
-                                    ? Argument.getAsType()->getAsCXXRecordDecl()
-                                    : nullptr;
-  if (!Record || !inLibrary(Record->getLocation()))
-    return Record;
-  const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(Record);
-  return Instance && Any(Instance->getTemplateArgs().asArray());
 }
 
 void Unit::scan(const Decl &D) {
@@ -131,7 +113,7 @@ void Unit::scanFunction(const FunctionDecl &Function) {
     Kernels.push_back({Definition, inLibrary(Definition->getLocation())});
   if (inLibrary(Definition->getLocation()))
     return;
-  findLaunches(*Definition, Launches);
+  Finder.add(*Definition);
   if (Global || Definition->hasAttr<CUDADeviceAttr>() || !Definition->getBody())
     return;
   Hosts.push_back(Definition);
@@ -151,9 +133,7 @@ void Unit::scanKernelTemplate(const FunctionTemplateDecl &Template) {
   const bool Borrowed = inLibrary(Pattern.getLocation());
   bool Instantiated = false;
   for (const FunctionDecl *Instance : Template.specializations()) {
-    if (Borrowed &&
-        llvm::none_of(Instance->getTemplateSpecializationArgs()->asArray(),
-                      [&](const auto &A) { return mentionsUserType(A); }))
+    if (Borrowed && !mentionsUserType(*Instance))
       continue;
     // Without a body, it was only considered as an overload, or is 'extern'.
     if (Instance->hasBody())

@@ -61,8 +61,6 @@ private:
   void scanKernelTemplate(const clang::FunctionTemplateDecl &Template);
   void findLostKernels();
   bool inLibrary(clang::SourceLocation Location) const;
-  bool mentionsUserType(const clang::TemplateArgument &Argument,
-                        unsigned Depth = 0) const;
 
   clang::ASTContext &Context;
   const ParseLog &Log;
@@ -75,6 +73,7 @@ private:
   std::vector<Kernel> Kernels;
   std::vector<LostKernel> Lost;
   std::vector<const clang::FunctionDecl *> Unused, Hosts;
+  LaunchFinder Finder;
   LaunchMap Launches;
   bool HasUserCode = false;
 };

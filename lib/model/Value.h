@@ -39,7 +39,7 @@ enum class Op : uint8_t {
   BlockDim,
   GridDim,
   LaneId,
-  Argument, ///< Part of kernel parameter number Imm.
+  Argument, ///< The part of a parameter whose argumentSlot is Imm.
   Address,  ///< The start of Base.
   Add,
   Sub,

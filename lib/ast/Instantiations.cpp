@@ -1,0 +1,68 @@
+#include "ast/Instantiations.h"
+#include "ast/SourceQueries.h"
+#include "clang/AST/ASTContext.h"
+
+using namespace clang;
+
+namespace warplint {
+
+bool anyArgumentClass(const FunctionDecl &Function,
+                      llvm::function_ref<bool(const CXXRecordDecl &)> Accept) {
+  SmallVector<ArrayRef<TemplateArgument>> Lists;
+  llvm::SmallPtrSet<const Decl *, 16> Seen;
+  auto AddArgumentsOf = [&](const DeclContext *Class) {
+    for (; Class->isRecord(); Class = Class->getParent())
+      if (const auto *Instance =
+              dyn_cast<ClassTemplateSpecializationDecl>(Class))
+        Lists.push_back(Instance->getTemplateArgs().asArray());
+  };
+  if (const TemplateArgumentList *Own =
+          Function.getTemplateSpecializationArgs())
+    Lists.push_back(Own->asArray());
+  AddArgumentsOf(Function.getDeclContext());
+  while (!Lists.empty())
+    for (const TemplateArgument &Argument : Lists.pop_back_val()) {
+      if (Argument.getKind() == TemplateArgument::Pack)
+        Lists.push_back(Argument.pack_elements());
+      const CXXRecordDecl *Class =
+          Argument.getKind() == TemplateArgument::Type
+              ? Argument.getAsType().getNonReferenceType()->getAsCXXRecordDecl()
+              : nullptr;
+      if (!Class || !Seen.insert(Class).second)
+        continue;
+      if (Accept(*Class))
+        return true;
+      AddArgumentsOf(Class);
+    }
+  return false;
+}
+
+bool mentionsUserType(const FunctionDecl &Function) {
+  return anyArgumentClass(
+      Function, [](const CXXRecordDecl &Class) { return !isInLibrary(Class); });
+}
+
+std::string nameWithArguments(const FunctionDecl &Function) {
+  std::string Text;
+  llvm::raw_string_ostream Out(Text);
+  PrintingPolicy Policy = Function.getASTContext().getPrintingPolicy();
+  Policy.AnonymousTagLocations = false;
+  Function.getNameForDiagnostic(Out, Policy, /*Qualified=*/true);
+  return Text;
+}
+
+std::string symbolOf(const FunctionDecl &Function) {
+  if (!Function.isExternallyVisible())
+    return "";
+  std::string Symbol = Function.isExternC() ? Function.getNameAsString()
+                                            : nameWithArguments(Function);
+  for (const ParmVarDecl *Parameter : Function.parameters())
+    Symbol += ";" + Parameter->getType()
+                        .getCanonicalType()
+                        .getUnqualifiedType()
+                        .getAsString();
+  const auto *Method = dyn_cast<CXXMethodDecl>(&Function);
+  return Symbol + (Method && Method->isConst() ? " const" : "");
+}
+
+} // namespace warplint

@@ -1,0 +1,28 @@
+// Questions about templates and their instantiations.
+
+#ifndef WARPLINT_AST_INSTANTIATIONS_H
+#define WARPLINT_AST_INSTANTIATIONS_H
+
+#include "clang/AST/DeclTemplate.h"
+
+namespace warplint {
+
+/// Whether \p Accept holds for a class among the template arguments of \p
+/// Function or of its class, or among theirs.
+bool anyArgumentClass(
+    const clang::FunctionDecl &Function,
+    llvm::function_ref<bool(const clang::CXXRecordDecl &)> Accept);
+
+/// Whether \p Function is instantiated for one of the user's classes or
+/// lambdas.
+bool mentionsUserType(const clang::FunctionDecl &Function);
+
+/// As in "scale<float, 4>".
+std::string nameWithArguments(const clang::FunctionDecl &Function);
+
+/// Names \p Function alike in every unit; "" if no other unit can name it.
+std::string symbolOf(const clang::FunctionDecl &Function);
+
+} // namespace warplint
+
+#endif

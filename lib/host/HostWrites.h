@@ -1,0 +1,79 @@
+// Where a host function may change its variables.
+
+#ifndef WARPLINT_HOST_HOSTWRITES_H
+#define WARPLINT_HOST_HOSTWRITES_H
+
+#include "clang/AST/ExprCXX.h"
+#include "clang/AST/ParentMap.h"
+
+namespace warplint {
+
+/// A step into an object: a field, or else an element. A step through a pointer
+/// is not written.
+struct Selector {
+  static constexpr int64_t AnyIndex = -1;
+
+  const clang::FieldDecl *Field = nullptr;
+  int64_t Index = 0;
+};
+using Selectors = llvm::ArrayRef<Selector>;
+
+/// A call or a construction, without the differences between their kinds.
+struct HostCall {
+  explicit HostCall(const clang::Stmt &Node);
+
+  /// Null if Node is no call, or an indirect one.
+  const clang::FunctionDecl *Callee = nullptr;
+  const clang::Expr *Object = nullptr;
+  llvm::ArrayRef<const clang::Expr *> Arguments;
+
+  /// For std::move and its kin, what they pass on; otherwise null.
+  const clang::Expr *forwarded() const;
+};
+
+class HostWrites {
+public:
+  /// With neither Source nor Helper, what it writes is not known.
+  struct Write {
+    const clang::Expr *Source = nullptr;
+    /// A call that is given the object to change, as Parameter or else `this`.
+    const clang::Expr *Helper = nullptr;
+    const clang::ParmVarDecl *Parameter = nullptr;
+    /// How many of the selectors lead to the object that is written.
+    size_t Depth = 0;
+    /// It comes before the use on every path.
+    bool Certain = false;
+  };
+
+  explicit HostWrites(const clang::FunctionDecl &Function);
+
+  /// Shows \p Visit the writes to a part of \p Variable, which is null for
+  /// `this`, from \p Use backwards, while it returns true. A null Use is the
+  /// function's end. With \p Later, those that follow Use count too. Returns
+  /// whether it has reached the start.
+  bool before(const clang::Stmt *Use, const clang::VarDecl *Variable,
+              Selectors Part, bool Later,
+              llvm::function_ref<bool(const Write &)> Visit) const;
+
+  const clang::LambdaExpr *lambdaOf(const clang::CXXRecordDecl &Closure) const {
+    return Lambdas.lookup(&Closure);
+  }
+
+private:
+  std::optional<Write> classify(const clang::Expr &Name, Selectors Part,
+                                const clang::Stmt *Use) const;
+  Write describe(const clang::Stmt &User, const clang::Expr &Place) const;
+  bool contains(const clang::Stmt *Outer, const clang::Stmt *Inner) const;
+  bool dominates(const clang::Stmt *Statement, const clang::Stmt *Use) const;
+
+  const clang::FunctionDecl &Function;
+  clang::ParentMap Parents;
+  /// In the order of the text.
+  llvm::DenseMap<const clang::Decl *, std::vector<const clang::Expr *>> Uses;
+  llvm::DenseMap<const clang::Stmt *, size_t> Positions;
+  llvm::DenseMap<const clang::Decl *, const clang::LambdaExpr *> Lambdas;
+};
+
+} // namespace warplint
+
+#endif
