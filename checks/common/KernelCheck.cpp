@@ -1,5 +1,7 @@
 #include "checks/common/KernelCheck.h"
+#include "ast/Instantiations.h"
 #include "checks/Rules.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/YAMLParser.h"
 
 using namespace clang;
@@ -50,7 +52,12 @@ void KernelCheck::check(const ast_matchers::MatchFinder::MatchResult &Match) {
 RuleWarnings KernelCheck::visit(const KernelModel &Model) {
   Kernel = Model.Kernel;
   Fixes = 0;
-  checkKernel(Model);
+  Instances[Kernel->getLocation()].insert(Kernel);
+  for (const Frame &F : Model.Frames)
+    if (F.Body == &F)
+      Instances[F.Function->getLocation()].insert(F.Function);
+  if (!Model.IsFunction || needsNoCaller())
+    checkKernel(Model);
   return {CheckName, &Pending};
 }
 
@@ -71,6 +78,9 @@ void KernelCheck::report(Warning W) {
     W.Kernel = Kernel;
   if (!W.Function)
     W.Function = Kernel;
+  if (!W.Instance)
+    W.Instance = W.Kernel;
+  W.Instances = {W.Instance};
   W.Kernels = {W.Kernel->getNameAsString()};
   WARPLINT_ASSERT(
       !W.Repair ||
@@ -91,6 +101,7 @@ void KernelCheck::merge(Warning W) {
       Known.Figures[Name] = std::max(Known.Figures[Name], Figure);
     Known.Accesses.merge(W.Accesses);
     Known.Kernels.merge(W.Kernels);
+    Known.Instances.merge(W.Instances);
   }
   std::vector<SourceLocation> Sites = std::move(W.Sites);
   if (!Known.Kernel || (Known.Pedantic && !W.Pedantic)) {
@@ -99,6 +110,26 @@ void KernelCheck::merge(Warning W) {
     Known = std::move(W);
   }
   llvm::append_range(Known.Sites, Sites);
+}
+
+void KernelCheck::noteInstances(Warning &W) const {
+  const SourceLocation At = W.Instance->getLocation();
+  const auto All = Instances.find(At);
+  const size_t Have =
+      llvm::count_if(W.Instances, [&](const FunctionDecl *Other) {
+        return Other->getLocation() == At;
+      });
+  if (W.Tried.isValid() || All == Instances.end() || Have >= All->second.size())
+    return;
+  // A lambda has the template arguments of its function.
+  const auto *Outer =
+      dyn_cast_or_null<FunctionDecl>(W.Instance->getParentFunctionOrMethod());
+  W.note(
+      W.Location,
+      llvm::formatv(
+          "this is in '{0}'; {1} of the {2} instantiations in this unit {3} it",
+          nameWithArguments(Outer ? *Outer : *W.Instance), Have,
+          All->second.size(), Have == 1 ? "has" : "have"));
 }
 
 // clang-tidy itself looks for a comment only where the warning stands.
@@ -127,8 +158,13 @@ void KernelCheck::finish(ASTContext &AST, const Coverage &Covered,
       W.Repair.reset();
     if (!W.Accesses.empty())
       W.Figures["accesses"] = W.Accesses.size();
+    if (W.Instance->isTemplateInstantiation() &&
+        ruleNamed(CheckName).Cost != CostKind::Benchmark)
+      noteInstances(W);
     if (W.Pedantic)
-      W.Message += " (pedantic: measured as nearly free)";
+      W.Message += " (pedantic: " +
+                   (W.Doubt.empty() ? "measured as nearly free" : W.Doubt) +
+                   ")";
     // Editors' parsers take a bracket for the start of the check's name.
     llvm::replace(W.Message, '[', '(');
     llvm::replace(W.Message, ']', ')');

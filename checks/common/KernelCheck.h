@@ -37,6 +37,8 @@ public:
 
 protected:
   virtual void checkKernel(const KernelModel & /*Model*/) {}
+  /// Whether its warnings hold of a device function whoever calls it.
+  virtual bool needsNoCaller() const { return false; }
   virtual void checkCoverage(const Coverage & /*Covered*/) {}
 
   /// Whether the fix of \p W still holds now that every kernel has been seen.
@@ -62,6 +64,7 @@ private:
   static constexpr unsigned MaxFixes = 200;
 
   void merge(Warning W);
+  void noteInstances(Warning &W) const;
   bool flag(llvm::StringRef Name) const;
   bool isSuppressedAtFirstSite(const Warning &W, clang::ASTContext &AST);
 
@@ -78,6 +81,10 @@ private:
   unsigned Fixes = 0;
   std::vector<Warning> Pending;
   std::map<CauseKey, Warning> Warnings;
+  /// Of each kernel, lambda and functor, by its place.
+  llvm::DenseMap<clang::SourceLocation,
+                 llvm::SmallPtrSet<const clang::FunctionDecl *, 2>>
+      Instances;
 };
 
 using CheckFactory = std::unique_ptr<clang::tidy::ClangTidyCheck>(

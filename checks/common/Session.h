@@ -4,9 +4,10 @@
 #define WARPLINT_CHECKS_COMMON_SESSION_H
 
 #include "ast/WrittenCode.h"
+#include "checks/common/Coverage.h"
 #include "checks/common/Warning.h"
 #include "dialect/ParseLog.h"
-#include "model/Launch.h"
+#include "model/Summary.h"
 #include "llvm/ADT/StringRef.h"
 
 namespace clang {
@@ -18,23 +19,6 @@ namespace warplint {
 
 class KernelCheck;
 
-/// How much of a unit was analysed.
-struct Coverage {
-  struct Gap {
-    clang::SourceLocation Location;
-    std::string Message;
-  };
-
-  unsigned Kernels = 0, KernelsSkipped = 0;
-  std::vector<Gap> Gaps;
-  /// See countNvccErrors.
-  unsigned NvccErrors = 0;
-  /// The unit has errors, and nothing that compiled.
-  bool Unreadable = false;
-  /// Kernel templates that nothing instantiates, and those that something does.
-  std::vector<clang::SourceLocation> UnusedTemplates, UsedTemplates;
-};
-
 /// Receives what clang-tidy's diagnostics cannot carry.
 class Observer {
 public:
@@ -43,6 +27,12 @@ public:
   /// The user's declarations and the kernel templates in the unit's
   /// precompiled header, if it has one and they are known.
   virtual std::optional<std::vector<clang::Decl *>> precompiledRoots() = 0;
+
+  /// What the other units of the run know.
+  virtual const Summaries &summaries() = 0;
+  /// Whether this unit is the one to try a header's template that none of them
+  /// instantiates.
+  virtual bool shouldTry(clang::SourceLocation Template) = 0;
 
   /// \p W was just emitted. If it is \p Hidden, that was only to learn whether
   /// the user's filters would let it through.
@@ -81,8 +71,6 @@ public:
   WrittenCode &written() { return *Written; }
 
 private:
-  Coverage analyse(clang::ASTContext &Context, bool SystemHeaders);
-
   clang::Preprocessor *Parser = nullptr;
   std::optional<WrittenCode> Written;
   std::shared_ptr<ParseLog> Log;

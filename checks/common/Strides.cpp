@@ -1,5 +1,6 @@
 #include "checks/common/Strides.h"
-#include "model/Algebra.h"
+#include "cost/Views.h"
+#include "model/Divisions.h"
 #include "model/Source.h"
 #include "llvm/ADT/MapVector.h"
 #include <set>
@@ -18,13 +19,15 @@ struct Candidate : StridedAccess {
   int64_t Offset = 0;
   /// The bytes that Walk advances by in an iteration.
   int64_t Step = 0;
+  /// The lanes between those that lie a stride apart.
+  unsigned Period = 1;
 };
 
 /// Sorts the accesses that are strided under one launch into shapes.
 class Classifier {
 public:
   Classifier(const KernelModel &Model, const Configuration &Config)
-      : Model(Model), Sample(Config), Math(Model) {}
+      : Model(Model), Sample(Config), Math(Model, Config) {}
 
   std::vector<StridedAccess> run() {
     // The accesses to one buffer at one stride share a layout.
@@ -35,26 +38,26 @@ public:
         Layouts[{A.Target, C->stride()}].push_back(std::move(*C));
 
     std::vector<StridedAccess> Result;
-    for (auto &[Key, Group] : Layouts) {
+    for (std::vector<Candidate> &Group : llvm::make_second_range(Layouts)) {
       classify(Group);
-      llvm::copy_if(Group, std::back_inserter(Result),
-                    [&](const Candidate &C) { return !isRemainder(C); });
+      llvm::copy_if(Group, std::back_inserter(Result), [&](const Candidate &C) {
+        return !isRemainder(C) && !isOneVector(Group, C);
+      });
     }
     return Result;
   }
 
 private:
   std::optional<Candidate> measure(const Access &A) {
-    if (!A.isIn(Space::Global) || A.Kind == AccessKind::Atomic ||
-        !Model.isLive(A) || A.Width <= 0 || A.Target->LibraryLayout ||
+    if (!A.isIn(Space::Global) || !Model.isLive(A) || A.Width <= 0 ||
+        A.Target->LibraryLayout ||
         Model.variation(A.Address) != Variation::Thread)
       return std::nullopt;
     const std::optional<WarpSample::Measured> M = Sample.measure(A);
     if (M && M->Cost.ratio() < MinStridedRatio &&
         M->Cost.ActiveLanes == WarpSize && A.At.In->Depth > 1)
       Coalesced.insert(placeOf(A));
-    if (!M || M->Cost.ratio() < MinStridedRatio ||
-        std::abs(M->Cost.Stride) <= A.Width)
+    if (!M || M->Cost.ratio() < MinStridedRatio)
       return std::nullopt;
 
     Candidate C;
@@ -64,14 +67,34 @@ private:
     C.In = M->In;
     C.Request = {C.In->evaluate(A.Address), C.In->active(A.At.Guard), A.Width};
     C.Offset = C.In->evaluate(A.Address).Values[0] & ((int64_t{1} << 36) - 1);
+    if (C.stride() <= A.Width && !measureRows(C))
+      return std::nullopt;
     C.StrideAssumed = strideIsAssumed(C);
+    const Value *Atom = laneAtom(C);
+    C.RowFromData =
+        Atom && Atom->is(Op::Load) && Model.RowBounds.contains(Atom->address());
     // A bounded run-time stride, such as min(n, 4), may well be 1.
     if (C.StrideAssumed && C.stride() < Warp::Large / 2)
       return std::nullopt;
     findWalk(C);
-    if (C.StrideAssumed && mayBeStep(C))
+    if (C.StrideAssumed && !C.RowFromData && mayBeStep(C))
       return std::nullopt;
     return C;
+  }
+
+  /// In a thin block, the stride lies between the rows of a warp.
+  bool measureRows(Candidate &C) const {
+    const int64_t Wide = Sample.Config.Block[0];
+    const auto &At = C.In->evaluate(C.MemOp->Address).Values;
+    if (Wide == 1 || Wide * C.MemOp->Width >= SectorBytes ||
+        2 * Wide >= WarpSize || !Sample.Config.From->Block[0])
+      return false;
+    C.Period = Wide;
+    C.Cost.Stride = *applyOperator(Op::Sub, At[Wide], At[0]);
+    return applyOperator(Op::Sub, At[2 * Wide], At[Wide]) == C.Cost.Stride &&
+           C.Cost.Stride != INT64_MIN &&
+           applyOperator(Op::Sub, At[1], At[0]) == C.MemOp->Width &&
+           C.stride() >= SectorBytes;
   }
 
   /// The first atom in the address that differs between lanes.
@@ -79,7 +102,8 @@ private:
     for (const auto &[Atoms, Factor] : Math.expand(C.MemOp->Address).terms())
       for (const unsigned Id : Atoms)
         if (const Lanes &L = C.In->evaluate(Math.atom(Id));
-            L.Values[0] != L.Values[1] || L.Values[1] != L.Values[2])
+            L.Values[0] != L.Values[C.Period] ||
+            L.Values[0] != L.Values[size_t{2} * C.Period])
           return Math.atom(Id);
     return nullptr;
   }
@@ -107,10 +131,10 @@ private:
       if (Factor < 0 && Unit->is(Op::Argument) &&
           Stride.coefficientOf(*Unit).terms().empty())
         return true;
-      Transposes |= Unit->is(Op::Div) || (Unit->is(Op::Counter) && C.Walk);
+      Transposes |= dividendOf(Unit) || (Unit->is(Op::Counter) && C.Walk);
     }
     // A remainder is the innermost coordinate of a flat index.
-    return Atom->is(Op::Rem) && !Transposes;
+    return dividendOfRemainder(Atom) && !Transposes;
   }
 
   /// Whether \p C is the odd end of a helper's work that is otherwise
@@ -165,6 +189,48 @@ private:
         return Axis;
     }
     return 0;
+  }
+
+  /// Whether a thin block is all that keeps the lanes apart.
+  bool isNarrow(const Candidate &C) {
+    static const char Key = 0;
+    if (C.Period > 1)
+      return true;
+    const std::optional<int64_t> Step =
+        Sample.displacement(C.MemOp->Address, *C.In, &Key,
+                            [](auto &Where) { ++Where.ThreadShift[0]; });
+    return Sample.Config.Block[0] == 1 && Step && *Step &&
+           std::abs(*Step) <= C.MemOp->Bytes;
+  }
+
+  /// Whether lanes follow the remainder of a flat index, and memory its
+  /// quotient.
+  bool isMisMapped(const Candidate &C) {
+    const Value *Atom = laneAtom(C);
+    const Value *Flat = Atom ? dividendOfRemainder(Atom) : nullptr;
+    return Flat &&
+           llvm::any_of(Math.expand(C.MemOp->Address).terms(),
+                        [&](const auto &Term) {
+                          return Term.first.size() == 1 &&
+                                 std::abs(Term.second) <= C.MemOp->Bytes &&
+                                 dividendOf(Math.atom(Term.first[0])) == Flat;
+                        });
+  }
+
+  /// Whether nvcc joins the accesses to the fields of one aligned vector.
+  static bool isOneVector(llvm::ArrayRef<Candidate> Group, const Candidate &C) {
+    const Access &A = *C.MemOp;
+    if (A.RecordAlignment != C.stride() || C.stride() > MaxAccessBytes ||
+        A.Volatile)
+      return false;
+    uint32_t Bytes = 0;
+    for (const Candidate &Other : Group)
+      if (Other.MemOp->Kind == A.Kind && Other.MemOp->At.Guard == A.At.Guard &&
+          Other.Offset / C.stride() == C.Offset / C.stride())
+        Bytes |= llvm::maskTrailingOnes<uint32_t>(Other.MemOp->Width)
+                 << Other.Offset % C.stride();
+    return llvm::popcount(Bytes) >
+           (A.isLoad() ? C.stride() / 2 : C.stride() - 1);
   }
 
   /// Whether the address shows which dimension is the contiguous one.
@@ -227,12 +293,17 @@ private:
                     Used.lookup(Record + 1)});
       C.UsedBytes = std::min(Most, C.stride());
       C.Axis = contiguousAxis(C);
-      if (C.Axis)
+      C.IsRecord = !C.StrideAssumed && C.MemOp->RecordBytes == C.stride();
+      if (isNarrow(C))
+        C.Is = Shape::Narrow;
+      else if (C.Axis)
         C.Is = Shape::Swapped;
+      else if (isMisMapped(C))
+        C.Is = Shape::Mapping;
       else if (Walker != Group.end() || C.UsedBytes * 4 > C.stride() * 3 ||
                (C.UsedBytes >= SectorBytes && C.stride() > MaxRecordBytes))
         C.Is = Shape::Slice;
-      else if (C.stride() <= MaxRecordBytes)
+      else if (C.IsRecord || C.stride() <= MaxRecordBytes)
         C.Is = Shape::Field;
       else if (C.StrideAssumed && !showsLayout(C))
         C.Is = Shape::View;
@@ -246,6 +317,8 @@ private:
     bool AcrossBlocks = false;
     walk(C.MemOp->Address, [&](const Value *V) {
       AcrossBlocks |= V->is(Op::BlockIdx);
+      if (llvm::is_contained(Sample.Config.Units, V))
+        C.UnitName = Model.Names.lookup(V).Text;
       return !V->is(Op::Load) && (!V->is(Op::Phi) || V->step());
     });
     // The thread's index is the name nearest the access that counts lanes.
@@ -267,7 +340,7 @@ private:
 
   const KernelModel &Model;
   WarpSample Sample;
-  Algebra Math;
+  AddressAlgebra Math;
   std::set<Place> Coalesced;
 };
 

@@ -11,6 +11,8 @@ struct StridedAccess {
   enum class Shape : uint8_t {
     Slice,   ///< Each thread uses its own contiguous stretch.
     Swapped, ///< Memory is contiguous along y or z, not along x.
+    Narrow,  ///< Memory is contiguous along x, and the block is too thin.
+    Mapping, ///< A flat index is split with `/` and `%` exchanged.
     Field,   ///< Each thread uses a part of its own record.
     Column,  ///< Each thread has its own row, and they are in one column.
     View,    ///< Every stride is a run-time value, so any one may be 1.
@@ -23,6 +25,10 @@ struct StridedAccess {
   Configuration Config;
   /// The stride is a run-time value, which was taken to be large.
   bool StrideAssumed = false;
+  /// The stride is the size of a record that the source declares.
+  bool IsRecord = false;
+  /// The stride is the length of a row that the thread looks up.
+  bool RowFromData = false;
   /// How many of the bytes up to its neighbour a thread uses.
   int64_t UsedBytes = 0;
   /// The loop that walks the slice, if one does.
@@ -32,6 +38,8 @@ struct StridedAccess {
 
   /// In the user's own names; each is empty if there is none.
   std::string StrideText, ThreadName, ElementName;
+  /// The stride in its address that is assumed to be 1, if there is one.
+  std::optional<std::string> UnitName;
 
   int64_t stride() const { return std::abs(Cost.Stride); }
 

@@ -55,11 +55,20 @@ struct Warning {
   bool Stores = false;
   /// Real, but measured as nearly free.
   bool Pedantic = false;
+  /// Or else pedantic for this reason.
+  std::string Doubt;
+  /// The template, if it shows only under arguments that were guessed.
+  clang::SourceLocation Tried;
+  /// Where it stands and what it is about, to baselines that know no launchers.
+  std::pair<clang::SourceLocation, std::string> Former;
   /// The loop that it blames. Valid only while its kernel's model is.
   const Loop *InLoop = nullptr;
   /// The first kernel that has it.
   const clang::FunctionDecl *Kernel = nullptr;
-  /// The names of all that do.
+  /// That, or the lambda or functor in it; and all instantiations that have it.
+  const clang::FunctionDecl *Instance = nullptr;
+  std::set<const clang::FunctionDecl *> Instances;
+  /// The names of all kernels that do.
   std::set<std::string> Kernels;
 
   void note(clang::SourceLocation At, std::string Text) {

@@ -1,4 +1,5 @@
 #include "checks/common/Wording.h"
+#include "ast/SourceQueries.h"
 #include "model/Source.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/SourceManager.h"
@@ -16,10 +17,31 @@ SourceLocation declaredAt(const VarDecl &Variable) {
       Variable.getLocation());
 }
 
+/// The variable through which the user's own code makes an access.
+static std::string variableAt(const Point &P) {
+  const Expr *E =
+      isInLibrary(*P.In->Function) ? nullptr : dyn_cast<Expr>(P.Node);
+  while (E) {
+    E = E->IgnoreParenCasts();
+    if (const auto *Name = dyn_cast<DeclRefExpr>(E))
+      return Name->getDecl()->getNameAsString();
+    E = isa<MemberExpr, ArraySubscriptExpr, UnaryOperator>(E)
+            ? cast<Expr>(*E->child_begin())
+            : nullptr;
+  }
+  return "";
+}
+
 Warning aboutBuffer(const Access &A) {
   Warning W;
-  W.Subject = A.Target->Name;
+  W.Subject = A.Target->Name.empty() && A.At.In->Body ? variableAt(A.At)
+                                                      : A.Target->Name;
   W.Location = outermostLocation(A.At);
+  if (const Frame *Body = A.At.In->Body)
+    W.Function = W.Instance = Body->Function;
+  W.Former = {kernelLocation(A.At), A.Target->FormerName.empty()
+                                        ? A.Target->Name
+                                        : A.Target->FormerName};
   W.Sites = {innermostLocation(A.At)};
   W.Accesses = {W.Sites.front()};
   if (W.Sites.front() != W.Location)
@@ -33,8 +55,10 @@ std::string bufferName(const Warning &W) {
 
 std::string sectorCost(const StridedAccess &S) {
   return formatv("a warp's {0} touches {1} memory sectors where {2} would do",
-                 S.MemOp->isLoad() ? "load" : "store", S.Cost.Sectors,
-                 S.Cost.Ideal);
+                 S.MemOp->isLoad()                    ? "load"
+                 : S.MemOp->Kind == AccessKind::Store ? "store"
+                                                      : "atomic",
+                 S.Cost.Sectors, S.Cost.Ideal);
 }
 
 void noteStride(Warning &W, const StridedAccess &S) {
@@ -46,12 +70,20 @@ void noteStride(Warning &W, const StridedAccess &S) {
   if (!S.StrideAssumed)
     W.note(W.Location, "neighbouring threads start " +
                            counted(S.stride(), "byte") + " apart");
+  else if (S.RowFromData)
+    W.note(W.Location, "neighbouring threads start a row apart, and rows are "
+                       "assumed to be long");
   else if (S.StrideText.empty())
     W.note(W.Location, "neighbouring threads start a run-time stride apart, "
                        "which is assumed to be large");
   else
     W.note(W.Location, "neighbouring threads start '" + S.StrideText +
                            "' bytes apart, which is assumed to be large");
+  if (S.UnitName)
+    W.note(W.Location,
+           "the view's innermost stride" +
+               (S.UnitName->empty() ? "" : ", '" + *S.UnitName + "',") +
+               " is assumed to be 1");
   noteAssumedBlock(W, S.Config);
 }
 
@@ -59,12 +91,11 @@ void noteAssumedBlock(Warning &W, const Configuration &Config) {
   if (!Config.BlockAssumed)
     return;
   const auto [X, Y, Z] = Config.Block;
-  W.note(W.Location,
-         formatv("a block of {0} threads is assumed, as no launch in this "
-                 "file fixes its shape",
-                 Z > 1   ? formatv("{0}x{1}x{2}", X, Y, Z).str()
-                 : Y > 1 ? formatv("{0}x{1}", X, Y).str()
-                         : std::to_string(X)));
+  W.note(W.Location, formatv("a block of {0} threads is assumed, as no launch "
+                             "that was seen fixes its shape",
+                             Z > 1   ? formatv("{0}x{1}x{2}", X, Y, Z).str()
+                             : Y > 1 ? formatv("{0}x{1}", X, Y).str()
+                                     : std::to_string(X)));
 }
 
 } // namespace warplint

@@ -10,6 +10,8 @@ public:
   using KernelCheck::KernelCheck;
 
 private:
+  bool needsNoCaller() const override { return true; }
+
   void checkKernel(const KernelModel &Model) override {
     for (const DivergentLoad &Load : findDivergentLoads(Model)) {
       Warning W = aboutBuffer(*Load.MemOp);

@@ -13,6 +13,8 @@ public:
   using KernelCheck::KernelCheck;
 
 private:
+  bool needsNoCaller() const override { return true; }
+
   void checkKernel(const KernelModel &Model) override {
     const clang::ASTContext &Context = Model.Kernel->getASTContext();
     for (const Promotion &P : findPromotions(Model)) {

@@ -17,6 +17,8 @@ public:
   using KernelCheck::KernelCheck;
 
 private:
+  bool needsNoCaller() const override { return true; }
+
   void checkKernel(const KernelModel &Model) override {
     // A parameter may be read where the caller has it, and never be copied.
     auto IsOwn = [](const Object &O) {
@@ -25,14 +27,18 @@ private:
     for (const LocalArray &A : placeArrays(Model, IsOwn)) {
       const Object &O = *A.Storage;
       if (O.Whole.Bytes < MinBytes ||
-          (A.Why == Cause::NeverRead && O.Whole.Bytes <= MaxBytes))
+          ((A.Why == Cause::NeverRead || A.Why == Cause::PointedAt) &&
+           O.Whole.Bytes <= MaxBytes))
         continue;
       Warning W;
       W.Subject = O.Variable->getNameAsString();
       W.Function = O.Scope->Function;
+      W.Instance = O.Scope->Body ? O.Scope->Body->Function : nullptr;
       W.Location = W.Identity = declaredAt(*O.Variable);
       for (const Point &P : A.Sites)
         W.Sites.push_back(innermostLocation(P));
+      if (W.Sites.empty())
+        W.Sites = {W.Location};
       W.Figures["bytes"] = O.Whole.Bytes;
       if (A.Why == Cause::NeverRead)
         describeUnread(W, A);
@@ -57,7 +63,6 @@ private:
     const int64_t Bytes = A.Storage->Whole.Bytes;
     W.Message = formatv("'{0}' takes {1} a thread and is never read", W.Subject,
                         counted(Bytes, "byte"));
-    W.Sites = {W.Location};
     W.note(W.Location,
            "an optimised build drops it; with -G it is in local memory" +
                (Bytes > DefaultStackBytes ? ", and makes " + reserved(Bytes)
@@ -68,8 +73,13 @@ private:
   void describe(Warning &W, const LocalArray &A) const {
     const int64_t Bytes = A.Storage->Whole.Bytes;
     const std::string Why = explain(W, A);
-    W.Message = formatv("'{0}' puts {1} a thread in local memory, because {2}",
-                        W.Subject, counted(Bytes, "byte"), Why);
+    W.Message =
+        formatv("'{0}' {3} {1} a thread in local memory, because {2}",
+                W.Subject, counted(Bytes, "byte"), Why,
+                A.InDoubt || A.Why == Cause::PointedAt ? "may put" : "puts");
+    if ((W.Pedantic = A.InDoubt))
+      W.Doubt =
+          "ptxas may keep it in registers, with a select for each element";
     if (A.FrameBytes > DefaultStackBytes)
       W.note(W.Location,
              formatv("a stack frame of {0} makes {1}",
@@ -77,7 +87,7 @@ private:
     const bool Unrolls = !A.Rolled.empty() && Bytes <= SmallBytes;
     W.note(Unrolls ? innermostLocation(A.Rolled.front()->At) : W.Location,
            advise(A));
-    if (Unrolls)
+    if (Unrolls && !A.InDoubt)
       W.Repair = unrollLoops(A.Rolled, written());
   }
 
@@ -105,6 +115,9 @@ private:
                              "', which is not inlined"
                        : "its address is stored here");
       return "its address escapes";
+    case Cause::PointedAt:
+      W.note(Site, "only a build that proves the pointer unused can drop it");
+      return "its address is taken";
     case Cause::Spill:
       W.note(Site, "its elements are all held until they are used here, and a "
                    "thread has at most " +

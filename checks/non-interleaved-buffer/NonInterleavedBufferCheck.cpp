@@ -21,13 +21,23 @@ private:
       W.Message = formatv("each thread walks its own slice of {0}, so {1}",
                           bufferName(W), sectorCost(S));
       noteStride(W, S);
-      W.note(W.Location,
-             formatv("interleave the buffer: keep element '{0}' of thread "
-                     "'{1}' at '{0} * threads + {1}'",
-                     S.ElementName.empty() ? "element" : S.ElementName,
-                     S.ThreadName.empty() ? "thread" : S.ThreadName));
+      W.note(W.Location, advice(S));
       report(std::move(W));
     }
+  }
+
+  static std::string advice(const StridedAccess &S) {
+    if (S.RowFromData)
+      return "let the lanes of a warp share each row, or interleave the rows, "
+             "padded to one length";
+    if (S.IsRecord && !S.Walk)
+      return "give each field of the record an array of its own";
+    if (S.ElementName.empty() || S.ThreadName.empty())
+      return "interleave the buffer: keep the first element of every thread "
+             "side by side, then the second, and so on";
+    return formatv("interleave the buffer: keep element '{0}' of thread '{1}' "
+                   "at '{0} * threads + {1}'",
+                   S.ElementName, S.ThreadName);
   }
 
   const int64_t MinSectorRatio = option("MinSectorRatio", 4);

@@ -25,8 +25,7 @@ std::vector<ParameterCopy> findParameterCopies(const KernelModel &Model) {
   };
   std::vector<ParameterCopy> Result;
   for (const LocalArray &Placed : placeArrays(Model, IsByValue)) {
-    if (Placed.Why == LocalArray::Cause::NeverRead ||
-        Placed.Why == LocalArray::Cause::Spill)
+    if (Placed.InDoubt || Placed.Why >= LocalArray::Cause::Spill)
       continue;
     const auto Write =
         llvm::find_if(Model.Assignments, [&](const Assignment &A) {

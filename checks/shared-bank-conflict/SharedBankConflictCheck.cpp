@@ -13,6 +13,8 @@ public:
   using KernelCheck::KernelCheck;
 
 private:
+  bool needsNoCaller() const override { return true; }
+
   void checkKernel(const KernelModel &Model) override {
     Budget.add(Model);
     std::map<std::pair<const Object *, int64_t>, MaybeFix> Paddings;
@@ -23,7 +25,10 @@ private:
       W.Identity = declaredAt(*Tile.Variable);
       W.Message = formatv(
           "a warp's {0} '{1}' has a{2} {3}-way bank conflict",
-          C.MemOp->isLoad() ? "load from" : "store to", W.Subject,
+          C.MemOp->isLoad()                    ? "load from"
+          : C.MemOp->Kind == AccessKind::Store ? "store to"
+                                               : "atomic on",
+          W.Subject,
           C.Cost.ways() == 8 || C.Cost.ways() == 11 || C.Cost.ways() == 18 ? "n"
                                                                            : "",
           C.Cost.ways());
@@ -51,7 +56,8 @@ private:
                     : "no access to it conflicts"));
         const int64_t Elements = C.PadBytes / C.ElementBytes;
         const auto [It, New] = Paddings.try_emplace({&Tile, Elements});
-        if (New)
+        // Its callers' shared memory is not known.
+        if (New && !Model.IsFunction)
           It->second = padRows(Tile, Elements, Model, written());
         W.Repair = It->second;
         Padded[W.Identity] = {Elements, Tile.Scope && Tile.Scope->Caller};

@@ -16,7 +16,10 @@ private:
       if (ruleFor(S) != name())
         continue;
       Warning W = aboutBuffer(*S.MemOp);
-      W.Pedantic = !S.costsAtLeast(MinSectorRatio) ||
+      W.Pedantic = !S.costsAtLeast(S.Is == Shape::Field &&
+                                           S.MemOp->Kind == AccessKind::Store
+                                       ? MinFieldStoreRatio
+                                       : MinSectorRatio) ||
                    (S.Is == Shape::Field && S.MemOp->isLoad() &&
                     S.UsedBytes * 2 > S.stride());
       W.Message = pattern(S, bufferName(W)) + ", so " + sectorCost(S);
@@ -30,8 +33,16 @@ private:
     if (S.Is == Shape::Swapped)
       return formatv("x and {0} are swapped in the index of {1}", "xyz"[S.Axis],
                      Name);
+    if (S.Is == Shape::Narrow)
+      return formatv(
+          "the block is {0} wide, and a warp runs down the rows of {1}",
+          counted(S.Config.Block[0], "thread"), Name);
+    if (S.Is == Shape::Mapping)
+      return "'/' and '%' are exchanged in the thread mapping for " + Name;
     if (S.Is == Shape::Field)
-      return formatv("each thread uses {0} of a {1}-byte record of {2}",
+      return formatv(S.IsRecord
+                         ? "each thread uses {0} of a {1}-byte record of {2}"
+                         : "each thread uses {0} of every {1} in {2}",
                      counted(S.UsedBytes, "byte"), S.stride(), Name);
     return "the threads of a warp walk down a column of " + Name;
   }
@@ -42,6 +53,12 @@ private:
                      "exchange their roles, or if other accesses need x as it "
                      "is, transpose through a __shared__ tile",
                      "xyz"[S.Axis]);
+    if (S.Is == Shape::Narrow)
+      return "memory is contiguous along x: make the block 32 threads wide";
+    if (S.Is == Shape::Mapping)
+      return "neighbouring threads differ in the remainder: let that pick the "
+             "column and the quotient the row, or if other accesses need them "
+             "as they are, transpose through a __shared__ tile";
     if (S.Is == Shape::Field)
       return "keep what is used here in a packed array of its own";
     return "store the matrix transposed, so that neighbouring threads use "
@@ -49,6 +66,9 @@ private:
   }
 
   const int64_t MinSectorRatio = option("MinSectorRatio", 4);
+  // The sweep has a store to a 12-byte record at over twice the time.
+  const int64_t MinFieldStoreRatio = option(
+      "MinFieldStoreRatio", Options.get("MinSectorRatio") ? MinSectorRatio : 3);
 };
 
 } // namespace

@@ -183,7 +183,8 @@ private:
              !clang::isa<clang::ParmVarDecl>(O.Variable);
     };
     for (const LocalArray &A : placeArrays(Model, IsArray))
-      Placed[A.Storage] = A.Why;
+      if (!A.InDoubt && A.Why != LocalArray::Cause::PointedAt)
+        Placed[A.Storage] = A.Why;
     for (const Object &O : llvm::make_filter_range(Model.Objects, IsArray)) {
       Out << formatv("  array {0} at {1}: {2} bytes, ", nameOf(O),
                      Print.place(O.Variable->getLocation()), O.Whole.Bytes);

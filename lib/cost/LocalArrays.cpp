@@ -19,6 +19,22 @@ public:
       Escapes[E.Target].push_back(&E);
   }
 
+  /// Call it for every array before the first `place`.
+  void weigh(const Object &O, Accesses All) {
+    Use &U = Uses[&O];
+    llvm::copy_if(All, std::back_inserter(U.Live),
+                  [&](const Access *A) { return Model.isLive(*A); });
+    if (Escapes.contains(&O) ||
+        llvm::none_of(U.Live, std::mem_fn(&Access::isLoad)))
+      return;
+    for (const Access *A : U.Live)
+      if (isDynamic(*A))
+        U.Indices.push_back(
+            {A, rolledLoopBehind(*A), comparingLoop(*A) != nullptr});
+    if (!U.Indices.empty())
+      (Selects ? *Selects : Selects.emplace(Model)).add(O, U.Live, U.Indices);
+  }
+
   std::optional<LocalArray> place(const Object &O, Accesses All) {
     LocalArray Result;
     Result.Storage = &O;
@@ -29,55 +45,54 @@ public:
         Result.Sites.push_back(E->At);
       return Result;
     }
-    if (llvm::none_of(All, [](const Access *A) { return A->isLoad(); })) {
-      if (O.Lost || Model.HasBrokenCode || Hidden.find(O).isValid())
-        return std::nullopt;
-      return Result;
+    const Use &U = Uses[&O];
+    const Placement Chosen =
+        U.Indices.empty() ? Placement::Registers : Selects->placementOf(O);
+    if (Chosen == Placement::Memory)
+      return byIndex(Result, U.Indices);
+    if (O.Lost && Chosen == Placement::Registers) {
+      Result.Why = Cause::PointedAt;
+      return Model.HasBrokenCode ? std::nullopt : std::optional(Result);
     }
+    if (llvm::none_of(All, std::mem_fn(&Access::isLoad)))
+      return Model.HasBrokenCode || Hidden.find(O).isValid()
+                 ? std::nullopt
+                 : std::optional(Result);
 
-    llvm::SmallVector<const Access *> Live, Dynamic;
-    llvm::copy_if(All, std::back_inserter(Live),
-                  [&](const Access *A) { return Model.isLive(*A); });
-    if (llvm::none_of(Live, [](const Access *A) { return A->isLoad(); }))
-      return std::nullopt;
-    llvm::copy_if(Live, std::back_inserter(Dynamic),
-                  [&](const Access *A) { return isDynamic(*A); });
-
-    std::vector<RunTimeIndex> Indices;
-    for (const Access *A : Dynamic)
-      Indices.push_back(
-          {A, rolledLoopBehind(*A), comparingLoop(*A) != nullptr});
-    if (!Indices.empty() && !mayStayInRegisters(O, Live, Indices, weights())) {
-      Result.Why = Cause::RunTimeIndex;
-      // An index that is data is the harder cause, so it is the one to give.
-      llvm::SmallVector<const Access *> ByData;
-      llvm::copy_if(Dynamic, std::back_inserter(ByData),
-                    [&](const Access *A) { return !rolledLoopBehind(*A); });
-      if (ByData.empty()) {
-        Result.Why = comparingLoop(*Dynamic.front()) ? Cause::Compared
-                                                     : Cause::RolledLoop;
-        for (const Access *A : Dynamic)
-          if (const Loop *L = rolledLoopBehind(*A);
-              !llvm::is_contained(Result.Rolled, L))
-            Result.Rolled.push_back(L);
-      }
-      for (const Access *A : ByData.empty() ? Dynamic : ByData)
-        Result.Sites.push_back(A->At);
-      return Result;
-    }
-
-    Result.Why = Cause::Spill;
     Result.RegisterBytes = Model.MaxRegisters * RegisterBytes;
-    if (O.Lost || !isHeldAtOnce(O, Live, Result.RegisterBytes))
-      return std::nullopt;
-    Result.Sites = {Live.back()->At};
-    return Result;
+    if (!O.Lost && llvm::any_of(U.Live, std::mem_fn(&Access::isLoad)) &&
+        isHeldAtOnce(O, U.Live, Result.RegisterBytes)) {
+      Result.Why = Cause::Spill;
+      Result.Sites = {U.Live.back()->At};
+      return Result;
+    }
+    Result.InDoubt = true;
+    return Chosen == Placement::Either
+               ? std::optional(byIndex(Result, U.Indices))
+               : std::nullopt;
   }
 
 private:
-  /// Few kernels need them.
-  const Weights &weights() {
-    return Weighed ? *Weighed : Weighed.emplace(Model);
+  struct Use {
+    llvm::SmallVector<const Access *> Live;
+    std::vector<RunTimeIndex> Indices;
+  };
+
+  static LocalArray byIndex(LocalArray Result,
+                            llvm::ArrayRef<RunTimeIndex> Indices) {
+    // An index that is data is the harder cause, so it is the one to give.
+    const bool ByData =
+        llvm::any_of(Indices, [](const RunTimeIndex &I) { return !I.Rolled; });
+    Result.Why = ByData                     ? Cause::RunTimeIndex
+                 : Indices.front().Compared ? Cause::Compared
+                                            : Cause::RolledLoop;
+    for (const RunTimeIndex &I : Indices) {
+      if (!ByData || !I.Rolled)
+        Result.Sites.push_back(I.MemOp->At);
+      if (!ByData && !llvm::is_contained(Result.Rolled, I.Rolled))
+        Result.Rolled.push_back(I.Rolled);
+    }
+    return Result;
   }
 
   /// The parts of an address that the compiler cannot work out.
@@ -240,7 +255,9 @@ private:
   const KernelModel &Model;
   Algebra Math;
   HiddenUses Hidden;
-  std::optional<Weights> Weighed;
+  /// Few kernels need it.
+  std::optional<SelectChoice> Selects;
+  std::map<const Object *, Use> Uses;
   llvm::DenseMap<const Object *, std::vector<const Escape *>> Escapes;
 };
 
@@ -256,18 +273,24 @@ placeArrays(const KernelModel &Model,
 
   Placer Arrays(Model);
   std::vector<LocalArray> Result;
-  for (const Object &O : Model.Objects)
-    if (O.In == Space::Local && O.HasArray && O.Variable && Wanted(O))
-      if (std::optional<LocalArray> Placed = Arrays.place(O, ByObject[&O]))
-        Result.push_back(std::move(*Placed));
+  auto Each = llvm::make_filter_range(Model.Objects, [&](const Object &O) {
+    return O.In == Space::Local && O.HasArray && O.Variable && Wanted(O);
+  });
+  for (const Object &O : Each)
+    Arrays.weigh(O, ByObject[&O]);
+  for (const Object &O : Each)
+    if (std::optional<LocalArray> Placed = Arrays.place(O, ByObject[&O]))
+      Result.push_back(std::move(*Placed));
 
   llvm::DenseMap<const Frame *, int64_t> Frames;
   for (const LocalArray &A : Result)
-    if (A.Why != Cause::NeverRead)
+    if (A.Why < Cause::PointedAt && !A.InDoubt)
       Frames[A.Storage->Scope] += A.Storage->Whole.Bytes;
   for (LocalArray &A : Result)
     for (const Frame *F = A.Storage->Scope; F; F = F->Caller)
       A.FrameBytes += Frames.lookup(F);
+  for (LocalArray &A : Result)
+    A.FrameBytes += A.Why == Cause::PointedAt ? A.Storage->Whole.Bytes : 0;
   return Result;
 }
 

@@ -15,12 +15,15 @@ struct LocalArray {
 
     Escape,
     Spill,
+    PointedAt, ///< The model has lost its address.
     NeverRead, ///< Not in local memory, unless the build is unoptimised.
   };
 
   /// An array, or a record that has one.
   const Object *Storage = nullptr;
   Cause Why = Cause::NeverRead;
+  /// Selects seem cheaper, but ptxas often decides otherwise.
+  bool InDoubt = false;
   /// The accesses or escapes that are the cause.
   std::vector<Point> Sites;
   /// Every loop that would have to unroll, in program order.
@@ -33,7 +36,7 @@ struct LocalArray {
 };
 
 /// Places the \p Wanted variables that have an array. Leaves out those that
-/// stay in registers, and those that are in doubt.
+/// stay in registers.
 std::vector<LocalArray>
 placeArrays(const KernelModel &Model,
             llvm::function_ref<bool(const Object &)> Wanted);

@@ -61,10 +61,12 @@ double candidates(const Object &Array, const RunTimeIndex &Index,
          static_cast<double>(B.all() * Stride);
 }
 
-/// The time of the selects over that of the kernel without them.
-double slowdown(const Object &Array, llvm::ArrayRef<const Access *> All,
-                llvm::ArrayRef<RunTimeIndex> Indices, const Weights &Kernel) {
-  double Selects = 0, InMemory = Kernel.time();
+/// The time of the selects, and that of the accesses to memory instead.
+std::pair<double, double> timesOf(const Object &Array,
+                                  llvm::ArrayRef<const Access *> All,
+                                  llvm::ArrayRef<RunTimeIndex> Indices,
+                                  const Weights &Kernel) {
+  double Selects = 0, InMemory = 0;
   llvm::DenseSet<const Access *> RunTime;
   llvm::DenseSet<const Loop *> Indexing;
   for (const RunTimeIndex &Index : Indices) {
@@ -103,29 +105,48 @@ double slowdown(const Object &Array, llvm::ArrayRef<const Access *> All,
         Copies *= static_cast<double>(unrolledTrips(*L));
     InMemory += Copies * Kernel.of(Hoisted) * fitted().ConstantLoadTime;
   }
-  return Selects / InMemory;
+  return {Selects, InMemory};
 }
 
 } // namespace
 
-bool mayStayInRegisters(const Object &Array, llvm::ArrayRef<const Access *> All,
-                        llvm::ArrayRef<RunTimeIndex> Indices,
-                        const Weights &Kernel) {
-  int64_t Length = 0;
-  bool IsTable = true;
+void SelectChoice::add(const Object &Array, llvm::ArrayRef<const Access *> All,
+                       llvm::ArrayRef<RunTimeIndex> Indices) {
+  Candidate C;
   for (const RunTimeIndex &Index : Indices) {
     if (!isSelectable(Array, Index) && !mayBePacked(Array, Index))
-      return false;
-    Length = std::max(Length, lengthFor(Array, Index));
-    IsTable &= Index.MemOp->isLoad() && !Index.Rolled;
+      return;
+    C.Length = std::max(C.Length, lengthFor(Array, Index));
+    C.IsTable &= Index.MemOp->isLoad() && !Index.Rolled;
   }
-  if (Length > (IsTable ? fitted().MiddleTable : MaxSelectLength))
-    return false;
-  const double Ratio = slowdown(Array, All, Indices, Kernel);
-  if (IsTable && Length > fitted().ShortTable && Ratio < fitted().TableShare)
-    return false;
-  return Ratio <=
-         (Indices.size() == 1 ? fitted().MarginOfOneAccess : fitted().Margin);
+  if (C.Length > (C.IsTable ? fitted().MiddleTable : MaxSelectLength))
+    return;
+  C.HasOneIndex = Indices.size() == 1;
+  C.IsConstant =
+      C.IsTable && llvm::all_of(All, [&](const Access *A) {
+        return A->isLoad() || Model.variation(A->Data) == Variation::Constant;
+      });
+  Candidates[&Array] = C;
+  const auto [OwnSelects, OwnMemory] = timesOf(Array, All, Indices, Kernel);
+  Selects += OwnSelects;
+  InMemory += OwnMemory;
+}
+
+Placement SelectChoice::placementOf(const Object &Array) const {
+  const auto It = Candidates.find(&Array);
+  if (It == Candidates.end())
+    return Placement::Memory;
+  const Candidate &C = It->second;
+  // Its selects choose among immediates.
+  if (C.IsConstant && C.Length <= MaxImmediateTable)
+    return Placement::Registers;
+  const double Ratio = Selects / InMemory;
+  if ((C.IsTable && C.Length > fitted().ShortTable &&
+       Ratio < fitted().TableShare) ||
+      Ratio > (C.HasOneIndex ? fitted().MarginOfOneAccess : fitted().Margin))
+    return Placement::Memory;
+  return C.Length >= MinDoubtfulLength ? Placement::Either
+                                       : Placement::Registers;
 }
 
 } // namespace warplint

@@ -1,4 +1,5 @@
 #include "cost/Unrolling.h"
+#include "cost/Views.h"
 #include "model/Algebra.h"
 #include "model/Variations.h"
 #include "model/Verifier.h"
@@ -139,6 +140,7 @@ void analyseLoops(KernelModel &Model) {
           saturated(L->unrolled() ? Size * unrolledTrips(*L) : Size);
     }
   }
+  findLayouts(Model);
   WARPLINT_ASSERT(isWellFormed(Model, llvm::errs()), "the model is broken");
 }
 

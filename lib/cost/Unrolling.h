@@ -8,7 +8,8 @@
 namespace warplint {
 
 /// Fills in the trip counts and unrolling of every loop, and the model's
-/// Variations, which depend on each other. That completes the model.
+/// Variations, which depend on each other. It then finds the layouts, which
+/// completes the model.
 void analyseLoops(KernelModel &Model);
 
 /// How many copies of the body of \p L a full unrolling makes.

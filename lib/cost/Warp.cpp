@@ -1,4 +1,5 @@
 #include "cost/Warp.h"
+#include "model/Divisions.h"
 #include "model/Limits.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -68,18 +69,16 @@ Lanes Warp::compute(const Value *V) {
   }
   case Op::BlockIdx:
     return splat(Where.BlockIndex[V->Imm]);
-  case Op::BlockDim:
-    return splat(Config.Block[V->Imm]);
   case Op::Argument:
-    if (const auto Given = Config.From->Arguments.find(V->Imm);
-        Given != Config.From->Arguments.end())
-      return splat(Given->second);
-    return standIn(V->Id, V);
-  case Op::GridDim:
-    if (const std::optional<int64_t> Given = Config.From->Grid[V->Imm])
-      return splat(*Given);
+    // A function's callers may give each thread its own.
+    if (Config.Of && Config.Of->IsFunction && !V->Base)
+      return {};
     [[fallthrough]];
+  case Op::BlockDim:
+  case Op::GridDim:
   case Op::Address:
+    if (const std::optional<int64_t> Given = Config.valueOf(V))
+      return splat(*Given);
     return standIn(V->Id, V);
   case Op::Counter:
     return splat(iteration(V->InLoop));
@@ -96,6 +95,7 @@ Lanes Warp::compute(const Value *V) {
     return Result;
   }
   case Op::Load:
+    return computeLoad(V);
   case Op::Pure:
     return computeOpaque(V);
   case Op::Literal:
@@ -108,16 +108,69 @@ Lanes Warp::compute(const Value *V) {
   }
 }
 
+/// Whether \p Bound is there to keep \p Index in range. Few threads meet such a
+/// bound, whatever the stand-ins say.
+static bool isBoundOn(const Lanes &Bound, const Lanes &Index) {
+  return Bound.Known && Index.Known && Bound.uniform() && !Index.uniform() &&
+         (Bound.Assumed
+              ? Index.Assumed || Bound.Values[0] >= Warp::Large / 2
+              : Index.Assumed && (Bound.Values[0] <= 0 ||
+                                  Bound.Values[0] >= Warp::Large / 2));
+}
+
+// The divisor is not known, and no stand-ins would fit its magic numbers.
+Lanes Warp::computeQuotient(const Value *Quotient, Op Operator) {
+  Lanes Result = evaluate(fastDividend(Quotient));
+  if (Result.Known && Result.uniform())
+    return standIn(Quotient->Id + Result.Values[0] + (Operator == Op::Rem),
+                   Quotient);
+  const int64_t Divisor = standIn(Quotient->Id, Quotient).Values[0];
+  for (int64_t &N : Result.Values)
+    N = *applyOperator(Operator, N, Divisor);
+  Result.Assumed = true;
+  return Result;
+}
+
+Lanes Warp::computeLoad(const Value *V) {
+  if (Config.valueOf(V))
+    return splat(1);
+  const int64_t Bytes =
+      Config.Of ? Config.Of->RowBounds.lookup(V->address()) : 0;
+  if (!Bytes || evaluate(V->address()).uniform())
+    return computeOpaque(V);
+  // Every row is taken to be long.
+  Lanes Result = evaluate(V->address());
+  for (int64_t &N : Result.Values)
+    N = (N & INT32_MAX) / Bytes * (Large + Where.Skew);
+  Result.Assumed = true;
+  return Result;
+}
+
 Lanes Warp::computeBinary(const Value *V) {
+  if (fastDividend(V))
+    return computeQuotient(V, Op::Div);
+  if (const Value *Quotient = quotientBehind(V);
+      Quotient && !Quotient->is(Op::Div))
+    return computeQuotient(Quotient, Op::Rem);
   const Lanes &A = evaluate(V->lhs()), &B = evaluate(V->rhs());
   if (!A.Known || !B.Known)
     return {};
+  if (isBoundOn(A, B) || isBoundOn(B, A)) {
+    if (V->is(Op::Min) || V->is(Op::Max))
+      return A.uniform() ? B : A;
+    if (V->is(Op::Less))
+      return splat(B.uniform() == ((A.uniform() ? A : B).Values[0] > 0), true);
+  }
   const bool Assumed = A.Assumed || B.Assumed;
   const bool Shifts = V->is(Op::Shl) || V->is(Op::Shr);
   if (A.uniform() && B.uniform()) {
     // A quotient of stand-ins would be a small number that means nothing.
     if (B.Assumed && (Shifts || V->is(Op::Div)))
       return standIn(V->Id + A.Values[0], V);
+    // So would each thread's share of a run-time size.
+    if (V->is(Op::Div) && A.Assumed && A.Values[0] >= Large / 2 &&
+        B.Values[0] >= WarpSize)
+      return standIn(V->Id + A.Values[0] / B.Values[0], V);
   } else if (B.Assumed && (Shifts || V->is(Op::And) || V->is(Op::Xor))) {
     return {};
   }
@@ -150,6 +203,8 @@ Lanes Warp::computeOpaque(const Value *V) {
 Lanes Warp::computeSelect(const Value *V) {
   if (const Value *Arm = V->onlyDefinedArm())
     return evaluate(Arm);
+  if (fastDividend(V))
+    return computeQuotient(V, Op::Div);
   const Value *If = V->condition();
   const Lanes &Condition = evaluate(If);
   const Lanes &Then = evaluate(V->ifTrue()), &Else = evaluate(V->ifFalse());
@@ -158,6 +213,9 @@ Lanes Warp::computeSelect(const Value *V) {
   const bool ByLane = llvm::any_of(If->operands(), [&](const Value *Operand) {
     return Operand && !evaluate(Operand).uniform();
   });
+  if (If->is(Op::Less) && ByLane &&
+      (isBoundOn(Then, Else) || isBoundOn(Else, Then)) && Condition.Assumed)
+    return Then.uniform() ? Else : Then;
   if (Condition.Known && (!Condition.Assumed || ByLane)) {
     Lanes Result{{}, true, false};
     for (unsigned Lane = 0; Lane < WarpSize; ++Lane) {

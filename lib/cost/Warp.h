@@ -17,7 +17,12 @@ struct Configuration {
   std::array<int64_t, 3> Block = {1, 1, 1};
   bool BlockAssumed = false;
   const Launch *From = nullptr;
+  /// The strides that are assumed to be 1.
+  llvm::SmallVector<const Value *, 2> Units;
+  const KernelModel *Of = nullptr;
 
+  /// Of an argument or a size of the grid or block, if it is given or assumed.
+  std::optional<int64_t> valueOf(const Value *V) const;
   int64_t threads() const { return Block[0] * Block[1] * Block[2]; }
 };
 
@@ -73,6 +78,8 @@ private:
   Lanes standIn(uint64_t Seed, const Value *V) const;
   Lanes compute(const Value *V);
   Lanes computeBinary(const Value *V);
+  Lanes computeQuotient(const Value *Quotient, Op Operator);
+  Lanes computeLoad(const Value *V);
   Lanes computeSelect(const Value *V);
   Lanes computeOpaque(const Value *V);
   Lanes computePhi(const Value *V);

@@ -71,7 +71,9 @@ Wavefronts countWavefronts(const WarpRequest &Request) {
 WarpSample::WarpSample(const Configuration &Config) : Config(Config) {
   Warp::Position Where;
   Warps.emplace_back(Config, Where);
-  Where.BlockIndex = {1, 1, 1};
+  for (const auto &[Index, Size] :
+       llvm::zip(Where.BlockIndex, Config.From->Grid))
+    Index = Size != 1;
   Where.Iteration = 1;
   Warps.emplace_back(Config, Where);
   Where.Iteration = 0;

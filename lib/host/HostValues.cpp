@@ -22,7 +22,7 @@ public:
       Result = V;
     } else {
       Result.Number = Result.Number == V.Number ? V.Number : std::nullopt;
-      Result.IsStride |= V.IsStride;
+      Result.StrideOf = Result.StrideOf ? Result.StrideOf : V.StrideOf;
       Result.NeedsCaller |= V.NeedsCaller;
       for (const FunctionDecl *Function : V.Functions)
         if (!llvm::is_contained(Result.Functions, Function))
@@ -187,11 +187,17 @@ HostValue HostValues::evaluateCall(const Expr &E, Selectors Part,
     return combine(Name == "min" ? Op::Min : Op::Max,
                    evaluate(Call.Arguments[0], {}, In),
                    evaluate(Call.Arguments[1], {}, In));
-  if (Call.Object && (Name == "stride" || Name == "strides"))
-    return {std::nullopt, {}, /*IsStride=*/true};
-  if (Call.Object && Call.Callee->getOverloadedOperator() == OO_Subscript &&
-      evaluate(Call.Object, {}, In).IsStride)
-    return {std::nullopt, {}, /*IsStride=*/true};
+  if (Call.Object && (Name == "stride" || Name == "strides" ||
+                      (Call.Callee->getOverloadedOperator() == OO_Subscript &&
+                       evaluate(Call.Object, {}, In).StrideOf))) {
+    // A negative dimension counts from the end.
+    constexpr int64_t Rank = 64;
+    const int64_t Dimension =
+        Call.Arguments.empty()
+            ? 0
+            : evaluate(Call.Arguments[0], {}, In).Number.value_or(0);
+    return {std::nullopt, {}, Dimension < 0 ? Dimension + Rank : Dimension};
+  }
   if (Call.Callee->isConstexpr() && Part.empty())
     if (const std::optional<int64_t> N =
             integerConstant(E, In.Function->getASTContext()))
@@ -309,7 +315,7 @@ HostValue HostValues::initialValue(const VarDecl *Variable, Selectors Part,
     return {};
   }
   if (!In.Caller)
-    return {std::nullopt, {}, false, /*NeedsCaller=*/true};
+    return {std::nullopt, {}, std::nullopt, /*NeedsCaller=*/true};
   const HostCall Call(*In.Call);
   if (!Parameter)
     return evaluate(Call.Object, Part, *In.Caller);

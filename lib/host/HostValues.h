@@ -19,9 +19,9 @@ struct HostScope {
 struct HostValue {
   std::optional<int64_t> Number;
   /// Those that it may point to.
-  llvm::SmallVector<const clang::FunctionDecl *, 1> Functions;
-  /// It is what a tensor's `stride()` returns.
-  bool IsStride = false;
+  llvm::SmallVector<const clang::FunctionDecl *, 1> Functions = {};
+  /// If it is a tensor's `stride(d)`, a number that grows with d.
+  std::optional<int64_t> StrideOf = std::nullopt;
   /// It comes from a parameter of the outermost scope, so a caller may know it.
   bool NeedsCaller = false;
 };

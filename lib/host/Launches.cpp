@@ -229,8 +229,8 @@ bool LaunchFinder::describe(const Site &S, const FunctionDecl &Kernel,
           NeedsCaller |= V.NeedsCaller;
           if (V.Number)
             L.Arguments[argumentSlot(I, Offset)] = *V.Number;
-          else if (V.IsStride)
-            L.Strides.insert(argumentSlot(I, Offset));
+          else if (V.StrideOf)
+            L.Strides[argumentSlot(I, Offset)] = *V.StrideOf;
           return ++Slots < MaxSlots;
         },
         GoOn);

@@ -28,6 +28,7 @@ const Value *Interpreter::evaluateCall(const CallExpr &E, const Value *Into) {
     if (!C.Callee || isa<CXXMethodDecl>(C.Callee)) {
       effect(EffectKind::Other, &E, Pointer);
       C.Callee = nullptr;
+      Model.ExternalCalls.push_back({here(&E), nullptr, {}});
       return callUnknown(C, "from a call through a pointer");
     }
   }
@@ -53,8 +54,10 @@ const Value *Interpreter::evaluateCall(const CallExpr &E, const Value *Into) {
   C.This = evaluate(Receiver);
   if (Method->isVirtual()) {
     C.Callee = Method->getDevirtualizedMethod(Receiver, false);
-    if (C.Callee != Method)
+    if (C.Callee != Method) {
+      Model.ExternalCalls.push_back({here(&E), nullptr, {}});
       return callUnknown(C, "from a virtual call");
+    }
   }
   return invoke(C);
 }
@@ -89,16 +92,12 @@ const Value *Interpreter::invoke(const Call &C) {
 
   if (!Info.Definition) {
     Model.HasBrokenCode |= !Info.Problem.empty();
-    // What nvcc does with an intrinsic, or with code that Clang rejected, is
-    // not known. A function from another unit is surely called.
-    const bool External = Info.Problem.empty() && !Info.InSystemHeader &&
-                          !C.Callee->getBuiltinID() &&
-                          !C.Callee->isTemplateInstantiation();
-    return callUnknown(C,
-                       Info.Problem.empty()
-                           ? "from a function with no body in this unit"
-                           : "from a function that could not be analysed",
-                       External);
+    if (Info.Problem.empty() && !Info.InSystemHeader &&
+        !C.Callee->getBuiltinID())
+      return callExternal(C);
+    return callUnknown(C, Info.Problem.empty()
+                              ? "from a function with no body in this unit"
+                              : "from a function that could not be analysed");
   }
 
   // Recursion is followed for a while: constant arguments often end it.
@@ -127,6 +126,7 @@ const Value *Interpreter::inlineCall(const Call &C, const FunctionInfo &Info) {
     Slot = &Model.Frames.emplace_back(
         Frame{Active.In, &Function, C.Node, nullptr, Active.In->Depth + 1});
   Frame &Callee = *Slot;
+  Callee.Body = Bodies.isBody(Function) ? &Callee : Active.In->Body;
 
   const QualType Returns = Function.getReturnType();
   const bool Scalar = !Returns->isVoidType() && !isAggregate(Returns);
@@ -187,18 +187,13 @@ const Value *Interpreter::inlineCall(const Call &C, const FunctionInfo &Info) {
   return V;
 }
 
-const Value *Interpreter::callUnknown(const Call &C, StringRef Reason,
-                                      bool Escapes) {
+const Value *Interpreter::callUnknown(const Call &C, StringRef Reason) {
   Values Inputs = argumentValues(C);
   if (C.This)
     Inputs.push_back(C.This);
-  if (Escapes)
-    for (const Value *Input : Inputs)
-      escape(Input, C.Callee, C.Node);
   effect(EffectKind::Other, C.Node, Inputs);
   const Value *Result =
-      unknown(Graph.opaque(Escapes ? Variation::Thread : Variation::Unknown),
-              C.Node, Reason, C.Callee);
+      unknown(Graph.opaque(Variation::Unknown), C.Node, Reason, C.Callee);
   if (C.Callee && C.Callee->isNoReturn())
     Now.Reachable = false;
   return returnFrom(C, Result);

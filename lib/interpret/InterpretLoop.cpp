@@ -27,7 +27,8 @@ private:
     std::apply([&](auto &...List) { (Visit(List), ...); },
                std::tie(M.Loops, M.Accesses, M.Works, M.Effects, M.Assignments,
                         M.Escapes, M.Sinks, M.Narrowings, M.RowIndices,
-                        M.Unknowns, M.Skipped, M.Overridden, Owner.Jumps));
+                        M.Unknowns, M.ExternalCalls, M.Skipped, M.Overridden,
+                        Owner.Jumps));
   }
 
   Interpreter &Owner;

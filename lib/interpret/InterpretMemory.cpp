@@ -2,6 +2,7 @@
 
 #include "ast/SourceQueries.h"
 #include "interpret/Interpreter.h"
+#include "model/Limits.h"
 #include "clang/AST/Attr.h"
 
 using namespace clang;
@@ -327,9 +328,16 @@ void Interpreter::name(const Value *V, const Object &Holder) {
       !Variable->getType()->isIntegralOrEnumerationType() ||
       Variable->isImplicit() || !Variable->getIdentifier())
     return;
+  // A launcher's names give way to those of what it runs.
+  const Frame &In = *Holder.Scope;
+  const unsigned Depth =
+      In.Body ? In.Depth - In.Body->Depth
+              : In.Depth + (Bodies.empty() ? 0 : limits::CallDepth);
   const auto [It, New] = Model.Names.try_emplace(V);
-  if (New || Holder.Scope->Depth < It->second.Depth)
-    It->second = {Variable->getName().str(), Variable, Holder.Scope->Depth};
+  if (New || Depth < It->second.Depth ||
+      (In.Body == &In && !V->is(Op::Argument) &&
+       It->second.Variable->getDeclContext() != In.Function))
+    It->second = {Variable->getName().str(), Variable, Depth};
 }
 
 } // namespace warplint

@@ -8,8 +8,9 @@ using namespace clang;
 namespace warplint {
 
 Interpreter::Interpreter(KernelModel &Model, FunctionIndex &Functions,
-                         TypeLayout &Layout)
+                         TypeLayout &Layout, const Summaries &Others)
     : Model(Model), Graph(Model.Graph), Functions(Functions), Layout(Layout),
+      Others(Others), Bodies(*Model.Kernel),
       Context(Model.Kernel->getASTContext()), Memory(Graph) {}
 
 Interpreter::Step::Step(Interpreter &Owner) : Owner(Owner) {
@@ -33,7 +34,23 @@ llvm::Error Interpreter::run() {
   Active.Return = {&Root, 0};
   for (const ParmVarDecl *Parameter : Info.Definition->parameters())
     bindKernelParameter(*Parameter);
+  if (const auto *Method = dyn_cast<CXXMethodDecl>(Info.Definition);
+      Method && Method->isInstance()) {
+    Value *This = Graph.fresh(Op::Argument, argumentSlot(ThisParameter, 0));
+    pointIntoBuffer(*This, This, "this", Method->getThisType());
+    Root.This = This;
+  }
+  const QualType Returns = Info.Definition->getReturnType();
+  if (!Returns->isVoidType())
+    Active.Result = declare(&Root, Returns, &Root).Address;
   execute(Info.Definition->getBody());
+  if (Active.Result) {
+    land(&Root, 0);
+    if (!isAggregate(Returns))
+      Model.Result = load(Active.Result, Returns, Info.Definition->getBody());
+    effect(EffectKind::Other, Info.Definition->getBody(),
+           Model.Result ? Model.Result : Active.Result);
+  }
   return Failure.empty() ? llvm::Error::success()
                          : llvm::createStringError(Failure);
 }
@@ -45,14 +62,15 @@ void Interpreter::bindKernelParameter(const ParmVarDecl &Parameter) {
     Value *V =
         Graph.fresh(Op::Argument,
                     argumentSlot(Parameter.getFunctionScopeIndex(), L.Offset));
-    // The way through a tuple's nested members would only hide the name.
-    const StringRef Path = L.Path;
-    const std::string Text =
-        Parameter.getNameAsString() +
-        (Path.count('.') > 3 ? "..." + Path.rsplit('.').second.str() : L.Path);
-    Model.Names[V] = {Text, &Parameter, 0};
-    pointIntoBuffer(*V, V, Text, Scalar ? Parameter.getType() : L.Type);
-    if (V->Base && Scalar && Model.RestrictsParameters)
+    Model.Names[V] = Bodies.nameOf(Parameter, L, Layout);
+    pointIntoBuffer(*V, V, Model.Names[V].Text,
+                    Scalar ? Parameter.getType() : L.Type);
+    if (const StringRef Path = L.Path; V->Base)
+      V->Base->Owner->FormerName =
+          Parameter.getNameAsString() +
+          (Path.count('.') > 3 ? "..." + Path.rsplit('.').second.str()
+                               : L.Path);
+    if (V->Base && Scalar && Model.RestrictsParameters && !Model.IsFunction)
       V->Base->Owner->Unaliased = true;
     Memory.write(Now.Memory, Graph.offset(Storage.Address, L.Offset), L.Bytes,
                  V);

@@ -7,8 +7,10 @@
 #include "ast/TypeLayout.h"
 #include "interpret/FunctionIndex.h"
 #include "interpret/InlinePtx.h"
+#include "interpret/Launchers.h"
 #include "interpret/LocalMemory.h"
 #include "model/KernelModel.h"
+#include "model/Summary.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
@@ -29,7 +31,8 @@ namespace warplint {
 /// built in place.
 class Interpreter {
 public:
-  Interpreter(KernelModel &Model, FunctionIndex &Functions, TypeLayout &Layout);
+  Interpreter(KernelModel &Model, FunctionIndex &Functions, TypeLayout &Layout,
+              const Summaries &Others);
 
   llvm::Error run();
 
@@ -220,9 +223,13 @@ private:
   const Value *evaluateCall(const clang::CallExpr &E, const Value *Into);
   const Value *invoke(const Call &C);
   const Value *inlineCall(const Call &C, const FunctionInfo &Info);
-  const Value *callUnknown(const Call &C, llvm::StringRef Reason,
-                           bool Escapes = false);
+  const Value *callUnknown(const Call &C, llvm::StringRef Reason);
   const Value *returnFrom(const Call &C, const Value *Result);
+
+  // InterpretExternal.cpp
+  using Slots = std::map<int64_t, const Value *>;
+  class Replay;
+  const Value *callExternal(const Call &C);
 
   // InterpretBuiltin.cpp
   const Value *callBuiltin(const Call &C, const Builtin &Meaning);
@@ -247,6 +254,8 @@ private:
   ValueGraph &Graph;
   FunctionIndex &Functions;
   TypeLayout &Layout;
+  const Summaries &Others;
+  const Functors Bodies;
   const clang::ASTContext &Context;
   LocalMemory Memory;
 

@@ -57,6 +57,15 @@ std::vector<Launch> &Unit::launchesOf(const FunctionDecl &Kernel) {
   return Launches[Kernel.getCanonicalDecl()];
 }
 
+// Without the flag, the code may still show that it is built with it.
+bool Unit::isCompiledAlone(const FunctionDecl &Function) const {
+  return Log.Defines.contains("__CUDACC_RDC__") ||
+         (!Function.hasAttr<CUDAHostAttr>() &&
+          (Keywords.empty() ||
+           !Context.getSourceManager().isInMainFile(
+               Function.getCanonicalDecl()->getLocation())));
+}
+
 bool Unit::inLibrary(SourceLocation Location) const {
   return !SystemHeaders &&
          Context.getSourceManager().isInSystemHeader(Location);
@@ -99,7 +108,7 @@ void Unit::scanUserCode(const Decl &D) {
 
 void Unit::scanFunction(const FunctionDecl &Function) {
   const auto *Global = Function.getAttr<CUDAGlobalAttr>();
-  if (Global)
+  if (Global && !inLibrary(Function.getLocation()))
     Keywords.insert(
         Context.getSourceManager().getExpansionLoc(Global->getLocation()));
   HasUserCode |=
@@ -114,6 +123,14 @@ void Unit::scanFunction(const FunctionDecl &Function) {
   if (inLibrary(Definition->getLocation()))
     return;
   Finder.add(*Definition);
+  if (const auto *Device = Definition->getAttr<CUDADeviceAttr>();
+      Device && !Device->isImplicit() && Definition->isExternallyVisible() &&
+      !Definition->isInlined() &&
+      Definition->getTemplateSpecializationKind() !=
+          TSK_ImplicitInstantiation &&
+      !isa<CXXConstructorDecl, CXXDestructorDecl>(Definition) &&
+      Context.getSourceManager().isInMainFile(Definition->getLocation()))
+    Externals.push_back(Definition);
   if (Global || Definition->hasAttr<CUDADeviceAttr>() || !Definition->getBody())
     return;
   Hosts.push_back(Definition);
@@ -213,13 +230,16 @@ static void readLimits(KernelModel &Model, const ParseLog &Log) {
   Model.RestrictsParameters = Log.Defines.contains(RestrictMacro);
 }
 
-llvm::Expected<std::unique_ptr<KernelModel>> Unit::buildModel(const Kernel &K) {
+llvm::Expected<std::unique_ptr<KernelModel>>
+Unit::buildModel(const FunctionDecl &Function, const Summaries &Others) {
   auto Model = std::make_unique<KernelModel>();
-  Model->Kernel = K.Function;
-  Model->Launches = launchesOf(*K.Function);
+  Model->Kernel = &Function;
+  Model->IsFunction = !Function.hasAttr<CUDAGlobalAttr>();
+  Model->Launches = launchesOf(Function);
   readLimits(*Model, Log);
 
-  if (llvm::Error Failure = Interpreter(*Model, Functions, Layout).run())
+  if (llvm::Error Failure =
+          Interpreter(*Model, Functions, Layout, Others).run())
     return std::move(Failure);
 
   const Liveness Live(*Model);

@@ -6,7 +6,7 @@
 #include "ast/TypeLayout.h"
 #include "host/Launches.h"
 #include "interpret/FunctionIndex.h"
-#include "model/KernelModel.h"
+#include "model/Summary.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/Support/Error.h"
 
@@ -39,19 +39,32 @@ public:
     return Unused;
   }
 
+  /// The `__device__` functions in the main file that another unit can call.
+  llvm::ArrayRef<const clang::FunctionDecl *> externalFunctions() const {
+    return Externals;
+  }
+  /// Whether one is compiled though no kernel here calls it.
+  bool isCompiledAlone(const clang::FunctionDecl &Function) const;
+  /// Where `__global__` stands in each declaration that Clang has seen.
+  const llvm::DenseSet<clang::SourceLocation> &keywords() const {
+    return Keywords;
+  }
+
   /// The user's own functions that run on the host, lambdas included.
   llvm::ArrayRef<const clang::FunctionDecl *> hostFunctions() const {
     return Hosts;
   }
 
   std::vector<Launch> &launchesOf(const clang::FunctionDecl &Kernel);
+  const LaunchMap &launches() const { return Launches; }
 
   /// Whether any function of the user's compiled.
   bool hasUserCode() const { return HasUserCode; }
 
   /// The error says why the kernel cannot be analysed. Trip counts and
   /// variations are left to analyseLoops.
-  llvm::Expected<std::unique_ptr<KernelModel>> buildModel(const Kernel &K);
+  llvm::Expected<std::unique_ptr<KernelModel>>
+  buildModel(const clang::FunctionDecl &Function, const Summaries &Others = {});
 
 private:
   void scanTraversalScope();
@@ -72,7 +85,7 @@ private:
   llvm::DenseSet<clang::SourceLocation> Keywords;
   std::vector<Kernel> Kernels;
   std::vector<LostKernel> Lost;
-  std::vector<const clang::FunctionDecl *> Unused, Hosts;
+  std::vector<const clang::FunctionDecl *> Unused, Hosts, Externals;
   LaunchFinder Finder;
   LaunchMap Launches;
   bool HasUserCode = false;

@@ -7,7 +7,7 @@
 namespace warplint {
 
 /// A value with a larger expansion stays an atom.
-constexpr size_t MaxTerms = 32, MaxDegree = 6;
+constexpr size_t MaxTerms = 32, MaxDegree = 9;
 
 void Polynomial::add(const Product &Atoms, int64_t Factor) {
   int64_t &Sum = Terms[Atoms];

@@ -47,6 +47,7 @@ struct Interval {
 class Algebra {
 public:
   explicit Algebra(const KernelModel &Model) : Model(Model) {}
+  virtual ~Algebra() = default;
 
   /// An induction variable becomes its start plus its step times the counter.
   const Polynomial &expand(const Value *V);
@@ -58,12 +59,15 @@ public:
   /// no name.
   std::string spell(const Polynomial &P) const;
 
+protected:
+  virtual Polynomial expandOnce(const Value *V);
+
+  const KernelModel &Model;
+
 private:
-  Polynomial expandOnce(const Value *V);
   Interval rangeOfAtom(const Value *V);
   std::string spellAtom(const Value *V) const;
 
-  const KernelModel &Model;
   std::map<const Value *, Polynomial> Expanded;
   llvm::DenseMap<const Value *, Interval> Ranges;
   unsigned Depth = 0;

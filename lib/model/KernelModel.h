@@ -9,6 +9,7 @@
 #include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/SmallVector.h"
 #include <deque>
+#include <map>
 #include <string>
 
 namespace clang {
@@ -26,6 +27,9 @@ struct Frame {
   const clang::Stmt *Call = nullptr;
   const Value *This = nullptr;
   unsigned Depth = 0;
+  /// The innermost call around it, or itself, of a lambda or functor that the
+  /// kernel was instantiated to run. To the user, that is the kernel.
+  const Frame *Body = nullptr;
 };
 
 /// A moment in the kernel's execution.
@@ -58,6 +62,8 @@ struct Object {
   const clang::VarDecl *Variable = nullptr;
   /// For a buffer, the user's name for the pointer to it.
   std::string Name;
+  /// What baselines of format 1 and 2 may call it.
+  std::string FormerName;
   const Frame *Scope = nullptr;
   Region Whole;
   const Value *Address = nullptr;
@@ -210,13 +216,40 @@ struct Unknown {
 struct Name {
   std::string Text;
   const clang::VarDecl *Variable = nullptr;
+  /// Of several names for one value, the one with the least is used.
   unsigned Depth = 0;
+  /// For a part of a parameter, the last field on the way to it, and the slot
+  /// of the array that it is an element of, if any.
+  llvm::StringRef Field = {};
+  std::optional<int64_t> Array = std::nullopt;
+};
+
+/// A call of the user's whose callee has no body here.
+struct ExternalCall {
+  Point At;
+  /// Null if it is indirect.
+  const clang::FunctionDecl *Callee = nullptr;
+  /// By argumentSlot.
+  std::map<int64_t, const Value *> Arguments;
+  /// Another unit's summary of the callee stands for it.
+  bool Followed = false;
+};
+
+/// The run-time strides of one view of a buffer.
+struct View {
+  llvm::SmallVector<const Value *, 4> Strides;
+  /// Null if only a launch can tell.
+  const Value *Innermost = nullptr;
 };
 
 /// The result of interpreting a kernel. Every list is in program order, and a
 /// loop's body appears once, in terms of its counter.
 struct KernelModel {
+  /// Or a device function that is looked at without a caller.
   const clang::FunctionDecl *Kernel = nullptr;
+  bool IsFunction = false;
+  /// What that returns, if it is a scalar.
+  const Value *Result = nullptr;
   llvm::ArrayRef<Launch> Launches;
   /// From `__launch_bounds__`.
   std::optional<int64_t> MaxThreads;
@@ -240,6 +273,7 @@ struct KernelModel {
   std::vector<Narrowing> Narrowings;
   std::vector<RowIndex> RowIndices;
   std::vector<Unknown> Unknowns;
+  std::vector<ExternalCall> ExternalCalls;
   /// Code that a constant condition switches off.
   std::vector<Point> Skipped;
   /// Values that a branch with a constant condition overwrites or makes moot.
@@ -250,6 +284,11 @@ struct KernelModel {
   std::array<bool, 3> UsesThreadAxis = {};
   /// Some code did not compile, so values may have uses that are not seen.
   bool HasBrokenCode = false;
+
+  std::vector<View> Views;
+  /// The addresses that a thread loads the start and end of its row from, as in
+  /// `first[t]` and `first[t + 1]`, and the bytes between those.
+  llvm::DenseMap<const Value *, int64_t> RowBounds;
 
   /// By value Id.
   std::vector<Variation> Variations;

@@ -7,7 +7,6 @@
 #include <array>
 #include <map>
 #include <optional>
-#include <set>
 
 namespace warplint {
 
@@ -16,6 +15,8 @@ namespace warplint {
 constexpr int64_t argumentSlot(unsigned Parameter, int64_t Offset) {
   return Offset << 16 | Parameter;
 }
+/// Stands for the number of `this`.
+constexpr unsigned ThisParameter = 0xFFFF;
 constexpr unsigned parameterOf(int64_t Slot) { return Slot & 0xFFFF; }
 
 struct Launch {
@@ -26,8 +27,8 @@ struct Launch {
   Shape Grid, Block;
   /// The constants, by slot.
   std::map<int64_t, int64_t> Arguments;
-  /// The slots that are given a tensor's stride.
-  std::set<int64_t> Strides;
+  /// The slots that are given a tensor's stride, and the dimension of each.
+  std::map<int64_t, int64_t> Strides;
   /// Its function reads a timer before it and after it.
   bool Timed = false;
 };

@@ -20,6 +20,10 @@ constexpr unsigned Values = 2'000'000;
 /// kernel is still analysed.
 constexpr unsigned IndexDepth = 400;
 
+/// Of the launches with one block shape, this many that differ in their grid or
+/// arguments are evaluated.
+constexpr unsigned LaunchesOfOneShape = 32;
+
 } // namespace warplint::limits
 
 #endif

@@ -36,13 +36,15 @@ Op operatorFor(BinaryOperatorKind Kind) {
   }
 }
 
-/// The locations that lead to \p P, deepest first.
-static SmallVector<SourceLocation> userLocations(const Point &P) {
+/// The locations that lead to \p P, deepest first, from \p Last if it is given.
+static SmallVector<SourceLocation> userLocations(const Point &P,
+                                                 const Frame *Last) {
   const SourceManager &Sources =
       P.In->Function->getASTContext().getSourceManager();
   SmallVector<SourceLocation> User, Library;
   const Stmt *Node = P.Node;
-  for (const Frame *F = P.In; F; Node = F->Call, F = F->Caller) {
+  for (const Frame *F = P.In; F && (!Last || F != Last->Caller);
+       Node = F->Call, F = F->Caller) {
     // The body of a defaulted member is placed at its class.
     const SourceLocation Begin = Node->getBeginLoc();
     if (Begin.isInvalid() || F->Function->isDefaulted())
@@ -56,11 +58,15 @@ static SmallVector<SourceLocation> userLocations(const Point &P) {
 }
 
 SourceLocation innermostLocation(const Point &P) {
-  return userLocations(P).front();
+  return userLocations(P, nullptr).front();
 }
 
 SourceLocation outermostLocation(const Point &P) {
-  return userLocations(P).back();
+  return userLocations(P, P.In->Body).back();
+}
+
+SourceLocation kernelLocation(const Point &P) {
+  return userLocations(P, nullptr).back();
 }
 
 } // namespace warplint

@@ -12,9 +12,12 @@ namespace warplint {
 Op operatorFor(clang::BinaryOperatorKind Kind);
 
 /// Where \p P is in the user's own code: at the deepest inlined call there, and
-/// at the first. Both fall back on library code when there is no other.
+/// at the first, in its Body if it has one. Both fall back on library code when
+/// there is no other.
 clang::SourceLocation innermostLocation(const Point &P);
 clang::SourceLocation outermostLocation(const Point &P);
+/// The outermost location, whatever its Body.
+clang::SourceLocation kernelLocation(const Point &P);
 
 } // namespace warplint
 

@@ -5,6 +5,7 @@
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/MD5.h"
 #include <filesystem>
+#include <set>
 
 using namespace llvm;
 
@@ -137,6 +138,27 @@ Baseline::take(const Finding &F, function_ref<bool(const Severity &)> Suits) {
   if (Limits.empty())
     Counts.erase(Listed);
   return Taken;
+}
+
+void Baseline::migrate(ArrayRef<Finding> Findings) {
+  const Entries Old = Counts;
+  std::set<Key> Current, Moved;
+  for (const Finding &F : Findings) {
+    Current.insert(keyOf(F));
+    Finding Former;
+    std::tie(Former.At.File, Former.Function, Former.Check, Former.Subject) =
+        std::tie(F.FormerFile, F.FormerFunction, F.Check, F.FormerSubject);
+    const auto Listed =
+        F.FormerFile.empty() ? Old.end() : Old.find(keyOf(Former));
+    if (Listed == Old.end() || Old.count(keyOf(F)))
+      continue;
+    // One entry stood for every lambda that its launcher ran.
+    ++Counts[keyOf(F)][Listed->second.rbegin()->first];
+    Moved.insert(Listed->first);
+  }
+  erase([&](const Key &Entry) {
+    return Moved.count(Entry) && !Current.count(Entry);
+  });
 }
 
 void Baseline::add(std::vector<Finding> Findings) {

@@ -33,6 +33,9 @@ public:
   llvm::Error parse(llvm::StringRef Text);
   std::string print() const;
 
+  /// Moves the entries that know one of \p Findings by its launcher to it.
+  void migrate(llvm::ArrayRef<Finding> Findings);
+
   /// Lists \p Findings too, but for those that an entry holds back already.
   void add(std::vector<Finding> Findings);
   /// Removes the findings that are listed and no worse, and notes on the others

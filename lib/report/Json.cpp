@@ -72,6 +72,9 @@ void printJson(const Report &R, const Sources &Files, raw_ostream &Out) {
       J.attribute("kernels", F.Kernels);
       J.attribute("kernels_skipped", F.KernelsSkipped);
       J.attribute("compiler_errors", F.Errors);
+      J.attribute("accesses", F.Accesses);
+      J.attribute("accesses_known", F.AccessesKnown);
+      J.attribute("calls_without_body", F.CallsWithoutBody);
     });
     if (R.Unexplained)
       Each("unexplained", *R.Unexplained, [&](const CostlyLine &Line) {
@@ -80,6 +83,8 @@ void printJson(const Report &R, const Sources &Files, raw_ostream &Out) {
         Measured(Line.Measured);
       });
     Each("uninstantiated_templates", R.UnusedTemplates, Place);
+    Each("unanalysed_templates", R.unanalysedTemplates(), Place);
+    Each("dropped_kernels", R.DroppedKernels, Place);
   });
   Out << "\n";
 }

@@ -27,6 +27,14 @@ bool Report::complete() const {
       Files, [](const FileResult &F) { return F.Outcome == Status::Ok; });
 }
 
+std::vector<Location> Report::unanalysedTemplates() const {
+  std::vector<Location> Result;
+  std::set_difference(UnusedTemplates.begin(), UnusedTemplates.end(),
+                      TriedTemplates.begin(), TriedTemplates.end(),
+                      std::back_inserter(Result));
+  return Result;
+}
+
 Report failedReport(llvm::StringRef File, std::string Reason) {
   Report Result;
   FileResult &Failed = Result.Files.emplace_back();
@@ -66,7 +74,25 @@ Report merge(std::vector<Report> Units) {
   std::map<std::tuple<std::string, std::string, Location>, Finding> Causes;
   std::map<std::string, FileResult> Files;
   Report All;
+  for (const auto List : {&Report::UnusedTemplates, &Report::UsedTemplates,
+                          &Report::TriedTemplates, &Report::DroppedKernels,
+                          &Report::KeptKernels}) {
+    for (const Report &Unit : Units)
+      llvm::append_range(All.*List, Unit.*List);
+    sortUnique(All.*List);
+  }
+  auto IsUsed = [&](const Location &At) {
+    return llvm::binary_search(All.UsedTemplates, At);
+  };
+  llvm::erase_if(All.UnusedTemplates, IsUsed);
+  llvm::erase_if(All.TriedTemplates, IsUsed);
+  llvm::erase_if(All.DroppedKernels, [&](const Location &At) {
+    return llvm::binary_search(All.KeptKernels, At);
+  });
+
   for (Report &Unit : Units) {
+    llvm::erase_if(Unit.Findings,
+                   [&](const Finding &F) { return IsUsed(F.Tried); });
     for (Finding &F : Unit.Findings)
       if (const auto [It, New] =
               Causes.try_emplace({F.Check, F.Subject, F.Cause}, F);
@@ -75,8 +101,6 @@ Report merge(std::vector<Report> Units) {
     for (FileResult &F : Unit.Files)
       if (const auto [It, New] = Files.try_emplace(F.File, F); !New)
         absorb(It->second, std::move(F));
-    llvm::append_range(All.UnusedTemplates, Unit.UnusedTemplates);
-    llvm::append_range(All.UsedTemplates, Unit.UsedTemplates);
   }
 
   for (auto &[Cause, F] : Causes) {
@@ -89,11 +113,6 @@ Report merge(std::vector<Report> Units) {
            std::tie(B.At, B.Check, B.Subject, B.Cause);
   });
   llvm::append_range(All.Files, llvm::make_second_range(Files));
-  sortUnique(All.UsedTemplates);
-  sortUnique(All.UnusedTemplates);
-  llvm::erase_if(All.UnusedTemplates, [&](const Location &Template) {
-    return llvm::binary_search(All.UsedTemplates, Template);
-  });
   return All;
 }
 

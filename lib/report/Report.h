@@ -103,6 +103,10 @@ struct Finding {
   std::string Subject, Function;
   /// With Check and Subject, what is the same in every unit that has it.
   Location Cause;
+  /// The template, if it shows only under arguments that were guessed.
+  Location Tried;
+  /// What baselines that know no launchers call it, if that may differ.
+  std::string FormerFile, FormerFunction, FormerSubject;
   Evidence ShownBy = Evidence::None;
   bool Pedantic = false;
   /// Pedantic and not asked for: it is only counted.
@@ -130,7 +134,10 @@ struct FileResult {
   unsigned Kernels = 0, KernelsSkipped = 0;
   /// What was not analysed, and why.
   std::vector<Note> Gaps;
-  /// Clang's errors that cost no kernel, and the first of them.
+  /// To global and shared memory, and those whose address is known.
+  unsigned Accesses = 0, AccessesKnown = 0;
+  unsigned CallsWithoutBody = 0;
+  /// Clang's errors, and the first that hides something of a kernel, if any.
   unsigned Errors = 0;
   Note FirstError;
   /// Rises with what only nvcc would reject.
@@ -139,15 +146,34 @@ struct FileResult {
   std::string reason() const;
 };
 
+/// What one unit knows of a kernel's launches or of a device function.
+struct Offer {
+  std::string Symbol, Bytes;
+  /// The symbols of the functions that it calls in turn.
+  std::vector<std::string> Callees;
+};
+
+/// How one unit's report joins those of others.
+struct Links {
+  std::vector<Offer> Launches, Functions;
+  std::vector<std::string> WantedLaunches, WantedFunctions;
+};
+
 struct Report {
   std::vector<Finding> Findings;
   std::vector<FileResult> Files;
-  /// Kernel templates that nothing instantiates, and those that something does.
-  std::vector<Location> UnusedTemplates, UsedTemplates;
+  /// Kernel templates that nothing instantiates, those that something does, and
+  /// those of the first that were analysed with likely arguments.
+  std::vector<Location> UnusedTemplates, UsedTemplates, TriedTemplates;
+  /// Kernels that the preprocessor has dropped, and those that it has not.
+  std::vector<Location> DroppedKernels, KeptKernels;
+  Links Linked;
   /// Only from `warplint confirm`, the costliest first.
   std::optional<std::vector<CostlyLine>> Unexplained;
 
   bool complete() const;
+  /// Of a merged report.
+  std::vector<Location> unanalysedTemplates() const;
 };
 
 /// Joins the reports of several units, in an order that depends only on what

@@ -27,7 +27,8 @@ private:
   void field(Finding &F) {
     (*this)(F.Check, F.At, F.Message, F.Kernel, F.Subject, F.Function, F.Cause,
             F.ShownBy, F.Pedantic, F.Hidden, F.Sites, F.Notes, F.Repair, F.Warp,
-            F.Kernels, F.Filtered, F.Size);
+            F.Kernels, F.Filtered, F.Size, F.Tried, F.FormerFile,
+            F.FormerFunction, F.FormerSubject);
   }
   void field(std::pair<std::string, int64_t> &P) { (*this)(P.first, P.second); }
   void field(Figures &Size) {
@@ -37,10 +38,16 @@ private:
   }
   void field(FileResult &F) {
     (*this)(F.File, F.Outcome, F.Kernels, F.KernelsSkipped, F.Gaps, F.Errors,
-            F.FirstError, F.NvccErrors);
+            F.FirstError, F.NvccErrors, F.Accesses, F.AccessesKnown,
+            F.CallsWithoutBody);
+  }
+  void field(Offer &O) { (*this)(O.Symbol, O.Bytes, O.Callees); }
+  void field(Links &L) {
+    (*this)(L.Launches, L.Functions, L.WantedLaunches, L.WantedFunctions);
   }
   void field(Report &R) {
-    (*this)(R.Findings, R.Files, R.UnusedTemplates, R.UsedTemplates);
+    (*this)(R.Findings, R.Files, R.UnusedTemplates, R.UsedTemplates,
+            R.TriedTemplates, R.DroppedKernels, R.KeptKernels, R.Linked);
   }
 
   template <typename Number> void field(Number &N) {

@@ -2,6 +2,7 @@
 
 #include "cost/Dump.h"
 #include "cost/Unrolling.h"
+#include "interpret/Trials.h"
 #include "interpret/Unit.h"
 #include "project/Parse.h"
 #include "project/Paths.h"
@@ -46,6 +47,18 @@ private:
            (Input.OnlyFor.empty() || llvm::is_contained(Input.OnlyFor, File));
   }
 
+  void dump(const FunctionDecl &Kernel, Unit &Source) {
+    llvm::Expected<std::unique_ptr<KernelModel>> Model =
+        Source.buildModel(Kernel);
+    if (!Model) {
+      Out << Gap << "kernel " << Kernel << ": "
+          << llvm::toString(Model.takeError()) << "\n";
+      return;
+    }
+    analyseLoops(**Model);
+    dumpKernel(**Model, Out);
+  }
+
   void EndSourceFileAction() override {
     for (const ParseError &Header : Log->MissingHeaders)
       Out << Gap << "header '" << Header.Message << "' was not found\n";
@@ -54,25 +67,22 @@ private:
       Out << Gap << Error.Message << "\n";
     Unit Source(getCompilerInstance().getASTContext(), *Log,
                 Given.SystemHeaders);
-    for (const Unit::Kernel &K : Source.kernels()) {
-      if (!isWanted(*K.Function))
-        continue;
-      llvm::Expected<std::unique_ptr<KernelModel>> Model = Source.buildModel(K);
-      if (!Model) {
-        Out << Gap << "kernel " << *K.Function << ": "
-            << llvm::toString(Model.takeError()) << "\n";
-        continue;
-      }
-      analyseLoops(**Model);
-      dumpKernel(**Model, Out);
-    }
+    for (const Unit::Kernel &K : Source.kernels())
+      if (isWanted(*K.Function))
+        dump(*K.Function, Source);
     for (const Unit::LostKernel &Lost : Source.lostKernels())
       if (isWanted(Lost.Name))
         Out << Gap << "kernel " << Lost.Name << ": " << Lost.Reason << "\n";
     for (const FunctionDecl *Template : Source.unusedTemplates())
-      if (isWanted(*Template))
-        Out << "kernel template " << *Template
-            << " is never instantiated, and so has no model\n";
+      if (isWanted(*Template)) {
+        const FunctionDecl *Tried =
+            tryTemplate(*Template, getCompilerInstance().getSema()).Instance;
+        Out << "kernel template " << *Template << " is never instantiated, and "
+            << (Tried ? "is tried with likely arguments\n"
+                      : "so has no model\n");
+        if (Tried)
+          dump(*Tried, Source);
+      }
   }
 
   const Job &Input;

@@ -85,6 +85,10 @@ Error Gate::apply(Report &R, ArrayRef<Finding> Hidden, const Project &Linted,
   for (const Job &Unit : Linted.Jobs)
     if (!Unit.OnlyFor.empty())
       Partly.insert(Unit.File);
+  if (Known) {
+    Known->migrate(R.Findings);
+    Known->migrate(Hidden);
+  }
   if (!Given->WriteBaseline.empty())
     return write(R, Remarks);
 

@@ -17,12 +17,13 @@ using clang::tidy::ClangTidyOptions;
 
 namespace warplint {
 
-static std::string keyOf(const Job &Unit, const ClangTidyOptions &Values,
-                         const Cache &Store) {
+static std::string keyOf(const Job &Unit, const Imports &Told,
+                         const ClangTidyOptions &Values, const Cache &Store) {
   // The prelude's flags stand for the searches that a preamble saves the unit.
-  return Store.key(
-      {"result", Unit.File, Unit.Directory, join(Unit.Command.Flags, "\n"),
-       join(preludeFlags(Unit), "\n"), configurationAsText(Values)});
+  return Store.key({"result", Unit.File, Unit.Directory,
+                    join(Unit.Command.Flags, "\n"),
+                    join(preludeFlags(Unit), "\n"), configurationAsText(Values),
+                    Told.text()});
 }
 
 /// Keeps what concerns the files that \p Unit was run for.
@@ -36,6 +37,7 @@ static void narrow(Report &R, const Job &Unit) {
     return !Wanted(F.At) && none_of(F.Sites, Wanted);
   });
   erase_if(R.UnusedTemplates, std::not_fn(Wanted));
+  erase_if(R.DroppedKernels, std::not_fn(Wanted));
 }
 
 static void showProgress(size_t Done, size_t All, StringRef File) {
@@ -47,39 +49,38 @@ static void showProgress(size_t Done, size_t All, StringRef File) {
            << printable(sys::path::filename(File).take_front(60));
 }
 
-Expected<std::vector<Report>>
-lintEach(std::vector<Job> Jobs, const Options &Given, const Overlay &Texts) {
-  const auto Disk = fileSystemWith(Texts);
-  Settings Chosen(Given, Disk);
-  std::optional<Cache> Store;
-  if (!Given.NoCache)
-    if (Error Failure = Cache::open(Texts).moveInto(Store))
-      errs() << "warplint: running without a cache: "
-             << printable(toString(std::move(Failure))) << "\n";
+namespace {
 
-  std::vector<Report> Reports(Jobs.size());
+/// The units of a run, and their latest reports.
+struct Run {
+  ArrayRef<Job> Jobs;
+  const Options &Given;
+  const Overlay &Texts;
+  std::optional<Cache> Store;
   std::vector<const ClangTidyOptions *> Values;
+  std::vector<Report> Reports;
+
+  /// Lints those of \p Wanted whose result is not in the cache.
+  void lint(ArrayRef<size_t> Wanted, ArrayRef<Imports> Told);
+};
+
+} // namespace
+
+void Run::lint(ArrayRef<size_t> Wanted, ArrayRef<Imports> Told) {
+  auto Key = [&](size_t N) {
+    return keyOf(Jobs[N], Told[N], *Values[N], *Store);
+  };
   std::vector<const Job *> Pending;
-  for (const auto &[Unit, Result] : zip(Jobs, Reports)) {
-    Expected<const Settings::Chosen &> Own = Chosen.forFile(Unit.File);
-    if (!Own)
-      return Own.takeError();
-    Values.push_back(&Own->Values);
-    applyExtraArguments(Unit, Own->Values);
-    const auto Stored =
-        Store ? Store->find(keyOf(Unit, Own->Values, *Store)) : std::nullopt;
-    if (!Unit.Problem.empty())
-      Result = failedReport(Unit.File, Unit.Problem);
-    else if (!Disk->exists(Unit.File))
-      Result = failedReport(
-          Unit.File,
-          "the file does not exist; generate it, or the database again");
-    else if (std::optional<Report> Old =
-                 Stored ? unpack(Stored->Payload) : std::nullopt)
-      Result = std::move(*Old);
+  for (const size_t N : Wanted) {
+    const auto Stored = Store ? Store->find(Key(N)) : std::nullopt;
+    if (std::optional<Report> Old =
+            Stored ? unpack(Stored->Payload) : std::nullopt)
+      Reports[N] = std::move(*Old);
     else
-      Pending.push_back(&Unit);
+      Pending.push_back(&Jobs[N]);
   }
+  if (Pending.empty())
+    return;
 
   showProgress(0, Pending.size(), "");
   const std::vector<Preamble> Preambles =
@@ -87,19 +88,17 @@ lintEach(std::vector<Job> Jobs, const Options &Given, const Overlay &Texts) {
           ? preparePreambles(Pending, *Store, Given.Limits, preprocessLikeNvcc)
           : std::vector<Preamble>(Pending.size());
   auto Lint = [&](size_t I) {
-    const Job &Unit = *Pending[I];
-    const ClangTidyOptions &Own = *Values[&Unit - Jobs.data()];
+    const size_t N = Pending[I] - Jobs.data();
     const auto Files = makeIntrusiveRefCnt<InputLog>(Texts, Preambles[I].Path);
-    Report Result = lintUnit(Unit, Own, Preambles[I], Files);
+    Report Result = lintUnit(Jobs[N], Told[N], *Values[N], Preambles[I], Files);
     // A failure may mean that another run has pruned the preamble meanwhile.
     if (const FileResult &File = Result.Files.front();
         (File.Outcome == Status::Failed && !Preambles[I].Path.empty()) ||
         (File.Errors && Preambles[I].Reorders))
-      Result = lintUnit(Unit, Own, {}, Files);
+      Result = lintUnit(Jobs[N], Told[N], *Values[N], {}, Files);
     std::string Packed = pack(std::move(Result));
     if (Store)
-      Store->store(keyOf(Unit, Own, *Store),
-                   {Files->manifest() + Preambles[I].Manifest, Packed});
+      Store->store(Key(N), {Files->manifest() + Preambles[I].Manifest, Packed});
     return Packed;
   };
   size_t Done = 0;
@@ -113,12 +112,46 @@ lintEach(std::vector<Job> Jobs, const Options &Given, const Overlay &Texts) {
                        : failedReport(Unit.File, toString(Packed.takeError()));
                showProgress(++Done, Pending.size(), Unit.File);
              });
-  if (Store && !Pending.empty())
+  if (Store)
     Store->prune();
+}
 
-  for (const auto &[Unit, Result] : zip(Jobs, Reports))
+Expected<std::vector<Report>>
+lintEach(std::vector<Job> Jobs, const Options &Given, const Overlay &Texts) {
+  const auto Disk = fileSystemWith(Texts);
+  Settings Chosen(Given, Disk);
+  Run All{Jobs, Given, Texts, {}, {}, std::vector<Report>(Jobs.size())};
+  if (!Given.NoCache)
+    if (Error Failure = Cache::open(Texts).moveInto(All.Store))
+      errs() << "warplint: running without a cache: "
+             << printable(toString(std::move(Failure))) << "\n";
+
+  std::vector<size_t> Wanted;
+  for (const auto &[N, Unit] : enumerate(Jobs)) {
+    Expected<const Settings::Chosen &> Own = Chosen.forFile(Unit.File);
+    if (!Own)
+      return Own.takeError();
+    All.Values.push_back(&Own->Values);
+    applyExtraArguments(Unit, Own->Values);
+    if (!Unit.Problem.empty())
+      All.Reports[N] = failedReport(Unit.File, Unit.Problem);
+    else if (!Disk->exists(Unit.File))
+      All.Reports[N] = failedReport(
+          Unit.File,
+          "the file does not exist; generate it, or the database again");
+    else
+      Wanted.push_back(N);
+  }
+  All.lint(Wanted, std::vector<Imports>(Jobs.size()));
+
+  // What each unit offers does not depend on what it is told, so twice will do.
+  const std::vector<Imports> Told = link(Jobs, All.Reports);
+  erase_if(Wanted, [&](size_t N) { return Told[N].empty(); });
+  All.lint(Wanted, Told);
+
+  for (const auto &[Unit, Result] : zip(Jobs, All.Reports))
     narrow(Result, Unit);
-  return Reports;
+  return std::move(All.Reports);
 }
 
 Expected<Report> lintProject(std::vector<Job> Jobs, const Options &Given,

@@ -5,6 +5,7 @@
 #include "clang-tidy/ClangTidyModule.h"
 #include "project/Parse.h"
 #include "project/Paths.h"
+#include "tools/warplint/DroppedKernels.h"
 #include "tools/warplint/Settings.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Frontend/FrontendAction.h"
@@ -31,14 +32,30 @@ std::string plainName(const NamedDecl &D) {
   return Prefix + (Prefix.empty() || Own.empty() ? "" : "::") + Own;
 }
 
+Links linksOf(const Coverage &Covered) {
+  Links Result;
+  for (const auto &[Symbol, Launches] : Covered.Offered.Launches)
+    Result.Launches.push_back({Symbol.str(), encode(Launches), {}});
+  for (const auto &[Symbol, Summary] : Covered.Offered.Functions)
+    Result.Functions.push_back({Symbol.str(), encode(Summary), Summary.Names});
+  llvm::append_range(Result.WantedLaunches, Covered.WantedLaunches);
+  llvm::append_range(Result.WantedFunctions, Covered.WantedFunctions);
+  return Result;
+}
+
 class LintAction : public ASTFrontendAction, public Observer {
 public:
-  LintAction(const Job &Unit, const Preamble &Precompiled,
+  LintAction(const Job &Unit, const Imports &Told, const Preamble &Precompiled,
              tidy::ClangTidyContext &Context,
              const tidy::ClangTidyOptions &Chosen)
-      : Unit(Unit), Precompiled(Precompiled), Checks(Context),
+      : Unit(Unit), Told(Told), Precompiled(Precompiled), Checks(Context),
         Included(Chosen.HeaderFilterRegex.value_or("")),
-        Excluded(Chosen.ExcludeHeaderFilterRegex.value_or("")) {}
+        Excluded(Chosen.ExcludeHeaderFilterRegex.value_or("")) {
+    for (const Offer &O : Told.Launches)
+      llvm::append_range(Others.Launches[O.Symbol], decodeLaunches(O.Bytes));
+    for (const Offer &O : Told.Functions)
+      Others.Functions[O.Symbol] = decodeFunction(O.Bytes);
+  }
 
   std::vector<std::pair<Emitted, Finding>> Candidates;
   /// Has no file until the checks have run.
@@ -102,6 +119,12 @@ private:
     return Precompiled.loadRoots(getCompilerInstance());
   }
 
+  const Summaries &summaries() override { return Others; }
+
+  bool shouldTry(SourceLocation Template) override {
+    return llvm::is_contained(Told.Templates, locate(Template));
+  }
+
   /// As in clang-tidy, an empty filter matches nothing.
   bool passesHeaderFilter(SourceLocation Where) {
     const SourceManager &Sources = getCompilerInstance().getSourceManager();
@@ -120,6 +143,11 @@ private:
     F.Function = plainName(*W.Function);
     F.Cause =
         locate(W.Identity.isValid() ? W.Identity : W.Function->getLocation());
+    if (W.Tried.isValid())
+      F.Tried = locate(W.Tried);
+    if (W.Former.first.isValid())
+      std::tie(F.FormerFile, F.FormerFunction, F.FormerSubject) = std::tuple(
+          locate(W.Former.first).File, plainName(*W.Kernel), W.Former.second);
     F.ShownBy = ruleNamed(Check).ShownBy;
     F.Pedantic = W.Pedantic;
     F.Hidden = Hidden;
@@ -162,16 +190,29 @@ private:
                          : Status::Partial;
     File.NvccErrors = Covered.NvccErrors;
     File.Errors = Log.Errors.size();
-    if (File.Errors)
-      File.FirstError = {locate(Log.Errors.front().Location),
-                         Log.Errors.front().Message};
-    for (const SourceLocation Template : Covered.UnusedTemplates)
-      Result.UnusedTemplates.push_back(locate(Template));
-    for (const SourceLocation Template : Covered.UsedTemplates)
-      Result.UsedTemplates.push_back(locate(Template));
+    if (const ParseError *Error = Covered.KernelError)
+      File.FirstError = {locate(Error->Location), Error->Message};
+    File.Accesses = Covered.Accesses;
+    File.AccessesKnown = Covered.AccessesKnown;
+    File.CallsWithoutBody = Covered.CallsWithoutBody.size();
+    auto Places = [&](ArrayRef<SourceLocation> List) {
+      std::vector<Location> Located;
+      for (const SourceLocation At : List)
+        Located.push_back(locate(At));
+      return Located;
+    };
+    Result.UnusedTemplates = Places(Covered.UnusedTemplates);
+    Result.UsedTemplates = Places(Covered.UsedTemplates);
+    Result.TriedTemplates = Places(Covered.TriedTemplates);
+    Result.KeptKernels = Places(Covered.Keywords);
+    Result.DroppedKernels = findDroppedKernels(
+        getCompilerInstance(), Unit.Directory, Result.KeptKernels);
+    Result.Linked = linksOf(Covered);
   }
 
   const Job &Unit;
+  const Imports &Told;
+  Summaries Others;
   const Preamble &Precompiled;
   tidy::ClangTidyASTConsumerFactory Checks;
   const llvm::Regex Included, Excluded;
@@ -181,7 +222,8 @@ private:
 
 } // namespace
 
-Report lintUnit(const Job &Unit, const tidy::ClangTidyOptions &Chosen,
+Report lintUnit(const Job &Unit, const Imports &Told,
+                const tidy::ClangTidyOptions &Chosen,
                 const Preamble &Precompiled,
                 IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files) {
   // What the header filter hides is marked instead, so that it can be counted.
@@ -189,7 +231,7 @@ Report lintUnit(const Job &Unit, const tidy::ClangTidyOptions &Chosen,
   Unfiltered.HeaderFilterRegex = ".*";
   Unfiltered.ExcludeHeaderFilterRegex = "";
   Tidy Run(Unfiltered);
-  LintAction Action(Unit, Precompiled, Run.Context, Chosen);
+  LintAction Action(Unit, Told, Precompiled, Run.Context, Chosen);
   Session::observe(&Action);
   const std::unique_ptr<CompilerInstance> Compiler =
       makeCompiler(Unit, Precompiled.Path, std::move(Files), Run.Consumer);

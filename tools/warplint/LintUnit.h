@@ -6,11 +6,13 @@
 #include "clang-tidy/ClangTidyOptions.h"
 #include "project/Preambles.h"
 #include "report/Report.h"
+#include "tools/warplint/Linking.h"
 
 namespace warplint {
 
 /// \p Precompiled may be empty.
-Report lintUnit(const Job &Unit, const clang::tidy::ClangTidyOptions &Chosen,
+Report lintUnit(const Job &Unit, const Imports &Told,
+                const clang::tidy::ClangTidyOptions &Chosen,
                 const Preamble &Precompiled,
                 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files);
 

@@ -71,7 +71,7 @@ static void printGaps(const Report &R, const Options &Given,
     }
 
   auto Tolerated = make_filter_range(R.Files, [](const FileResult &F) {
-    return F.Errors && F.Outcome == Status::Ok;
+    return !F.FirstError.Message.empty() && F.Outcome == Status::Ok;
   });
   if (!Tolerated.empty())
     say(formatv("Clang rejected some code in {0}, which counts as unknown; "
@@ -79,10 +79,15 @@ static void printGaps(const Report &R, const Options &Given,
                 plural(range_size(Tolerated), "file"),
                 Files.place(Tolerated.begin()->FirstError.At),
                 Tolerated.begin()->FirstError.Message));
-  if (!R.UnusedTemplates.empty())
+  if (const std::vector<Location> Left = R.unanalysedTemplates(); !Left.empty())
     say(formatv("{0} never instantiated, and so not analysed; first at {1}",
-                plural(R.UnusedTemplates.size(), "kernel template"),
-                Files.place(R.UnusedTemplates.front())));
+                plural(Left.size(), "kernel template"),
+                Files.place(Left.front())));
+  if (!R.DroppedKernels.empty())
+    say(formatv(
+        "{0} dropped by the preprocessor, and so not analysed; first at {1}",
+        plural(R.DroppedKernels.size(), "kernel"),
+        Files.place(R.DroppedKernels.front())));
 }
 
 void printSummary(const Report &R, ArrayRef<Finding> Hidden,
@@ -109,12 +114,21 @@ void printSummary(const Report &R, ArrayRef<Finding> Hidden,
     for (const auto &[Check, Count] : countByCheck(R.Findings))
       errs() << formatv("{0,6} {1}\n", Count, Check);
 
-  size_t Kernels = 0, Skipped = 0, Incomplete = 0;
+  size_t Kernels = 0, Skipped = 0, Incomplete = 0, Accesses = 0, Known = 0,
+         Calls = 0;
   for (const FileResult &File : R.Files) {
     Kernels += File.Kernels;
     Skipped += File.KernelsSkipped;
     Incomplete += File.Outcome != Status::Ok;
+    Accesses += File.Accesses;
+    Known += File.AccessesKnown;
+    Calls += File.CallsWithoutBody;
   }
+  if (Accesses || Calls)
+    say(formatv("the address is known for {0:N} of {1:N} {2}{3}", Known,
+                Accesses, Accesses == 1 ? "access" : "accesses",
+                Calls ? "; " + plural(Calls, "call") + " with no body to follow"
+                      : ""));
   std::string Totals =
       formatv("{0} in {1} of {2}", plural(R.Findings.size(), "finding"),
               plural(Kernels, "kernel"), plural(R.Files.size(), "file"));

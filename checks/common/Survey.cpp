@@ -1,0 +1,303 @@
+#include "checks/common/Survey.h"
+#include "ast/Instantiations.h"
+#include "ast/SourceQueries.h"
+#include "checks/common/KernelCheck.h"
+#include "checks/common/NvccErrors.h"
+#include "cost/Unrolling.h"
+#include "interpret/Launchers.h"
+#include "interpret/Trials.h"
+#include "interpret/Unit.h"
+#include "model/Source.h"
+#include "clang/AST/ASTLambda.h"
+#include "llvm/Support/Path.h"
+
+using namespace clang;
+
+namespace warplint {
+
+namespace {
+
+/// Names a kernel alike in the units that launch it and those that define it.
+std::string launchSymbol(const FunctionDecl &Kernel) {
+  const FunctionDecl *Definition = Kernel.getDefinition();
+  // A unit that instantiates a template by launching it has both.
+  if (Definition &&
+      Definition->getTemplateSpecializationKind() == TSK_ImplicitInstantiation)
+    return "";
+  const SourceManager &Sources = Kernel.getASTContext().getSourceManager();
+  if (!Definition || Sources.isInMainFile(Definition->getLocation()) ||
+      (Kernel.isExternallyVisible() && !Definition->isInlined()))
+    return symbolOf(Kernel);
+  const PresumedLoc At = Sources.getPresumedLoc(Definition->getLocation());
+  return (HeaderSymbolMark + llvm::sys::path::filename(At.getFilename()) + ":" +
+          Twine(At.getLine()) + " " + nameWithArguments(Kernel))
+      .str();
+}
+
+class Surveyor {
+public:
+  Surveyor(const Survey &Given, ASTContext &Context, bool SystemHeaders)
+      : Given(Given), Log(Given.Log), Sources(Context.getSourceManager()),
+        Source(Context, Log, SystemHeaders,
+               Given.Watcher && !SystemHeaders
+                   ? Given.Watcher->precompiledRoots()
+                   : std::nullopt) {}
+
+  Coverage run() {
+    listGaps();
+    for (KernelCheck *Check : Given.Checks) {
+      Check->checkHost(Source.hostFunctions(), Log);
+      Check->commit();
+    }
+    offerLaunches();
+    for (const Unit::Kernel &K : Source.kernels())
+      surveyKernel(K);
+    for (const FunctionDecl *Template : Source.unusedTemplates())
+      surveyTemplate(*Template);
+    for (const FunctionDecl *Function : Source.externalFunctions())
+      surveyFunction(*Function);
+    findLostLambda();
+    llvm::append_range(Covered.Keywords, Source.keywords());
+    return std::move(Covered);
+  }
+
+private:
+  using Model = std::unique_ptr<KernelModel>;
+
+  const Summaries &others() const {
+    static const Summaries None;
+    return Given.Watcher ? Given.Watcher->summaries() : None;
+  }
+
+  void listGaps() {
+    for (const ParseError &Header : Log.MissingHeaders)
+      Covered.Gaps.push_back(
+          {Header.Location,
+           "header '" + Header.Message +
+               "' was not found, so code that needs it was not "
+               "analysed; add its folder with -I"});
+    for (const ParseError &File : Log.UnreadFiles)
+      Covered.Gaps.push_back(
+          {File.Location, "a file was not analysed: " + File.Message});
+    for (const ParseError &Refusal : Log.Refusals)
+      Covered.Gaps.push_back(
+          {Refusal.Location,
+           "the code refuses these flags, so what it builds was not analysed; "
+           "lint it with those of its build: #error " +
+               Refusal.Message});
+
+    for (const Unit::LostKernel &Lost : Source.lostKernels())
+      skip(Lost.Location, Lost.Name, Lost.Reason);
+    Covered.Unreadable = !Log.Errors.empty() && !Source.hasUserCode();
+    if (Covered.Unreadable && Covered.Gaps.empty())
+      Covered.Gaps.push_back(
+          {Log.Errors.front().Location,
+           "nothing in this file compiles: " + Log.Errors.front().Message});
+  }
+
+  void skip(SourceLocation At, StringRef Name, StringRef Reason) {
+    ++Covered.KernelsSkipped;
+    // The instantiations of a template are skipped for one reason, as a rule.
+    if (Skipped.insert(At).second)
+      Covered.Gaps.push_back(
+          {At, ("kernel '" + Name + "' was not analysed: " + Reason).str()});
+  }
+
+  void offerLaunches() {
+    for (const auto &[Kernel, Launches] : Source.launches()) {
+      const FunctionDecl *Definition = Kernel->getDefinition();
+      if (const std::string Symbol = launchSymbol(*Kernel);
+          !Symbol.empty() &&
+          (!Definition || StringRef(Symbol).starts_with(HeaderSymbolMark)))
+        Covered.Offered.Launches[Symbol] = Launches;
+    }
+  }
+
+  llvm::Expected<Model> build(const FunctionDecl &Function) {
+    if (Given.Editing)
+      llvm::append_range(Source.launchesOf(Function),
+                         Given.Editing->launchesOf(Function));
+    llvm::Expected<Model> Built = Source.buildModel(Function, others());
+    if (Built)
+      analyseLoops(**Built);
+    return Built;
+  }
+
+  void surveyKernel(const Unit::Kernel &K) {
+    std::vector<Launch> &Launches = Source.launchesOf(*K.Function);
+    if (const std::string Symbol = launchSymbol(*K.Function);
+        !Symbol.empty() && (Launches.empty() ||
+                            !StringRef(Symbol).starts_with(HeaderSymbolMark))) {
+      Covered.WantedLaunches.insert(Symbol);
+      llvm::append_range(Launches, others().Launches.lookup(Symbol));
+    }
+    llvm::Expected<Model> Built = build(*K.Function);
+    if (!Built) {
+      const std::string Reason = llvm::toString(Built.takeError());
+      if (!K.Borrowed)
+        skip(K.Function->getLocation(), K.Function->getNameAsString(), Reason);
+      else if (const Functors Own(*K.Function); !Own.empty())
+        skip(Own.front().getLocation(),
+             Own.front().isLambda() ? "(lambda)" : Own.front().getName(),
+             Reason);
+      return;
+    }
+    if (const FunctionDecl *Pattern =
+            K.Function->getTemplateInstantiationPattern())
+      Covered.UsedTemplates.push_back(Pattern->getLocation());
+    Covered.Kernels += !K.Borrowed;
+    // A library may run one lambda in several kernels.
+    for (const Frame &F : (*Built)->Frames)
+      Covered.Kernels +=
+          Reached.insert(F.Function).second && K.Borrowed && F.Body == &F;
+    Covered.NvccErrors += countNvccErrors(**Built);
+    count(**Built, K.Borrowed);
+    show(**Built);
+  }
+
+  void surveyTemplate(const FunctionDecl &Pattern) {
+    const SourceLocation At = Pattern.getLocation();
+    Covered.UnusedTemplates.push_back(At);
+    if (!Log.Semantics || !(Sources.isInMainFile(At) ||
+                            (Given.Watcher && Given.Watcher->shouldTry(At))))
+      return;
+    auto Build = [&](const FunctionDecl *Instance) {
+      Model Built =
+          Instance
+              ? llvm::expectedToOptional(build(*Instance)).value_or(nullptr)
+              : nullptr;
+      return Built && !Built->HasBrokenCode ? std::move(Built) : nullptr;
+    };
+    const Trial Tried = tryTemplate(Pattern, *Log.Semantics);
+    const Model First = Build(Tried.Instance), Witness = Build(Tried.Witness);
+    if (!First || (Tried.Witness && !Witness))
+      return;
+    Covered.TriedTemplates.push_back(At);
+    ++Covered.Kernels;
+    for (const Frame &F : First->Frames)
+      Reached.insert(F.Function);
+    count(*First, false);
+
+    using Key = std::tuple<StringRef, std::string, SourceLocation, bool>;
+    std::set<Key> Confirmed;
+    for (const auto &[Rule, Warnings] : Witness ? visit(*Witness) : Findings())
+      for (const Warning &W : std::exchange(*Warnings, {}))
+        for (const bool Pedantic : {W.Pedantic, true})
+          Confirmed.emplace(Rule, W.Subject, W.Location, Pedantic);
+    for (const auto &[Rule, Warnings] : visit(*First)) {
+      llvm::erase_if(*Warnings, [&, Name = Rule](const Warning &W) {
+        return Witness && !Confirmed.count({Name, W.Subject, W.Location, true});
+      });
+      for (Warning &W : *Warnings) {
+        if (Witness && !W.Pedantic &&
+            !Confirmed.count({Rule, W.Subject, W.Location, false})) {
+          W.Pedantic = true;
+          W.Doubt = "its cost depends on the template's arguments";
+        }
+        W.Tried = At;
+        W.Repair.reset();
+        W.note(W.Location,
+               "nothing instantiates this template; it was tried as '" +
+                   nameWithArguments(*Tried.Instance) + "'");
+      }
+    }
+    commit();
+  }
+
+  void surveyFunction(const FunctionDecl &Function) {
+    const bool Lints =
+        !Reached.contains(&Function) && Source.isCompiledAlone(Function);
+    if (!Lints && !Given.Watcher)
+      return;
+    // What it is told of its callees would change what it offers.
+    const Model Built =
+        llvm::expectedToOptional(Source.buildModel(Function)).value_or(nullptr);
+    if (!Built)
+      return;
+    analyseLoops(*Built);
+    if (std::optional<FunctionSummary> Summary = summarize(*Built))
+      Covered.Offered.Functions[symbolOf(Function)] = std::move(*Summary);
+    if (Lints)
+      show(*Built);
+  }
+
+  using Findings = SmallVector<RuleWarnings, 16>;
+
+  Findings visit(const KernelModel &Built) {
+    Findings Found;
+    for (KernelCheck *Check : Given.Checks)
+      Found.push_back(Check->visit(Built));
+    dropExplained(Found);
+    return Found;
+  }
+
+  void commit() {
+    for (KernelCheck *Check : Given.Checks)
+      Check->commit();
+  }
+
+  void show(const KernelModel &Built) {
+    visit(Built);
+    commit();
+  }
+
+  void count(const KernelModel &Built, bool Borrowed) {
+    const std::vector<Configuration> Configs = configurations(Built);
+    Warp First(Configs.front(), {});
+    for (const Access &A : Built.Accesses)
+      if (!A.isIn(Space::Local) && !A.isIn(Space::Constant) &&
+          Built.isLive(A) && (!Borrowed || A.At.In->Body)) {
+        ++Covered.Accesses;
+        Covered.AccessesKnown += A.Target && First.evaluate(A.Address).Known;
+      }
+    for (const ExternalCall &Call : Built.ExternalCalls) {
+      if (!Call.Followed && (!Borrowed || Call.At.In->Body))
+        Covered.CallsWithoutBody.insert(innermostLocation(Call.At));
+      if (Call.Callee)
+        Covered.WantedFunctions.insert(symbolOf(*Call.Callee));
+    }
+    if (Built.HasBrokenCode && !Covered.KernelError && !Log.Errors.empty())
+      Covered.KernelError = errorBehind(Built);
+  }
+
+  const ParseError *errorBehind(const KernelModel &Built) const {
+    for (const Unknown &U : Built.Unknowns)
+      for (const FunctionDecl *Function : {U.Callee, U.At.In->Function})
+        if (const ParseError *Error =
+                Function ? Log.errorIn(*Function) : nullptr)
+          return Error;
+    return &Log.Errors.front();
+  }
+
+  /// An error in host code may keep a launcher from being instantiated.
+  void findLostLambda() {
+    for (const FunctionDecl *Function : Source.hostFunctions()) {
+      const auto *Device = Function->getAttr<CUDADeviceAttr>();
+      if (!Covered.KernelError && !Log.Errors.empty() &&
+          isLambdaCallOperator(Function) && Device && !Device->isImplicit() &&
+          !Reached.contains(Function)) {
+        const auto *Outer = dyn_cast_or_null<FunctionDecl>(
+            Function->getParentFunctionOrMethod());
+        const ParseError *Near = Outer ? Log.errorIn(*Outer) : nullptr;
+        Covered.KernelError = Near ? Near : &Log.Errors.front();
+      }
+    }
+  }
+
+  const Survey &Given;
+  const ParseLog &Log;
+  const SourceManager &Sources;
+  Unit Source;
+  Coverage Covered;
+  llvm::DenseSet<SourceLocation> Skipped;
+  /// The functions that some kernel runs.
+  llvm::DenseSet<const FunctionDecl *> Reached;
+};
+
+} // namespace
+
+Coverage Survey::run(ASTContext &Context, bool SystemHeaders) const {
+  return Surveyor(*this, Context, SystemHeaders).run();
+}
+
+} // namespace warplint

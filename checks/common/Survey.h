@@ -1,0 +1,22 @@
+// Shows the checks everything in a unit that has a model.
+
+#ifndef WARPLINT_CHECKS_COMMON_SURVEY_H
+#define WARPLINT_CHECKS_COMMON_SURVEY_H
+
+#include "checks/common/Session.h"
+
+namespace warplint {
+
+struct Survey {
+  llvm::ArrayRef<KernelCheck *> Checks;
+  const ParseLog &Log;
+  /// Each may be null.
+  Observer *Watcher;
+  EditorContext *Editing;
+
+  Coverage run(clang::ASTContext &Context, bool SystemHeaders) const;
+};
+
+} // namespace warplint
+
+#endif

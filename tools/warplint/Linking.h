@@ -1,0 +1,32 @@
+// Passes what one unit knows to the others that need it.
+
+#ifndef WARPLINT_TOOLS_LINKING_H
+#define WARPLINT_TOOLS_LINKING_H
+
+#include "project/Project.h"
+#include "report/Report.h"
+
+namespace warplint {
+
+/// What one unit is told before it is linted again.
+struct Imports {
+  std::vector<Offer> Launches, Functions;
+  /// Templates in headers that no unit instantiates, for this one to try.
+  std::vector<Location> Templates;
+
+  bool empty() const {
+    return Launches.empty() && Functions.empty() && Templates.empty();
+  }
+  /// All of it, for the key of the unit's result.
+  std::string text() const;
+};
+
+/// For each of \p Jobs, from \p Reports, which each made on its own. A database
+/// may hold several programs, so of the units that define a symbol, the one
+/// whose folder is nearest is taken; of two as near, neither is.
+std::vector<Imports> link(llvm::ArrayRef<Job> Jobs,
+                          llvm::ArrayRef<Report> Reports);
+
+} // namespace warplint
+
+#endif
