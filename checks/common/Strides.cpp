@@ -2,6 +2,7 @@
 #include "cost/Views.h"
 #include "model/Divisions.h"
 #include "model/Source.h"
+#include "clang/AST/Decl.h"
 #include "llvm/ADT/MapVector.h"
 #include <set>
 
@@ -77,7 +78,7 @@ private:
     if (C.StrideAssumed && C.stride() < Warp::Large / 2)
       return std::nullopt;
     findWalk(C);
-    if (C.StrideAssumed && !C.RowFromData && mayBeStep(C))
+    if (C.RowFromData ? !C.Walk : C.StrideAssumed && mayBeStep(C))
       return std::nullopt;
     return C;
   }
@@ -114,6 +115,24 @@ private:
                 : Polynomial();
   }
 
+  /// Whether rows count from a lower bound, as in `(j - lo) * stride`. Columns
+  /// then do too.
+  bool hasOrigin(const Candidate &C, const Polynomial &Stride) {
+    const Polynomial::Product &Factors = Stride.terms().begin()->first;
+    return !Factors.empty() &&
+           llvm::any_of(Math.expand(C.MemOp->Address).terms(),
+                        [&](const auto &Term) {
+                          return Term.second < 0 &&
+                                 Term.first.size() == Factors.size() + 1 &&
+                                 llvm::includes(Term.first, Factors) &&
+                                 llvm::all_of(
+                                     Term.first,
+                                     [&](unsigned Id) {
+                                       return Math.atom(Id)->is(Op::Argument);
+                                     });
+                        });
+  }
+
   /// Whether a run-time stride looks like the step of a convolution or a view,
   /// which is often 1, and not like the length of a row.
   bool mayBeStep(const Candidate &C) {
@@ -129,7 +148,7 @@ private:
       const Value *Unit = Math.atom(Atoms[0]);
       // A window starts some padding before the thread's own element.
       if (Factor < 0 && Unit->is(Op::Argument) &&
-          Stride.coefficientOf(*Unit).terms().empty())
+          Stride.coefficientOf(*Unit).terms().empty() && !hasOrigin(C, Stride))
         return true;
       Transposes |= dividendOf(Unit) || (Unit->is(Op::Counter) && C.Walk);
     }
@@ -323,13 +342,21 @@ private:
     });
     // The thread's index is the name nearest the access that counts lanes.
     walk(C.MemOp->Address, [&](const Value *V) {
-      const std::string Name = Model.Names.lookup(V).Text;
+      const warplint::Name Known = Model.Names.lookup(V);
+      const Frame *Body = C.MemOp->At.In->Body;
+      // What a launcher or a view calls it means nothing to the user.
+      const std::string Name =
+          !Body || (Known.Variable &&
+                    Known.Variable->getDeclContext() == Body->Function)
+              ? Known.Text
+              : "";
       const Lanes &L = C.In->evaluate(V);
       if (C.ThreadName.empty() && L.Known &&
           applyOperator(Op::Sub, L.Values[1], L.Values[0]) == 1)
-        C.ThreadName = V->is(Op::ThreadIdx) && Name.empty() && !AcrossBlocks
-                           ? std::string("threadIdx.") + "xyz"[V->Imm]
-                           : Name;
+        C.ThreadName =
+            V->is(Op::ThreadIdx) && Name.empty() && !AcrossBlocks && !Body
+                ? std::string("threadIdx.") + "xyz"[V->Imm]
+                : Name;
       if (C.ElementName.empty() && V->is(Op::Phi) && V->InLoop == C.Walk &&
           L.uniform())
         C.ElementName = Name;

@@ -1,7 +1,7 @@
 #include "checks/common/Wording.h"
-#include "ast/SourceQueries.h"
 #include "model/Source.h"
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/Expr.h"
 #include "clang/Basic/SourceManager.h"
 
 using namespace clang;
@@ -19,8 +19,7 @@ SourceLocation declaredAt(const VarDecl &Variable) {
 
 /// The variable through which the user's own code makes an access.
 static std::string variableAt(const Point &P) {
-  const Expr *E =
-      isInLibrary(*P.In->Function) ? nullptr : dyn_cast<Expr>(P.Node);
+  const Expr *E = P.In->InLibrary ? nullptr : dyn_cast<Expr>(P.Node);
   while (E) {
     E = E->IgnoreParenCasts();
     if (const auto *Name = dyn_cast<DeclRefExpr>(E))

@@ -131,6 +131,8 @@ private:
           !Mildest || Cost.ways() < Mildest->Cost.ways())
         Mildest = {&A, Sample.Config, Request, Cost};
     }
+    if (Mildest)
+      Mildest->ByFewThreads = Sample.fewThreadsReach(A.At);
     AllChecked &= Mildest.has_value();
     return Mildest;
   }

@@ -13,6 +13,8 @@ struct BankConflict {
   /// As wide as the compiler can make it, by joining neighbouring accesses.
   WarpRequest Request;
   Wavefronts Cost;
+  /// Under half of the first warp makes it, and the last warp does not.
+  bool ByFewThreads = false;
 
   /// Making every row of RowBytes longer by PadBytes leaves no access to the
   /// array worse than it is, and none above PaddedWays. Zero if no padding was

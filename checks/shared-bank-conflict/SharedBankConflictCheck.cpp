@@ -32,6 +32,9 @@ private:
           C.Cost.ways() == 8 || C.Cost.ways() == 11 || C.Cost.ways() == 18 ? "n"
                                                                            : "",
           C.Cost.ways());
+      // Such as the last step of a block's reduction.
+      if ((W.Pedantic = !C.MemOp->At.InLoop && C.ByFewThreads))
+        W.Doubt = "a few threads of a block make this access, once";
       W.Request = C.Request;
       W.Predicted = C.Cost.Actual;
       W.Ideal = C.Cost.Ideal;

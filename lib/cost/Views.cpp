@@ -225,7 +225,7 @@ Polynomial AddressAlgebra::expandOnce(const Value *V) {
   if (quotientBehind(V))
     return {1, {V->Id}};
   if (V->is(Op::AfterLoop) &&
-      Model.variation(V->InLoop->Continues) <= Variation::Block)
+      (V->Base || Model.variation(V->InLoop->Continues) <= Variation::Block))
     return expand(V->operand());
   if (V->is(Op::Min) || V->is(Op::Max) ||
       (V->is(Op::Select) && V->condition()->is(Op::Less))) {

@@ -264,6 +264,14 @@ Lanes Warp::computePhi(const Value *V) {
   return Before ? Before->evaluate(V->next()) : Lanes();
 }
 
+/// Whether \p V is a pointer that takes small steps, far from its neighbours.
+static bool staysInSlice(const Value *V, const Lanes &At) {
+  const Value *Step = V->Base && V->is(Op::Phi) ? V->step() : nullptr;
+  return Step && Step->is(Op::Constant) && Step->Imm > 0 &&
+         Step->Imm <= MaxAccessBytes &&
+         applyOperator(Op::Sub, At.Values[1], At.Values[0]) >= 2 * SectorBytes;
+}
+
 // Lanes that leave a loop together are spread as they were inside it.
 Lanes Warp::computeAfterLoop(const Value *V) {
   const Loop &L = *V->InLoop;
@@ -277,7 +285,8 @@ Lanes Warp::computeAfterLoop(const Value *V) {
     return {};
   const Lanes &Continues = Second->evaluate(L.Continues);
   Lanes Result = Second->evaluate(V->operand());
-  if (!Continues.Known || !Continues.uniform() || !Result.Known)
+  if (!Result.Known || ((!Continues.Known || !Continues.uniform()) &&
+                        !staysInSlice(V->operand(), Result)))
     return {};
   if (Result.uniform())
     return standIn(V->Id, V);

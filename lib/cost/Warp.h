@@ -18,7 +18,7 @@ struct Configuration {
   bool BlockAssumed = false;
   const Launch *From = nullptr;
   /// The strides that are assumed to be 1.
-  llvm::SmallVector<const Value *, 2> Units;
+  llvm::SmallVector<const Value *, 2> Units = {};
   const KernelModel *Of = nullptr;
 
   /// Of an argument or a size of the grid or block, if it is given or assumed.

@@ -125,6 +125,11 @@ bool WarpSample::leavesRow(const RowIndex &Subscript) {
   return false;
 }
 
+bool WarpSample::fewThreadsReach(const Point &P) {
+  return llvm::popcount(Warps[0].active(P.Guard)) * 2U < WarpSize &&
+         !Warps[2].active(P.Guard);
+}
+
 bool WarpSample::allThreadsReach(const Point &P) {
   // A border, as in 'if (i > 0)', may keep a few lanes of one warp out.
   auto Fills = [&](Warp &W) {

@@ -71,6 +71,9 @@ public:
   /// Whether no guard keeps a thread of the block from \p P.
   bool allThreadsReach(const Point &P);
 
+  /// Whether under half of the first warp gets to \p P, and none of the last.
+  bool fewThreadsReach(const Point &P);
+
   /// How far \p V moves when \p Move is applied to the position of \p From;
   /// nothing unless every lane moves alike. \p Key names the move.
   std::optional<int64_t>

@@ -1,5 +1,6 @@
 #include "dialect/HostMacros.h"
 #include "clang/Basic/Version.h"
+#include "clang/Lex/ExternalPreprocessorSource.h"
 #include "clang/Lex/MacroInfo.h"
 #include "clang/Lex/PPCallbacks.h"
 #include "clang/Lex/Preprocessor.h"
@@ -17,42 +18,49 @@ public:
   void FileChanged(SourceLocation At, FileChangeReason,
                    SrcMgr::CharacteristicKind Kind, FileID) override {
     const bool System = SrcMgr::isSystem(Kind);
-    MacroInfo *Gcc = PP.getMacroInfo(PP.getIdentifierInfo("__WARPLINT_GNUC__"));
-    if (!Gcc || System == PP.isMacroDefined("__clang__"))
+    if (!identifier(GccVersion)->hasMacroDefinition() ||
+        System == identifier("__clang__")->hasMacroDefinition())
       return;
     for (const char *Name : {"__GNUC__", "__GNUG__"})
-      PP.appendDefMacroDirective(PP.getIdentifierInfo(Name),
-                                 System ? number(4) : Gcc, At);
+      define(Name, System ? "4" : GccVersion, At);
     for (const auto &[Name, Number] :
          {std::pair{"__clang__", 1},
           {"__clang_major__", CLANG_VERSION_MAJOR},
           {"__clang_minor__", CLANG_VERSION_MINOR}})
       if (System)
-        PP.appendDefMacroDirective(PP.getIdentifierInfo(Name), number(Number),
-                                   At);
+        define(Name, std::to_string(Number), At);
       else
-        PP.appendMacroDirective(PP.getIdentifierInfo(Name),
+        PP.appendMacroDirective(identifier(Name),
                                 new (PP.getPreprocessorAllocator())
                                     UndefMacroDirective(At));
   }
 
 private:
-  MacroInfo *number(int N) {
-    MacroInfo *&Macro = Numbers[N];
-    if (Macro)
-      return Macro;
-    Token Digits;
-    Digits.startToken();
-    Digits.setKind(tok::numeric_constant);
-    PP.CreateString(std::to_string(N), Digits);
-    Macro = PP.AllocateMacroInfo(Digits.getLocation());
-    Macro->setDefinitionEndLoc(Digits.getLocation());
-    Macro->setTokens(Digits, PP.getPreprocessorAllocator());
-    return Macro;
+  /// One in a precompiled header is otherwise read only when it is lexed.
+  IdentifierInfo *identifier(StringRef Name) {
+    IdentifierInfo *Found = PP.getIdentifierInfo(Name);
+    if (Found->isOutOfDate())
+      PP.getExternalSource()->updateOutOfDateIdentifier(*Found);
+    return Found;
   }
 
+  // A precompiled header loses a definition that two macros share.
+  void define(StringRef Name, StringRef Text, SourceLocation At) {
+    Token Body;
+    Body.startToken();
+    Body.setKind(Text == GccVersion ? tok::identifier : tok::numeric_constant);
+    PP.CreateString(Text, Body);
+    if (Body.is(tok::identifier))
+      Body.setIdentifierInfo(identifier(Text));
+    MacroInfo *Macro = PP.AllocateMacroInfo(Body.getLocation());
+    Macro->setDefinitionEndLoc(Body.getLocation());
+    Macro->setTokens(Body, PP.getPreprocessorAllocator());
+    PP.appendDefMacroDirective(identifier(Name), Macro, At);
+  }
+
+  static constexpr StringRef GccVersion = "__WARPLINT_GNUC__";
+
   Preprocessor &PP;
-  llvm::DenseMap<int, MacroInfo *> Numbers;
 };
 
 } // namespace

@@ -46,8 +46,9 @@ static llvm::SmallVector<StringRef, 4> splitOperands(StringRef Text) {
     const size_t Close = Text.front() == '{'   ? Text.find('}')
                          : Text.front() == '[' ? Text.find(']')
                                                : 0;
-    Result.push_back(Text.take_front(Text.find(',', Close)).rtrim());
-    Text = Text.drop_front(Result.back().size());
+    const size_t End = Text.find(',', Close);
+    Result.push_back(Text.take_front(End).rtrim());
+    Text = Text.substr(End);
   }
   return Result;
 }

@@ -126,6 +126,7 @@ const Value *Interpreter::inlineCall(const Call &C, const FunctionInfo &Info) {
     Slot = &Model.Frames.emplace_back(
         Frame{Active.In, &Function, C.Node, nullptr, Active.In->Depth + 1});
   Frame &Callee = *Slot;
+  Callee.InLibrary = Info.InSystemHeader;
   Callee.Body = Bodies.isBody(Function) ? &Callee : Active.In->Body;
 
   const QualType Returns = Function.getReturnType();

@@ -324,9 +324,11 @@ void Interpreter::escape(const Value *Pointer, const FunctionDecl *Callee,
 
 void Interpreter::name(const Value *V, const Object &Holder) {
   const VarDecl *Variable = Holder.Variable;
-  if (!Variable || V->is(Op::Constant) || Active.Info->InSystemHeader ||
+  if (!Variable || V->is(Op::Constant) ||
+
       !Variable->getType()->isIntegralOrEnumerationType() ||
-      Variable->isImplicit() || !Variable->getIdentifier())
+      Variable->isImplicit() || !Variable->getIdentifier() ||
+      Holder.Scope->InLibrary)
     return;
   // A launcher's names give way to those of what it runs.
   const Frame &In = *Holder.Scope;

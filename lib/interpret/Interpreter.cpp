@@ -16,8 +16,9 @@ Interpreter::Interpreter(KernelModel &Model, FunctionIndex &Functions,
 Interpreter::Step::Step(Interpreter &Owner) : Owner(Owner) {
   if (++Owner.Nesting > limits::Nesting)
     Owner.fail("it nests more than " + Twine(limits::Nesting) + " levels deep");
-  if (++Owner.Steps > limits::Steps || Owner.Memory.exhausted() ||
-      Owner.Graph.values().size() > limits::Values)
+  if (++Owner.Steps >
+          (Owner.Model.IsFunction ? limits::FunctionSteps : limits::Steps) ||
+      Owner.Memory.exhausted() || Owner.Graph.values().size() > limits::Values)
     Owner.fail("it is too large once its calls are inlined");
 }
 
@@ -29,6 +30,7 @@ llvm::Error Interpreter::run() {
 
   Frame &Root = Model.Frames.emplace_back();
   Root.Function = Info.Definition;
+  Root.InLibrary = Info.InSystemHeader;
   Active.In = &Root;
   Active.Info = &Info;
   Active.Return = {&Root, 0};

@@ -130,7 +130,7 @@ Name Functors::nameOf(const ParmVarDecl &Parameter, const Leaf &Part,
 
   Steps.truncate(ViewSteps.value_or(Steps.size()));
   // The way through a tuple's nested members would only hide the name.
-  if (Named)
+  if (Named && (Steps.size() <= 4 || Part.Type->isPointerType()))
     Result.Text = Steps.size() > 4 ? Steps.front() + "..." + Steps.back()
                                    : llvm::join(Steps, ".");
   return Result;

@@ -29,6 +29,12 @@ Unit::Unit(ASTContext &Context, const ParseLog &Log, bool SystemHeaders,
     scanTraversalScope();
   }
   Launches = Finder.find();
+  // An editor does not search the libraries for their kernels.
+  for (const FunctionDecl *Kernel : llvm::make_first_range(Launches))
+    if (const FunctionDecl *Definition = Kernel->getDefinition();
+        Definition && inLibrary(Definition->getLocation()) &&
+        mentionsUserType(*Definition))
+      scanFunction(*Definition);
   if (!Log.Errors.empty())
     findLostKernels();
 }

@@ -30,6 +30,7 @@ struct Frame {
   /// The innermost call around it, or itself, of a lambda or functor that the
   /// kernel was instantiated to run. To the user, that is the kernel.
   const Frame *Body = nullptr;
+  bool InLibrary = false;
 };
 
 /// A moment in the kernel's execution.

@@ -13,6 +13,8 @@ constexpr unsigned Nesting = 4000;
 constexpr unsigned LoopDepth = 64;
 /// Statements and expressions interpreted, callees included.
 constexpr unsigned Steps = 20'000'000;
+/// The same for a device function without a caller. A unit may have many.
+constexpr unsigned FunctionSteps = 200'000;
 /// Symbolic values created.
 constexpr unsigned Values = 2'000'000;
 

@@ -128,15 +128,19 @@ template <class __F> constexpr bool __is_closure() {
                             "= (lambda ", 10);
 }
 template <class __T> __host__ __device__ __T &&__make();
+// This operator hides the closure's only if both are for the same sides.
+template <class __F, class... __A> struct __both_sides : __F {
+  using __F::operator();
+  __host__ __device__ __both_sides *operator()(__A...) const;
+};
 template <class __F, class __R, class... __A>
-__host__ auto __on_host(__R (__F::*)(__A...) const, int)
-    -> decltype(void(__make<__F>()(__make<__A>()...)), std::true_type());
-template <class __F, class __R, class... __A>
-__host__ std::false_type __on_host(__R (__F::*)(__A...) const, long);
+__device__ auto __on_host(__R (__F::*)(__A...) const) -> std::is_same<
+    decltype(__make<__both_sides<__F, __A...>>()(__make<__A>()...)),
+    __both_sides<__F, __A...> *>;
 template <class __F, class = void> struct __runs_on_host : std::true_type {};
 template <class __F>
-struct __runs_on_host<__F, decltype(void(__on_host(&__F::operator(), 0)))>
-    : decltype(__on_host(&__F::operator(), 0)){};
+struct __runs_on_host<__F, decltype(void(__on_host(&__F::operator())))>
+    : decltype(__on_host(&__F::operator())){};
 template <bool __Host, class __F, bool = __is_closure<__F>()>
 struct __lambda : std::false_type {};
 template <bool __Host, class __F>

@@ -55,3 +55,20 @@ __global__ void chosenByThread(const float *table, float *out) {
   if (threadIdx.x & 1) k = 1;
   out[T] = table[k];
 }
+
+__global__ void search(const int *ids, const float *gains, float *out, int n) {
+  const int mine = ids[threadIdx.x];
+  float gain = 1;
+  for (int z = 0; z < n; ++z)
+    if (ids[z] == mine) { // default: block-uniform-load: sweeps the same elements of 'ids'
+      gain = gains[z]; // pedantic: block-uniform-load: loads the same element of 'gains'
+      break;
+    }
+  out[threadIdx.x] = gain;
+}
+
+__global__ void divisions(const unsigned *extents, unsigned *out, int n) {
+  unsigned index = threadIdx.x;
+  for (int a = 0; a < n; ++a) index += index / extents[a]; // pedantic: block-uniform-load
+  out[threadIdx.x] = index;
+}

@@ -49,3 +49,20 @@ __global__ void floatOverload(float *x, int n) {
   for (int i = 0; i < n; ++i) v = sqrt(v) + 0.1f;
   x[threadIdx.x] = v;
 }
+
+__global__ void integerPower(float *x) {
+  x[threadIdx.x] = pow(x[threadIdx.x], 3) * pow(x[threadIdx.x], 2); // pedantic: double-promotion: the call to 'pow'
+}
+__global__ void choice(float *x, const int *pick) {
+  x[threadIdx.x] += pick[threadIdx.x] ? x[0] : 0.0; // pedantic: double-promotion
+}
+__global__ void comparison(const float *x, int *out) {
+  out[threadIdx.x] = x[threadIdx.x] < 0.1; // pedantic: double-promotion: this comparison
+}
+// The PTX of these has no double.
+__global__ void stillFloat(float *x, int *out) {
+  const float v = x[threadIdx.x];
+  x[threadIdx.x] = x[0] * (v > 0 ? v : 0.0);
+  x[1] = out[0] ? v : 0.1;
+  out[threadIdx.x] = v < 0.5;
+}

@@ -119,3 +119,8 @@ __global__ void selectsAmidOtherWork(const int *keys, int *out, int n) {
   }
   for (int i = 0; i < 8; ++i) out[i * n + T] = bins[i] + sum;
 }
+
+__global__ void tableOfConstants(const int *in, float *out) {
+  const float table[12] = {1, 2, 3, 5, 8, 13, 21, 34, 55, 89, 144, 233};
+  out[threadIdx.x] = table[in[threadIdx.x]];
+}

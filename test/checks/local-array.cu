@@ -123,3 +123,22 @@ __global__ void longTableAmidOtherWork(const int *keys, int *out, int n) {
     for (int j = 0; j < 32; ++j) sum = sum * keys[(i + j) * n + T] + 1;
   out[T] = table[unsigned(sum) % 48];
 }
+
+__global__ void onlyPointedAt() {
+  float pending[700]; // default: local-array: its address is taken
+  __shared__ float *top;
+  top = pending;
+}
+
+__global__ void inDoubt(const float *in, float *out, int used, int n) {
+  float held[8], top = -1e30f; // pedantic: local-array: may put 32 bytes
+  for (int i = 0; i < used; ++i) top = fmaxf(top, held[i] = in[i * n + T]);
+  for (int i = 0; i < used; ++i) out[i * n + T] = __expf(held[i] - top);
+}
+
+#define COUNT(k) { int b[32] = {}; for (int i = 0; i < n; ++i) ++b[p[i * 256 + T] & 31]; o[T + k * 256] = b[0] - b[7]; }
+template <int K> __device__ void count(const int *p, int *o, int n) {
+  COUNT(K) // default: local-array: 128 bytes
+  if constexpr (K > 0) count<K - 1>(p, o, n);
+}
+__global__ void manyArrays(const int *p, int *o, int n) { count<23>(p, o, n); }

@@ -35,7 +35,7 @@ __global__ void smallRead(const float *in, float *out) {
 }
 
 __global__ void sameSizeWritten(float *out) {
-  for (int i = 0; i < 8; ++i) out[T * 8 + i] = i; // default: non-interleaved-buffer: at 'i * threads + thread'
+  for (int i = 0; i < 8; ++i) out[T * 8 + i] = i; // default: non-interleaved-buffer: keep the first element of every thread side by side
 }
 
 __global__ void interleaved(float *work, int length, int threads) {
@@ -55,7 +55,7 @@ __global__ void vectors(const float *in, float *out) {
 }
 
 __global__ void offsetsFromMemory(const int *starts, float *work) {
-  for (int i = starts[T]; i < starts[T + 1]; ++i) work[i] = 0;
+  for (int i = starts[T]; i < starts[T] + 8; ++i) work[i] = 0;
 }
 
 __global__ void oneThreadLaunch(float *work, int length) {

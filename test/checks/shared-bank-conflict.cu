@@ -60,3 +60,17 @@ __global__ void runTimeStride(float *x, int pitch) {
   __syncthreads();
   x[X] = dynamic[X];
 }
+
+template <class Offset> __device__ void stage(const float *in, float *out, Offset offset) {
+  extern __shared__ float pool[];
+  _Pragma("unroll") for (int b = 0; b < 8; ++b) pool[offset + threadIdx.x * 8 + b] = in[b];
+}
+__global__ void anyOffset(const float *in, float *out, int n) { stage(in, out, n); } // default: shared-bank-conflict: 8-way
+__global__ void alignedOffset(const float *in, float *out, int n) { stage(in, out, 4 * n); }
+
+__global__ void lastStep(float *x) {
+  __shared__ float sums[256];
+  sums[threadIdx.x] = x[threadIdx.x];
+  __syncthreads();
+  if (threadIdx.x < 8) x[threadIdx.x] = sums[threadIdx.x * 32]; // pedantic: shared-bank-conflict: a few threads
+}

@@ -49,3 +49,10 @@ void launch(float *out) {
 __global__ void anyStrideMayBeOne(float *out, int sx, int sy) {
   out[threadIdx.x * sx + threadIdx.y * sy] = 0;
 }
+
+struct Long { float score, rest[127]; };
+struct Point { float x, y, z; };
+__global__ void longRecord(Long *marks) { marks[T].score = 0; } // default: strided-access: 4 bytes of a 512-byte record
+__global__ void pitch(const float *in, float *out) { out[T] = in[T * 16]; } // default: strided-access: 4 bytes of every 64
+__global__ void fieldWritten(Point *points) { points[T].z = 0; } // default: strided-access
+__global__ void fieldRead(const Point *points, float *out) { out[T] = points[T].z; } // pedantic: strided-access

@@ -78,3 +78,41 @@ double launchesBeforeTheInterval(float *x) {
   const double start = seconds();
   return seconds() - start;
 }
+
+auto pastCallsThatReturnAtOnce(float *x, cudaStream_t stream, cudaEvent_t event) {
+  const auto start = Clock::now();
+  work<<<1, 32, 0, stream>>>(x);
+  cudaEventRecord(event, stream);
+  cudaMemcpy(x, x + 32, 128, cudaMemcpyDeviceToDevice);
+  if (cudaStreamDestroy(stream)) fprintf(stderr, "failed");
+  return Clock::now() - start; // default: unsynchronized-timing
+}
+
+struct Solver {
+  virtual void sweep() = 0;
+  void solve() { sweep(); }
+};
+struct Hasty : Solver {
+  float *x;
+  void sweep() override { work<<<1, 32>>>(x); }
+};
+auto knownClass() {
+  Solver *solver = new Hasty;
+  const auto start = Clock::now();
+  solver->solve();
+  return Clock::now() - start; // default: unsynchronized-timing
+}
+auto unknownClass(Solver &solver) {
+  const auto start = Clock::now();
+  solver.solve();
+  return Clock::now() - start;
+}
+
+long betweenIntervals(float *x) {
+  long total = 0, first = clock();
+  total += clock() - first;
+  work<<<1, 32>>>(x);
+  long second = clock();
+  total += clock() - second;
+  return total;
+}

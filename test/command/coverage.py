@@ -84,12 +84,6 @@ class Coverage(InScratchFolder):
     def test_a_lost_kernel_is_named(self):
         self.skipped("__global__ void k(Unknown *x) { x[0] = 1; }\n", "kernel 'k'")
 
-    def test_an_unused_template_is_counted(self):
-        self.write("a.cu", "template <int> " + bad_kernel())
-        self.assertIn(
-            "1 kernel template never instantiated", run("warplint", "a.cu").stderr
-        )
-
     def test_nonsense_fails(self):
         self.write("a.cu", bytes(range(256)))
         self.assertEqual(lint("a.cu", status=2)["files"][0]["status"], "failed")

@@ -1,4 +1,5 @@
-// RUN: %expect %s
+// RUN: warplint --format=json %s -- -arch=sm_90 --extended-lambda | FileCheck %s
+// CHECK: "compiler_errors": 0
 #if defined(__clang__) || __GNUC__ < 7 || !defined(__NVCC__)
 #error "nvcc's host compiler is GCC"
 #endif

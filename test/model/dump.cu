@@ -23,7 +23,7 @@ void run(float *out) {
   scaled<2><<<1, 128>>>(out, 2);
 }
 // CHECK-LABEL: kernel scaled<1>
-// CHECK-NEXT: launch at {{.*}}: block 64x2x1, arguments (?, 1)
+// CHECK-NEXT: launch at {{.*}}: grid 1x1x1, block 64x2x1, arguments (?, 1)
 // CHECK: sectors: 4, ideal: 4, lanes: 32{{$}}
 // CHECK-LABEL: kernel scaled<2>
 // CHECK: offset 8 * n * threadIdx.x

@@ -42,6 +42,11 @@ __global__ void pitched(float *image, size_t pitch, int n) {
   char *at = (char *)image + T * pitch;
   for (int i = 0; i < n; ++i, at += sizeof(float)) *(float *)at = 0; // default: non-interleaved-buffer: 'pitch' bytes apart
 }
+__global__ void endOfSlice(const int *lengths, int *keys, int *last) {
+  int *at = keys + T * 16;
+  for (int left = lengths[T]; left > 0; --left) ++at;
+  last[T] = *at; // default: strided-access: 4 bytes of every 64
+}
 __global__ void downPitched(float *image, size_t pitch, int n) {
   char *at = (char *)(image + T);
   for (int i = 0; i < n; ++i, at += pitch) *(float *)at = 0;

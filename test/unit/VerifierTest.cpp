@@ -19,7 +19,7 @@ static std::string verdictAfter(void (*Damage)(KernelModel &)) {
   const ParseLog Log;
   Unit Parsed(AST->getASTContext(), Log, /*SystemHeaders=*/false);
   const auto Model =
-      llvm::cantFail(Parsed.buildModel(Parsed.kernels().front()));
+      llvm::cantFail(Parsed.buildModel(*Parsed.kernels().front().Function));
   analyseLoops(*Model);
   Damage(*Model);
   std::string Said;

@@ -122,7 +122,8 @@ TEST(WarpCost, EqualsABruteForceCount) {
       }
     }
 
-    const auto Model = llvm::cantFail(Parsed.buildModel(Parsed.kernels()[I]));
+    const auto Model =
+        llvm::cantFail(Parsed.buildModel(*Parsed.kernels()[I].Function));
     ASSERT_EQ(Model->Accesses.size(), 1U);
     const Access &Store = Model->Accesses.front();
     const Launch Unseen;
