@@ -35,6 +35,8 @@ private:
       // Such as the last step of a block's reduction.
       if ((W.Pedantic = !C.MemOp->At.InLoop && C.ByFewThreads))
         W.Doubt = "a few threads of a block make this access, once";
+      // On an H100, padding the target of such a copy gains 1.00x.
+      W.Pedantic |= C.MemOp->BypassesL1;
       W.Request = C.Request;
       W.Predicted = C.Cost.Actual;
       W.Ideal = C.Cost.Ideal;

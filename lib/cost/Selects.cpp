@@ -124,7 +124,8 @@ void SelectChoice::add(const Object &Array, llvm::ArrayRef<const Access *> All,
   C.HasOneIndex = Indices.size() == 1;
   C.IsConstant =
       C.IsTable && llvm::all_of(All, [&](const Access *A) {
-        return A->isLoad() || Model.variation(A->Data) == Variation::Constant;
+        return A->isLoad() || (!A->At.InLoop &&
+                               Model.variation(A->Data) == Variation::Constant);
       });
   Candidates[&Array] = C;
   const auto [OwnSelects, OwnMemory] = timesOf(Array, All, Indices, Kernel);

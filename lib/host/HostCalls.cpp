@@ -40,15 +40,14 @@ bool returnsAtOnce(const FunctionDecl &Callee, const Stmt &Call) {
   if (Name == "cudaMemcpy" || Name == "cudaMemcpyAsync")
     return copiesOnDevice(Call);
 
-  // From the runtime's reference on synchronisation. A query is left out, as a
-  // loop around it waits.
+  // On an H100, the CUDA calls among these return while a kernel runs, and
+  // cudaFree does not. A query is left out, as a loop around it waits.
   static const llvm::Regex Returning(
       "^(dim3::dim3|min|max|nvtx.*|cuda((Get|PeekAt)LastError|GetError.*|"
-      "Memset(Async)?|"
+      "Memset(Async)?|MemGetInfo|Malloc(Host|Managed|Async)?|FreeAsync|"
       "[GS]etDevice(Count|Properties.*)?|DeviceGetAttribute|Func[GS]et.*|"
-      "Occupancy.*|"
-      "Stream(Create.*|Destroy|WaitEvent)|Event(Create.*|Record.*|Destroy)|("
-      "Malloc|Free)Async))$");
+      "Occupancy.*|Stream(Create.*|Destroy|WaitEvent)|"
+      "Event(Create.*|Record.*|Destroy)))$");
   const SourceManager &Sources = Callee.getASTContext().getSourceManager();
   return Returning.match(Name) ||
          (Callee.isExternC() &&

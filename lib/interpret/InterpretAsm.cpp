@@ -94,10 +94,13 @@ void Interpreter::followPtx(const PtxInstruction &I, PtxRegisters &Registers,
     Touch(AccessKind::Atomic, I.Opcode == "atom", I.bytes());
   } else if (I.Opcode == "cp" && (I.has("ca") || I.has("cg")) &&
              I.Operands.size() > 2) {
-    const Value *Size = Registers.get(I.Operands[2]);
-    const int64_t Bytes = Size && Size->is(Op::Constant) ? Size->Imm : 0;
-    Touch(AccessKind::Load, 1, Bytes);
-    Touch(AccessKind::Store, 0, Bytes);
+    const Value *To = Registers.get(I.Operands[0]),
+                *From = Registers.get(I.Operands[1]),
+                *Size = Registers.get(I.Operands[2]);
+    if (Runs && To && From && Size && Size->is(Op::Constant) && Size->Imm > 0)
+      branch(
+          Runs, [&] { copyAsync(To, From, Size->Imm, I.has("cg"), Node); },
+          [] {});
   } else if (Runs && (I.Opcode == "ldmatrix" || I.Opcode == "stmatrix")) {
     // Eight lanes name the rows of each matrix.
     const int64_t Lanes = I.has("x4") ? 32 : I.has("x2") ? 16 : 8;

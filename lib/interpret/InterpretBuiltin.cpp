@@ -69,6 +69,15 @@ const Value *Interpreter::callTexture(const Call &C) {
   return returnFrom(C, Texel);
 }
 
+void Interpreter::copyAsync(const Value *To, const Value *From, int64_t Bytes,
+                            bool BypassesL1, const Stmt *Node) {
+  const size_t First = Model.Accesses.size();
+  touch(AccessKind::Load, From, Bytes, Node);
+  touch(AccessKind::Store, To, Bytes, Node);
+  for (Access &A : llvm::drop_begin(Model.Accesses, First))
+    A.BypassesL1 = BypassesL1;
+}
+
 // What a group copies together is coalesced, and has no addresses here.
 const Value *Interpreter::callAsyncCopy(const Call &C) {
   Values Arguments = argumentValues(C);
@@ -77,11 +86,9 @@ const Value *Interpreter::callAsyncCopy(const Call &C) {
     // It may be wrapped in cuda::aligned_size_t.
     if (isAggregate(C.Arguments[2]->getType()) && Size->is(Op::Pure))
       Size = Size->operand();
-    if (Size->is(Op::Constant) && Size->Imm > 0 &&
-        Size->Imm <= MaxAccessBytes) {
-      touch(AccessKind::Load, Arguments[1], Size->Imm, C.Node);
-      touch(AccessKind::Store, Arguments[0], Size->Imm, C.Node);
-    }
+    if (Size->is(Op::Constant) && Size->Imm > 0 && Size->Imm <= MaxAccessBytes)
+      copyAsync(Arguments[0], Arguments[1], Size->Imm,
+                Size->Imm == MaxAccessBytes, C.Node);
   }
   effect(EffectKind::Other, C.Node, Arguments);
   return returnFrom(C, Graph.opaque(Variation::Thread));

@@ -237,6 +237,8 @@ private:
   const Value *callMemory(const Call &C, Builtin::Kind Is);
   const Value *callTexture(const Call &C);
   const Value *callAsyncCopy(const Call &C);
+  void copyAsync(const Value *To, const Value *From, int64_t Bytes,
+                 bool BypassesL1, const Stmt *Node);
   const Value *callFragment(const Call &C, bool Stores);
   void storeOutputs(const Call &C, llvm::ArrayRef<const Value *> Arguments,
                     const Value *Result);

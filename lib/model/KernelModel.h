@@ -126,6 +126,8 @@ struct Access {
   int64_t Bytes = 0;
   /// The compiler must make it as it is written.
   bool Volatile = false;
+  /// As a 16-byte `cp.async.cg` does, which L2 serves.
+  bool BypassesL1 = false;
   /// The Order from which it goes through a `__restrict__` variable.
   unsigned RestrictedSince = UINT_MAX;
   /// The size and alignment of the record whose member it is; 0 for none.

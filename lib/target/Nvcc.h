@@ -25,7 +25,7 @@ constexpr double PtxasLoopTrips = 16;
 constexpr int64_t PtxasBodyRepeats = 3;
 /// It replaces the run-time indices of no longer array by selects.
 constexpr int64_t MaxSelectLength = 128;
-/// It does so for a table of constants up to this length, in any kernel.
+/// It does so for a table of constants up to this length that no loop fills.
 constexpr int64_t MaxImmediateTable = 16;
 /// From this length on, it often uses memory where selects seem cheaper.
 constexpr int64_t MinDoubtfulLength = 8;

@@ -52,7 +52,9 @@ __global__ void copies(const float *rows, const float *packed, const float *firs
 }
 __global__ void columnsOfTile(const float4 *in) {
   __shared__ float4 tile[256][8];
-  copy16(tile[threadIdx.x], in + T, true); // default: shared-bank-conflict
+  copy16(tile[threadIdx.x], in + T, true); // pedantic: shared-bank-conflict
+  __shared__ float words[256][8];
+  __pipeline_memcpy_async(words[threadIdx.x], &in->x + T, 4); // default: shared-bank-conflict
 }
 
 __global__ void plainPtx(const float *in, float *out, int n) {
