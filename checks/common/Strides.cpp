@@ -2,7 +2,7 @@
 #include "cost/Views.h"
 #include "model/Divisions.h"
 #include "model/Source.h"
-#include "clang/AST/Decl.h"
+#include "clang/AST/Expr.h"
 #include "llvm/ADT/MapVector.h"
 #include <set>
 
@@ -58,6 +58,7 @@ private:
     if (M && M->Cost.ratio() < MinStridedRatio &&
         M->Cost.ActiveLanes == WarpSize && A.At.In->Depth > 1)
       Coalesced.insert(placeOf(A));
+    AnyCoalesced |= M && M->Cost.ratio() < MinStridedRatio && M->Cost.Stride;
     if (!M || M->Cost.ratio() < MinStridedRatio)
       return std::nullopt;
 
@@ -78,7 +79,12 @@ private:
     if (C.StrideAssumed && C.stride() < Warp::Large / 2)
       return std::nullopt;
     findWalk(C);
-    if (C.RowFromData ? !C.Walk : C.StrideAssumed && mayBeStep(C))
+    const bool Shares = Atom && isShareOfThreads(Atom);
+    C.IsChunk = Shares || anyStrideFactor(
+                              C, [](const Value *V) { return V->is(Op::Div); });
+    if (C.RowFromData || Shares
+            ? !C.Walk
+            : C.StrideAssumed && (changesInLoop(C) || mayBeStep(C)))
       return std::nullopt;
     return C;
   }
@@ -113,6 +119,37 @@ private:
     const Value *Atom = laneAtom(C);
     return Atom ? Math.expand(C.MemOp->Address).coefficientOf(*Atom)
                 : Polynomial();
+  }
+
+  bool anyStrideFactor(const Candidate &C,
+                       llvm::function_ref<bool(const Value *)> Holds) {
+    const Polynomial Stride = laneCoefficient(C);
+    return llvm::any_of(Stride.terms(), [&](const auto &Term) {
+      return llvm::any_of(Term.first,
+                          [&](unsigned Id) { return Holds(Math.atom(Id)); });
+    });
+  }
+
+  /// Such a stride belongs to a search or a transform, and not to a layout.
+  bool changesInLoop(const Candidate &C) {
+    return anyStrideFactor(C, [](const Value *Factor) {
+      bool Changes = false;
+      walk(Factor, [&](const Value *V) {
+        Changes |= V->is(Op::Phi) && !V->step();
+        return !Changes && !V->is(Op::Load);
+      });
+      return Changes;
+    });
+  }
+
+  /// Whether the source declares rows, as in `float (*m)[48]`.
+  static bool indexesRows(const Candidate &C) {
+    const auto *Element =
+        clang::dyn_cast<clang::ArraySubscriptExpr>(C.MemOp->At.Node);
+    const auto *Row = Element ? clang::dyn_cast<clang::ArraySubscriptExpr>(
+                                    Element->getBase()->IgnoreParenImpCasts())
+                              : nullptr;
+    return Row && Row->getType()->isArrayType() && C.stride() > SectorBytes;
   }
 
   /// Whether rows count from a lower bound, as in `(j - lo) * stride`. Columns
@@ -313,6 +350,7 @@ private:
       C.UsedBytes = std::min(Most, C.stride());
       C.Axis = contiguousAxis(C);
       C.IsRecord = !C.StrideAssumed && C.MemOp->RecordBytes == C.stride();
+      C.OthersCoalesced = AnyCoalesced;
       if (isNarrow(C))
         C.Is = Shape::Narrow;
       else if (C.Axis)
@@ -322,7 +360,7 @@ private:
       else if (Walker != Group.end() || C.UsedBytes * 4 > C.stride() * 3 ||
                (C.UsedBytes >= SectorBytes && C.stride() > MaxRecordBytes))
         C.Is = Shape::Slice;
-      else if (C.IsRecord || C.stride() <= MaxRecordBytes)
+      else if (C.IsRecord || (C.stride() <= MaxRecordBytes && !indexesRows(C)))
         C.Is = Shape::Field;
       else if (C.StrideAssumed && !showsLayout(C))
         C.Is = Shape::View;
@@ -369,6 +407,7 @@ private:
   WarpSample Sample;
   AddressAlgebra Math;
   std::set<Place> Coalesced;
+  bool AnyCoalesced = false;
 };
 
 } // namespace

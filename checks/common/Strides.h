@@ -29,6 +29,11 @@ struct StridedAccess {
   bool IsRecord = false;
   /// The stride is the length of a row that the thread looks up.
   bool RowFromData = false;
+  /// The threads have divided a range among themselves.
+  bool IsChunk = false;
+  /// Some other access of the kernel is coalesced as the threads are mapped
+  /// now.
+  bool OthersCoalesced = false;
   /// How many of the bytes up to its neighbour a thread uses.
   int64_t UsedBytes = 0;
   /// The loop that walks the slice, if one does.

@@ -73,10 +73,11 @@ private:
   void describe(Warning &W, const LocalArray &A) const {
     const int64_t Bytes = A.Storage->Whole.Bytes;
     const std::string Why = explain(W, A);
-    W.Message =
-        formatv("'{0}' {3} {1} a thread in local memory, because {2}",
-                W.Subject, counted(Bytes, "byte"), Why,
-                A.InDoubt || A.Why == Cause::PointedAt ? "may put" : "puts");
+    W.Message = formatv("'{0}' {3} {1} a thread in local memory, because {2}",
+                        W.Subject, counted(Bytes, "byte"), Why,
+                        A.InDoubt || A.Why == Cause::PointedAt ? "may put"
+                        : A.Why == Cause::Spill                ? "puts up to"
+                                                               : "puts");
     if ((W.Pedantic = A.InDoubt))
       W.Doubt =
           "ptxas may keep it in registers, with a select for each element";
@@ -132,7 +133,11 @@ private:
   std::string advise(const LocalArray &A) const {
     const int64_t Bytes = A.Storage->Whole.Bytes;
     if (A.Why == Cause::Spill)
-      return "work on it in pieces that fit in registers";
+      return std::string("work on it in pieces that fit in registers") +
+             (A.RegisterBytes < MaxThreadRegisters * RegisterBytes
+                  ? ", or raise the limit that __launch_bounds__, __maxnreg__ "
+                    "or -maxrregcount sets"
+                  : "");
     if (Bytes > MaxBytes)
       return "shrink it, or move it to an interleaved global buffer, which "
              "saves memory and not time; plain slices of a buffer are slower";

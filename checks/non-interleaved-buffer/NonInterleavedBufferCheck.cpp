@@ -30,6 +30,9 @@ private:
     if (S.RowFromData)
       return "let the lanes of a warp share each row, or interleave the rows, "
              "padded to one length";
+    if (S.IsChunk)
+      return "give neighbouring threads neighbouring elements, in a loop that "
+             "steps by the number of threads";
     if (S.IsRecord && !S.Walk)
       return "give each field of the record an array of its own";
     if (S.ElementName.empty() || S.ThreadName.empty())

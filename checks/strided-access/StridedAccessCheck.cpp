@@ -17,7 +17,8 @@ private:
         continue;
       Warning W = aboutBuffer(*S.MemOp);
       W.Pedantic = !S.costsAtLeast(S.Is == Shape::Field &&
-                                           S.MemOp->Kind == AccessKind::Store
+                                           S.MemOp->Kind == AccessKind::Store &&
+                                           S.UsedBytes * 2 <= S.stride()
                                        ? MinFieldStoreRatio
                                        : MinSectorRatio) ||
                    (S.Is == Shape::Field && S.MemOp->isLoad() &&
@@ -48,17 +49,22 @@ private:
   }
 
   static std::string advice(const StridedAccess &S) {
-    if (S.Is == Shape::Swapped)
-      return formatv("memory is contiguous along {0}, and a warp runs along x: "
-                     "exchange their roles, or if other accesses need x as it "
-                     "is, transpose through a __shared__ tile",
-                     "xyz"[S.Axis]);
     if (S.Is == Shape::Narrow)
       return "memory is contiguous along x: make the block 32 threads wide";
-    if (S.Is == Shape::Mapping)
-      return "neighbouring threads differ in the remainder: let that pick the "
-             "column and the quotient the row, or if other accesses need them "
-             "as they are, transpose through a __shared__ tile";
+    if (S.Is == Shape::Swapped || S.Is == Shape::Mapping) {
+      const std::string Remap =
+          S.Is == Shape::Mapping
+              ? "let the remainder pick the column and the quotient the row"
+              : formatv("let threadIdx.x pick what {0} picks now, as memory is "
+                        "contiguous along that",
+                        "xyz"[S.Axis])
+                    .str();
+      return S.OthersCoalesced
+                 ? "transpose through a __shared__ tile, or if the kernel's "
+                   "coalesced accesses matter less, " +
+                       Remap
+                 : Remap;
+    }
     if (S.Is == Shape::Field)
       return "keep what is used here in a packed array of its own";
     return "store the matrix transposed, so that neighbouring threads use "

@@ -115,6 +115,17 @@ std::optional<int64_t> namedConstant(const Expr &LValue) {
   }
 }
 
+const FunctionDecl *namedFunction(const Expr &LValue,
+                                  const ASTContext &Context) {
+  Expr::EvalResult Result;
+  if (!LValue.getType()->isFunctionPointerType() ||
+      !LValue.getType().isConstQualified() || LValue.isValueDependent() ||
+      !LValue.EvaluateAsRValue(Result, Context) || !Result.Val.isLValue())
+    return nullptr;
+  return dyn_cast_or_null<FunctionDecl>(
+      Result.Val.getLValueBase().dyn_cast<const ValueDecl *>());
+}
+
 const Expr *transparentOperand(const Expr &E) {
   switch (E.getStmtClass()) {
   case Stmt::ParenExprClass:

@@ -33,6 +33,10 @@ std::optional<int64_t> constantValue(const clang::VarDecl &Variable);
 /// The value of an lvalue that names such a variable, or a part of one.
 std::optional<int64_t> namedConstant(const clang::Expr &LValue);
 
+/// The function that such an lvalue points to, if it is a constant pointer.
+const clang::FunctionDecl *namedFunction(const clang::Expr &LValue,
+                                         const clang::ASTContext &Context);
+
 /// The operand of a node that adds nothing at run time, such as parentheses.
 const clang::Expr *transparentOperand(const clang::Expr &E);
 

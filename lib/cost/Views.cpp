@@ -56,6 +56,13 @@ private:
       else if (Factor % std::max<int64_t>(A.Width, 1) == 0)
         (Atoms.size() == 1 ? Offsets : Found).insert_range(Given);
     }
+    // A stride that meets a constant index is a term by itself.
+    for (const Value *V : Offsets)
+      if (!Found.empty() &&
+          (isCalledStride(V) ||
+           (elementOf(V).first &&
+            elementOf(V).first == elementOf(Found.back()).first)))
+        Found.insert(V);
     // An index that is an argument is a factor too.
     if (llvm::any_of(Found, [&](const Value *V) { return isCalledStride(V); }))
       Found.remove_if([&](const Value *V) { return !isCalledStride(V); });

@@ -1,6 +1,7 @@
 #include "cost/Warp.h"
 #include "model/Divisions.h"
 #include "model/Limits.h"
+#include "clang/AST/Decl.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace warplint {
@@ -48,6 +49,12 @@ const Lanes &Warp::evaluate(const Value *V) {
   const llvm::SaveAndRestore Deeper(Depth, Depth + 1);
   const Lanes Result = Depth < limits::IndexDepth ? compute(V) : Lanes();
   return Evaluated[V] = Result;
+}
+
+static bool isGivenTable(const Value *Element) {
+  const Object &Table = *Element->address()->Base->Owner;
+  return clang::isa_and_nonnull<clang::ParmVarDecl>(Table.Variable) &&
+         !Table.Scope->Caller;
 }
 
 Lanes Warp::compute(const Value *V) {
@@ -98,6 +105,13 @@ Lanes Warp::compute(const Value *V) {
     return computeLoad(V);
   case Op::Pure:
     return computeOpaque(V);
+  case Op::Element:
+    if (const Lanes &At = evaluate(V->address());
+        Config.Of && At.Known && At.uniform() &&
+        Config.Of->variation(V) >= Variation::Grid &&
+        Config.Of->variation(V) <= Variation::Block && isGivenTable(V))
+      return standIn(V->Id + At.Values[0], V);
+    return {};
   case Op::Literal:
     return standIn(V->Id, V);
   case Op::Opaque:
@@ -155,6 +169,8 @@ Lanes Warp::computeBinary(const Value *V) {
   const Lanes &A = evaluate(V->lhs()), &B = evaluate(V->rhs());
   if (!A.Known || !B.Known)
     return {};
+  if (isShareOfThreads(V) && A.Assumed && !A.uniform())
+    return A;
   if (isBoundOn(A, B) || isBoundOn(B, A)) {
     if (V->is(Op::Min) || V->is(Op::Max))
       return A.uniform() ? B : A;

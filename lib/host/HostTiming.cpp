@@ -32,6 +32,8 @@ struct Read {
   const Stmt *Call = nullptr, *Statement = nullptr;
   /// It is made by a wrapper whose name says that it begins an interval.
   bool Begins = false;
+  /// It is made by a wrapper that subtracts an earlier time which it is given.
+  bool Ends = false;
   /// The first launch since, if nothing has waited after it.
   const Stmt *Launch = nullptr;
   const FunctionDecl *Kernel = nullptr;
@@ -91,7 +93,9 @@ private:
     if (Starts)
       Statements.push_back(S);
 
-    if (const auto *If = dyn_cast<IfStmt>(S)) {
+    if (const auto *Default = dyn_cast<CXXDefaultInitExpr>(S)) {
+      visit(Default->getExpr());
+    } else if (const auto *If = dyn_cast<IfStmt>(S)) {
       visit(If->getInit());
       visit(If->getConditionVariableDeclStmt());
       visit(If->getCond());
@@ -182,10 +186,11 @@ private:
     if (Callee->isNoReturn()) {
       Now.Reachable = false;
     } else if (isHostClock(*Callee)) {
-      read(S, false);
+      read(S, false, false);
     } else if (isLaunchCall(*Callee)) {
       launch(&S, nullptr);
-    } else if (isInLibrary(*Callee) || Callee->isImplicit() ||
+    } else if (isInLibrary(*Callee) ||
+               (Callee->isImplicit() && !Callee->hasBody()) ||
                Callee->getBuiltinID()) {
       if (!returnsAtOnce(*Callee, S))
         wait(Callee->getIdentifier() &&
@@ -200,11 +205,13 @@ private:
       if (Called.WaitsBeforeClock)
         wait();
       const std::string Name = StringRef(Callee.getNameAsString()).lower();
-      read(S, isa<CXXConstructorDecl>(Callee) || Name == "tic" ||
-                  llvm::any_of(ArrayRef<StringRef>{"start", "begin", "reset"},
-                               [&](StringRef Part) {
-                                 return StringRef(Name).contains(Part);
-                               }));
+      const bool Ends = Called.Subtracts && !Callee.param_empty();
+      read(S, Ends,
+           isa<CXXConstructorDecl>(Callee) || Name == "tic" ||
+               llvm::any_of(ArrayRef<StringRef>{"start", "begin", "reset"},
+                            [&](StringRef Part) {
+                              return StringRef(Name).contains(Part);
+                            }));
     }
     if (Called.Waits)
       wait();
@@ -262,8 +269,8 @@ private:
     Result.Kernel = Kernel;
   }
 
-  void read(const Stmt &S, bool Begins) {
-    const Read Here{&S, Statement ? Statement : &S, Begins};
+  void read(const Stmt &S, bool Ends, bool Begins) {
+    const Read Here{&S, Statement ? Statement : &S, Begins, Ends};
     Result.WaitsBeforeClock |= Result.Waits;
     Result.ReadsClock = true;
     Reading.insert(Here.Statement);
@@ -282,7 +289,9 @@ private:
     });
     if (Now.Reads.size() == MaxReads)
       Now.Reads.erase(Now.Reads.begin());
-    if (Begins || !endsInterval(Here))
+    const bool Subtracts = Ends || endsInterval(Here);
+    Result.Subtracts |= Subtracts;
+    if (Begins || !Subtracts)
       Now.Reads.push_back(Here);
   }
 
@@ -314,7 +323,9 @@ private:
     };
     if (First.empty() || Names(Second, First))
       return Start.Begins ||
-             (!First.empty() && usesOldTime(*Stop.Statement, First));
+             (!First.empty() &&
+              (Stop.Ends ? Names(variablesIn(*Stop.Call), First)
+                         : usesOldTime(*Stop.Statement, First)));
     // Only until either variable is read into again.
     auto Either = First;
     Either.insert_range(Second);

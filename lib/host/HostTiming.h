@@ -37,6 +37,8 @@ private:
   /// What a call to a function does.
   struct Summary {
     bool ReadsClock = false, WaitsBeforeClock = false, Waits = false;
+    /// It subtracts an earlier time from the clock's.
+    bool Subtracts = false;
     bool Launches = false, LeavesRunning = false;
     const clang::FunctionDecl *Kernel = nullptr;
     std::vector<UnwaitedLaunch> Found;

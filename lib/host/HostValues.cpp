@@ -102,6 +102,12 @@ HostValue HostValues::evaluate(const Expr *E, Selectors Part,
   if (const auto *Name = dyn_cast<DeclRefExpr>(E)) {
     if (const auto *Variable = dyn_cast<VarDecl>(Name->getDecl()))
       return valueAt(Name, Variable, Part, In);
+    if (const auto *Binding = dyn_cast<BindingDecl>(Name->getDecl()))
+      return writesIn(*In.Function)
+                     .before(Name, Binding, Part, false,
+                             [](const auto &) { return false; })
+                 ? evaluate(Binding->getBinding(), Part, In)
+                 : HostValue();
     if (const auto *Function = dyn_cast<FunctionDecl>(Name->getDecl()))
       return {std::nullopt, {Function}};
   }

@@ -37,7 +37,7 @@ HostWrites::HostWrites(const FunctionDecl &Function)
   size_t Position = 0;
   forEachNode(*Function.getBody(), [&](const Stmt &S) {
     if (const auto *Name = dyn_cast<DeclRefExpr>(&S);
-        Name && isa<VarDecl>(Name->getDecl()))
+        Name && isa<VarDecl, BindingDecl>(Name->getDecl()))
       Uses[Name->getDecl()].push_back(Name);
     else if (const auto *This = dyn_cast<CXXThisExpr>(&S))
       Uses[nullptr].push_back(This);
@@ -147,7 +147,7 @@ HostWrites::classify(const Expr &Name, Selectors Part, const Stmt *Use) const {
   return Result;
 }
 
-bool HostWrites::before(const Stmt *Use, const VarDecl *Variable,
+bool HostWrites::before(const Stmt *Use, const ValueDecl *Variable,
                         Selectors Part, bool Later,
                         llvm::function_ref<bool(const Write &)> Visit) const {
   const auto List = Uses.find(Variable);

@@ -51,7 +51,7 @@ public:
   /// `this`, from \p Use backwards, while it returns true. A null Use is the
   /// function's end. With \p Later, those that follow Use count too. Returns
   /// whether it has reached the start.
-  bool before(const clang::Stmt *Use, const clang::VarDecl *Variable,
+  bool before(const clang::Stmt *Use, const clang::ValueDecl *Variable,
               Selectors Part, bool Later,
               llvm::function_ref<bool(const Write &)> Visit) const;
 

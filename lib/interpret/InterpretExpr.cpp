@@ -185,6 +185,12 @@ const Value *Interpreter::fieldAddress(const Value *Record,
              : Address;
 }
 
+const Value *Interpreter::pointerTo(const FunctionDecl &Function) {
+  const Value *V = Graph.leaf(Op::Literal, tagOf(&Function));
+  FunctionValues[V] = &Function;
+  return V;
+}
+
 const Value *Interpreter::evaluateName(const DeclRefExpr &Reference) {
   const ValueDecl *D = Reference.getDecl();
   if (const Object *Storage = Objects.lookup({Active.In, D}))
@@ -204,11 +210,8 @@ const Value *Interpreter::evaluateName(const DeclRefExpr &Reference) {
     return evaluate(Binding->getBinding());
   if (const auto *Enumerator = dyn_cast<EnumConstantDecl>(D))
     return Graph.constant(Enumerator->getInitVal().getExtValue());
-  if (const auto *Function = dyn_cast<FunctionDecl>(D)) {
-    const Value *V = Graph.leaf(Op::Literal, tagOf(Function));
-    FunctionValues[V] = Function;
-    return V;
-  }
+  if (const auto *Function = dyn_cast<FunctionDecl>(D))
+    return pointerTo(*Function);
   // A lambda may use its function's constants without capturing them.
   if (Variable && Variable->getType().isConstQualified() && Variable->hasInit())
     return staticAddress(*Variable);

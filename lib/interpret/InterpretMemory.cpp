@@ -23,6 +23,17 @@ static void forEachPointee(const Value *Pointer,
   }
 }
 
+/// The view that a lambda or functor indexes, if \p Node is inside that call.
+static const Stmt *viewBehind(const Stmt *Node, const Frame &In) {
+  const Frame *Outermost = &In;
+  while (Outermost && Outermost->Caller != In.Body)
+    Outermost = Outermost->Caller;
+  const auto *Call = In.Body && Outermost
+                         ? dyn_cast<CXXOperatorCallExpr>(Outermost->Call)
+                         : nullptr;
+  return Call ? Call->getArg(0) : Node;
+}
+
 Object &Interpreter::makeObject(Space In, int64_t Bytes) {
   Object &O = Model.Objects.emplace_back();
   O.In = In;
@@ -101,7 +112,6 @@ void Interpreter::pointIntoBuffer(Value &Pointer, const void *Key,
   if (!Buffer) {
     Buffer = &makeObject(Space::Global, 0);
     Buffer->Name = std::move(Name);
-    Buffer->Unaliased = T.isRestrictQualified();
     Buffer->LibraryLayout = isLibraryRecord(T->getPointeeType());
   }
   Pointer.Base = &Buffer->Whole;
@@ -192,7 +202,14 @@ const Value *Interpreter::loadBytes(const Value *Address, int64_t Bytes,
                      : Memory.read(Now.Memory, Address, Bytes);
     if (Target->HasArray)
       record(AccessKind::Load, here(Node), Address, V, Bytes, T);
-    return V;
+    if (!V->is(Op::Element) || !T->isObjectPointerType() ||
+        !isa_and_nonnull<ParmVarDecl>(Target->Variable) ||
+        Target->Scope->Caller)
+      return V;
+    // One of a table of buffers that the kernel is given.
+    Value *Pointer = Graph.fresh(Op::Pure, 0, V);
+    pointIntoBuffer(*Pointer, Address, sourceText(*Node, Context), T);
+    return Pointer;
   }
   if (Target && Target->Unaliased && Target->Variable &&
       Target->Variable->hasInit() && Target->In == Space::Constant) {
@@ -205,8 +222,12 @@ const Value *Interpreter::loadBytes(const Value *Address, int64_t Bytes,
 
   Value *V = Graph.fresh(Op::Load, 0, Address);
   if (Target && Target->In != Space::Shared &&
-      (T->isObjectPointerType() || T->isReferenceType()))
-    pointIntoBuffer(*V, Address, sourceText(*Node, Context), T);
+      (T->isObjectPointerType() || T->isReferenceType())) {
+    pointIntoBuffer(*V, Address,
+                    sourceText(*viewBehind(Node, *Active.In), Context), T);
+    if (Active.In->Body)
+      V->Base->Owner->FormerName = sourceText(*Node, Context);
+  }
   record(AccessKind::Load, here(Node), Address, V, Bytes, T);
   return Target && Target->In != Space::Constant
              ? work(WorkKind::Load, 1, V, Node)

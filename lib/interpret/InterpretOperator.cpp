@@ -48,6 +48,8 @@ const Value *Interpreter::evaluateCast(const CastExpr &Cast) {
   if (Cast.getCastKind() == CK_LValueToRValue) {
     if (const std::optional<int64_t> N = namedConstant(*Operand))
       return Graph.constant(*N);
+    if (const FunctionDecl *Function = namedFunction(*Operand, Context))
+      return pointerTo(*Function);
     return read(Operand, evaluate(Operand));
   }
 

@@ -72,8 +72,11 @@ void Interpreter::bindKernelParameter(const ParmVarDecl &Parameter) {
           Parameter.getNameAsString() +
           (Path.count('.') > 3 ? "..." + Path.rsplit('.').second.str()
                                : L.Path);
-    if (V->Base && Scalar && Model.RestrictsParameters && !Model.IsFunction)
-      V->Base->Owner->Unaliased = true;
+    // nvcc ignores `__restrict__` on a member.
+    if (V->Base && Scalar)
+      V->Base->Owner->Unaliased =
+          Parameter.getType().isRestrictQualified() ||
+          (Model.RestrictsParameters && !Model.IsFunction);
     Memory.write(Now.Memory, Graph.offset(Storage.Address, L.Offset), L.Bytes,
                  V);
   }

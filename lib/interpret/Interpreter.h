@@ -175,6 +175,7 @@ private:
   const Value *condition(const Expr *E) { return Graph.truth(evaluate(E)); }
   const Value *read(const Expr *LValue, const Value *Address);
   void assign(const Expr *LValue, const Value *Address, const Value *Data);
+  const Value *pointerTo(const clang::FunctionDecl &Function);
   const Value *evaluateName(const clang::DeclRefExpr &Reference);
   const Value *evaluateMember(const clang::MemberExpr &Member);
   const Value *evaluateThis();

@@ -51,6 +51,14 @@ static StringRef ownName(const FieldDecl &Field) {
   return Capture.capturesVariable() ? Capture.getCapturedVar()->getName() : "";
 }
 
+static bool isIndexed(const CXXRecordDecl &Class) {
+  return llvm::any_of(Class.decls(), [](const Decl *D) {
+    const FunctionDecl *Member = D->getAsFunction();
+    return Member && (Member->getOverloadedOperator() == OO_Call ||
+                      Member->getOverloadedOperator() == OO_Subscript);
+  });
+}
+
 /// Whether \p T has one pointer to data. A reference count's is to no such
 /// thing.
 static bool hasOneBuffer(QualType T, TypeLayout &Layout) {
@@ -92,6 +100,7 @@ Name Functors::nameOf(const ParmVarDecl &Parameter, const Leaf &Part,
   bool Named = !isInLibrary(Parameter) || empty();
   SmallVector<std::string> Steps{Parameter.getNameAsString()};
   std::optional<size_t> ViewSteps;
+  bool IsView = false;
   int64_t Offset = Part.Offset;
   for (QualType T = Parameter.getType();
        !T.isNull() && isAggregate(T) && Offset < Layout.sizeOf(T);) {
@@ -113,15 +122,17 @@ Name Functors::nameOf(const ParmVarDecl &Parameter, const Leaf &Part,
       ViewSteps.reset();
       Named = true;
     }
+    IsView = !IsFunctor && (IsView || isIndexed(Class));
     const auto [Inner, Field] = partAt(Class, Offset, Layout);
     if (Field) {
       if (!IsFunctor && !ViewSteps && !Steps.empty() &&
           Part.Type->isPointerType() &&
-          (isInLibrary(Class) || Field->getAccess() != AS_public) &&
+          (IsView || isInLibrary(Class) || Field->getAccess() != AS_public) &&
           hasOneBuffer(T, Layout))
         ViewSteps = Steps.size();
       Result.Field = ownName(*Field);
       Result.Array.reset();
+      Named &= Part.Type->isPointerType() || !Result.Field.starts_with("__");
       if (!Result.Field.empty() && !Result.Field.starts_with("__"))
         Steps.push_back(Result.Field.str());
     }

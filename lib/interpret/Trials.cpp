@@ -1,7 +1,9 @@
 #include "interpret/Trials.h"
+#include "clang/Sema/Scope.h"
 #include "clang/Sema/Sema.h"
 #include "clang/Sema/TemplateDeduction.h"
 #include "llvm/Support/Regex.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 
@@ -106,6 +108,10 @@ Trial tryTemplate(const FunctionDecl &Pattern, Sema &Semantics) {
   const bool WasSuppressing = Engine.getSuppressAllDiagnostics();
   Engine.setSuppressAllDiagnostics(true);
   const ASTContext &Context = Pattern.getASTContext();
+  // The parse has ended, and Sema declares builtins in this on their first use.
+  Scope Outermost(nullptr, Scope::DeclScope, Engine);
+  Outermost.setEntity(Context.getTranslationUnitDecl());
+  const llvm::SaveAndRestore Reopened(Semantics.TUScope, &Outermost);
   for (const QualType Element : {Context.FloatTy, Context.IntTy}) {
     Guess First{Element}, Second{Element, /*Smaller=*/true};
     Result = {

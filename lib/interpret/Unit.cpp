@@ -250,6 +250,13 @@ Unit::buildModel(const FunctionDecl &Function, const Summaries &Others) {
 
   const Liveness Live(*Model);
   Model->Live = Live.values();
+  // Converting threadIdx to a dim3 reads axes that nothing uses.
+  std::array<bool, 3> Needed = {};
+  for (const Value *V : Model->Graph.values())
+    if ((V->is(Op::ThreadIdx) || V->is(Op::LaneId)) && Model->isLive(V))
+      Needed[V->Imm] = true;
+  if (llvm::is_contained(Needed, true))
+    Model->UsesThreadAxis = Needed;
   for (const Access &A : Model->Accesses)
     Model->LiveAccesses.push_back(Live.isLive(A));
   return Model;

@@ -69,4 +69,13 @@ const Value *dividendOfRemainder(const Value *V) {
   return V->is(Op::Rem) || quotientBehind(V) ? V->lhs() : nullptr;
 }
 
+bool isShareOfThreads(const Value *V) {
+  if (!V->is(Op::Div) || !factorOf(V->lhs()))
+    return false;
+  const Value *Threads = V->rhs();
+  return Threads->is(Op::BlockDim) ||
+         (Threads->is(Op::Mul) && (Threads->lhs()->is(Op::BlockDim) ||
+                                   Threads->rhs()->is(Op::BlockDim)));
+}
+
 } // namespace warplint

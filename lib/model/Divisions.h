@@ -20,6 +20,9 @@ const Value *quotientBehind(const Value *V);
 /// For that and for `%`, what it divides.
 const Value *dividendOfRemainder(const Value *V);
 
+/// Whether \p V is `t * n / threads`, where a thread's share of n items starts.
+bool isShareOfThreads(const Value *V);
+
 } // namespace warplint
 
 #endif

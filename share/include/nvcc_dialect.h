@@ -117,6 +117,8 @@ namespace std {
 using ::pow;
 }
 
+#undef __managed__
+#define __managed__ __attribute__((device))
 #undef __maxnreg__
 #define __maxnreg__(Count) __attribute__((annotate("warplint::maxnreg", Count)))
 

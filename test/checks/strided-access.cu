@@ -56,3 +56,4 @@ __global__ void longRecord(Long *marks) { marks[T].score = 0; } // default: stri
 __global__ void pitch(const float *in, float *out) { out[T] = in[T * 16]; } // default: strided-access: 4 bytes of every 64
 __global__ void fieldWritten(Point *points) { points[T].z = 0; } // default: strided-access
 __global__ void fieldRead(const Point *points, float *out) { out[T] = points[T].z; } // pedantic: strided-access
+__global__ void declaredRows(float (*m)[48]) { m[T][5] = 0; } // default: strided-access: walk down a column

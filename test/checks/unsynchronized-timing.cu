@@ -116,3 +116,19 @@ long betweenIntervals(float *x) {
   total += clock() - second;
   return total;
 }
+
+auto since(Clock::time_point start) { return Clock::now() - start; }
+auto withHelper(float *x) {
+  const auto start = Clock::now();
+  work<<<1, 32>>>(x);
+  return since(start); // default: unsynchronized-timing
+}
+
+struct Scoped {
+  Clock::time_point start = Clock::now();
+  ~Scoped() { printf("%ld", (Clock::now() - start).count()); }
+};
+void withScope(float *x) {
+  Scoped timer; // default: unsynchronized-timing
+  work<<<1, 32>>>(x);
+}

@@ -23,4 +23,5 @@ void run() {
   expect([] __device__(int) {}, std::true_type());
   expect([] __host__ __device__(int) {}, std::false_type());
 }
-__global__ void __maxnreg__(32) clear(float *x) { x[threadIdx.x] = 0; }
+__managed__ float level;
+__global__ void __maxnreg__(32) clear(float *x) { x[threadIdx.x] = level; }

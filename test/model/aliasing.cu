@@ -19,3 +19,8 @@ __device__ float in[1 << 16], sums[256];
 __global__ void both(int n) { SUM }
 __global__ void one(float *sums, int n) { SUM } // default: global-accumulator
 } // namespace variables
+
+struct Buffers { float *__restrict__ sums; const float *__restrict__ in; };
+__global__ void onMembers(Buffers b, int n) {
+  for (int r = 0; r < n; ++r) b.sums[threadIdx.x] += b.in[r * 256 + threadIdx.x]; // default: global-accumulator
+}

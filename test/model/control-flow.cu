@@ -54,3 +54,11 @@ __global__ void arithmeticThatTraps(float *out) {
 __global__ void throughMacro(float *out, int n) {
   out[AT(threadIdx.x, n)] = 0; // default: strided-access
 }
+
+__device__ void clearRow(float *row, int n) { for (int i = 0; i < n; ++i) row[i] = 0; }
+struct Steps { void (*clear)(float *, int); };
+constexpr __device__ Steps stepsFor(int kind) { for (;; --kind) if (!kind) return {clearRow}; }
+__global__ void constantPointer(float *x, int n) {
+  constexpr auto clear = stepsFor(3).clear;
+  clear(x + threadIdx.x * n, n); // default: non-interleaved-buffer
+}

@@ -19,6 +19,18 @@ __global__ void chunks(float *x, int n) {
   const int begin = T * chunk, end = min(begin + chunk, n);
   for (int i = begin; i < end; ++i) x[i] = 0; // default: non-interleaved-buffer
 }
+__global__ void shares(float *x, long n) {
+  const long t = T, threads = gridDim.x * blockDim.x;
+  for (long i = t * n / threads; i < (t + 1) * n / threads; ++i) x[i] = 0; // default: non-interleaved-buffer: steps by the number of threads
+}
+__global__ void pooling(const float *x, float *y, int from, int to) {
+  for (int i = T * from / to; i < (T + 1) * from / to; ++i) y[T] = x[i];
+}
+__global__ void search(const int *keys, int *out, int n) {
+  int at = 0;
+  for (int left = n; left > 32; left /= 33) at += __popc(__ballot_sync(~0u, keys[at + threadIdx.x * (left / 33)] < n));
+  out[T] = at;
+}
 __global__ void chunksOfBlocks(float *x, int n) {
   const int chunk = n / gridDim.x, begin = blockIdx.x * chunk;
   for (int i = begin + threadIdx.x; i < begin + chunk; i += blockDim.x) x[i] = 0;
@@ -59,7 +71,7 @@ struct Divider {
 __global__ void transposed(float *to, const float *from, Divider d, int pitch) {
   const unsigned t = T, y = d.quotient(t), x = t - y * d.by;
   to[y * pitch + x] =
-      from[x * pitch + y]; // default: strided-access: '/' and '%' are exchanged
+      from[x * pitch + y]; // default: strided-access: transpose through a __shared__ tile
 }
 __global__ void exchanged(float *m, int rows, int columns) {
   m[T % rows * columns + T / rows] = 0; // default: strided-access: '/' and '%' are exchanged

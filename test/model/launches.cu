@@ -1,13 +1,14 @@
 // RUN: %expect %s
 // REQUIRES: nvcc
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
 // Strided unless the block is one thread wide.
 #define COLUMNS(name) __global__ void name(float *m, int n) { m[threadIdx.x * n + threadIdx.y] = 0; }
 COLUMNS(inLambda) COLUMNS(inGenericLambda) COLUMNS(byPointer) COLUMNS(orThis) COLUMNS(byFields)
 COLUMNS(byHelper) COLUMNS(byReference) COLUMNS(byWrapper) COLUMNS(byMember) COLUMNS(byRuntime)
-COLUMNS(byConfig) COLUMNS(byTable)
+COLUMNS(byConfig) COLUMNS(byTable) COLUMNS(byBinding)
 COLUMNS(overwritten) // default: strided-access
 COLUMNS(changedByHelper) // default: strided-access
 COLUMNS(secondCaller) // default: strided-access
@@ -15,6 +16,7 @@ COLUMNS(seventh) // default: strided-access
 
 dim3 tall(int n) { return dim3(1, std::min(n, 128)); }
 void makeTall(dim3 &block) { block.x = 1; block.y = 64; }
+std::tuple<dim3, dim3> shapes(int n) { return {dim3(n), tall(n)}; }
 void widen(dim3 *block);
 template <class K, class... A> void launch(K kernel, dim3 block, A &&...a) { kernel<<<1, block>>>(std::forward<A>(a)...); }
 void forward(float *m, int n, int wide) { secondCaller<<<1, dim3(wide, 32)>>>(m, n); }
@@ -38,6 +40,8 @@ void run(float *m, int n, bool flag) {
   fields.y = n;
   byFields<<<1, fields>>>(m, n);
   byHelper<<<1, tall(n)>>>(m, n);
+  auto [grid, block] = shapes(n);
+  byBinding<<<grid, block>>>(m, n);
   dim3 given(32, 8);
   makeTall(given);
   byReference<<<1, given>>>(m, n);

@@ -21,3 +21,6 @@ template <int Stride> __global__ void some(float *x) {
 template __global__ void some<1>(float *);
 template __global__ void some<16>(float *);
 template __global__ void some<32>(float *);
+
+template <class E, int N> struct Pack { E v[N]; };
+template <class E, int N> __global__ void packs(Pack<E, N> *x) { x[threadIdx.x] = x[0]; } // default: non-interleaved-buffer: 'packs<float, 16>'

@@ -27,13 +27,21 @@ __global__ void alongRows(Packed<2> x, Packed<1> y) {
   for (int r = 0; r < x.size(0); ++r) x[r][T] = x[0][T] + y[T];
 }
 
+__global__ void gates(Packed<3> g, Packed<2> out) { out[blockIdx.y][T] = g[blockIdx.y][0][T] * g[blockIdx.y][1][T]; }
+
+struct Tables { float *at[4][16]; int which[320]; };
+__global__ void manyTensors(Tables all, int n) {
+  float *x = all.at[1][all.which[blockIdx.y]];
+  for (int c = 0; c < n; ++c) x[T * n + c] = 0; // default: non-interleaved-buffer
+}
+
 struct Matrix {
   float *at;
   int rowStride, colStride;
   __device__ float &operator()(int r, int c) const { return at[r * rowStride + c * colStride]; }
 };
 #define SUM_ROWS for (int c = 0; c < n; ++c) m(T, c) = 0;
-__global__ void anyMatrix(Matrix m, int n) { SUM_ROWS } // default: non-interleaved-buffer
+__global__ void anyMatrix(Matrix m, int n) { SUM_ROWS } // default: non-interleaved-buffer: slice of 'm',
 __global__ void columnMajor(Matrix m, int n) { SUM_ROWS }
 __global__ void saysSo(Matrix m, int n) {
   if (m.rowStride == 1) SUM_ROWS
