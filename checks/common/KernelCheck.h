@@ -47,6 +47,9 @@ protected:
   }
 
   WrittenCode &written() const { return Shared->written(); }
+  const std::vector<StridedAccess> &stridesOf(const KernelModel &Model) const {
+    return Shared->stridesOf(Model);
+  }
   llvm::StringRef name() const { return CheckName; }
 
   /// Reads a numeric option, and lists it for `--dump-config`.

@@ -5,6 +5,7 @@
 
 #include "ast/WrittenCode.h"
 #include "checks/common/Coverage.h"
+#include "checks/common/Strides.h"
 #include "checks/common/Warning.h"
 #include "dialect/ParseLog.h"
 #include "model/Summary.h"
@@ -69,10 +70,13 @@ public:
 
   /// Valid during `run`.
   WrittenCode &written() { return *Written; }
+  /// Two checks share them.
+  const std::vector<StridedAccess> &stridesOf(const KernelModel &Model);
 
 private:
   clang::Preprocessor *Parser = nullptr;
   std::optional<WrittenCode> Written;
+  std::pair<const clang::FunctionDecl *, std::vector<StridedAccess>> Strided;
   std::shared_ptr<ParseLog> Log;
   std::vector<KernelCheck *> Checks;
   Observer *Watcher = nullptr;

@@ -12,6 +12,11 @@ std::string counted(int64_t N, StringRef Noun) {
   return formatv("{0:N} {1}{2}", N, Noun, N == 1 ? "" : "s");
 }
 
+std::string withArticle(int64_t N) {
+  const std::string Digits = std::to_string(N);
+  return (Digits.front() == '8' || N == 11 || N == 18 ? "an " : "a ") + Digits;
+}
+
 SourceLocation declaredAt(const VarDecl &Variable) {
   return Variable.getASTContext().getSourceManager().getFileLoc(
       Variable.getLocation());

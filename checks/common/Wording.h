@@ -14,6 +14,9 @@ using llvm::formatv;
 /// "1 load", or "2,048 loads".
 std::string counted(int64_t N, llvm::StringRef Noun);
 
+/// "a 4" or "an 8", as the number is spoken.
+std::string withArticle(int64_t N);
+
 /// Where \p Variable is declared, in a file and not in a macro.
 clang::SourceLocation declaredAt(const clang::VarDecl &Variable);
 

@@ -10,7 +10,7 @@ public:
 
 private:
   void checkKernel(const KernelModel &Model) override {
-    for (const StridedAccess &S : findStridedAccesses(Model)) {
+    for (const StridedAccess &S : stridesOf(Model)) {
       if (ruleFor(S) != name())
         continue;
       Warning W = aboutBuffer(*S.MemOp);

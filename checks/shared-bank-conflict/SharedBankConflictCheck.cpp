@@ -23,15 +23,11 @@ private:
       const Object &Tile = *C.MemOp->Target;
       Warning W = aboutBuffer(*C.MemOp);
       W.Identity = declaredAt(*Tile.Variable);
-      W.Message = formatv(
-          "a warp's {0} '{1}' has a{2} {3}-way bank conflict",
-          C.MemOp->isLoad()                    ? "load from"
-          : C.MemOp->Kind == AccessKind::Store ? "store to"
-                                               : "atomic on",
-          W.Subject,
-          C.Cost.ways() == 8 || C.Cost.ways() == 11 || C.Cost.ways() == 18 ? "n"
-                                                                           : "",
-          C.Cost.ways());
+      W.Message = formatv("a warp's {0} '{1}' has {2}-way bank conflict",
+                          C.MemOp->isLoad()                    ? "load from"
+                          : C.MemOp->Kind == AccessKind::Store ? "store to"
+                                                               : "atomic on",
+                          W.Subject, withArticle(C.Cost.ways()));
       // Such as the last step of a block's reduction.
       if ((W.Pedantic = !C.MemOp->At.InLoop && C.ByFewThreads))
         W.Doubt = "a few threads of a block make this access, once";

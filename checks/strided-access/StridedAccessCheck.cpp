@@ -12,7 +12,7 @@ public:
 
 private:
   void checkKernel(const KernelModel &Model) override {
-    for (const StridedAccess &S : findStridedAccesses(Model)) {
+    for (const StridedAccess &S : stridesOf(Model)) {
       if (ruleFor(S) != name())
         continue;
       Warning W = aboutBuffer(*S.MemOp);
@@ -41,10 +41,12 @@ private:
     if (S.Is == Shape::Mapping)
       return "'/' and '%' are exchanged in the thread mapping for " + Name;
     if (S.Is == Shape::Field)
-      return formatv(S.IsRecord
-                         ? "each thread uses {0} of a {1}-byte record of {2}"
-                         : "each thread uses {0} of every {1} in {2}",
-                     counted(S.UsedBytes, "byte"), S.stride(), Name);
+      return formatv(
+          S.IsRecord ? "each thread uses {0} of {1}-byte record of {2}"
+                     : "each thread uses {0} of every {1} in {2}",
+          counted(S.UsedBytes, "byte"),
+          S.IsRecord ? withArticle(S.stride()) : std::to_string(S.stride()),
+          Name);
     return "the threads of a warp walk down a column of " + Name;
   }
 

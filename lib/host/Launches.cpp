@@ -197,16 +197,25 @@ static void forEachInteger(QualType T, int64_t Offset,
 
 /// Returns whether a caller may know more.
 bool LaunchFinder::describe(const Site &S, const FunctionDecl &Kernel,
-                            const HostScope &In, Launch &L) {
+                            const HostScope &In, Launch &L, Answers &Known) {
   bool NeedsCaller = false;
+  size_t Asked = 0;
+  // What a shorter chain has settled is not asked again.
+  auto Ask = [&](const Expr &E, Selectors Path) {
+    if (Asked == Known.size())
+      Known.push_back(Values.number(E, Path, In));
+    else if (Known[Asked].NeedsCaller)
+      Known[Asked] = Values.number(E, Path, In);
+    NeedsCaller |= Known[Asked].NeedsCaller;
+    return Known[Asked++];
+  };
   auto Read = [&](const Site::Shape &From, Launch::Shape &Into, int64_t Most) {
     const RecordDecl &Dim3 =
         *recordOf(From.Field ? From.Field->getType() : From.Whole->getType());
     for (const auto &[Axis, Size] : llvm::zip(Dim3.fields(), Into)) {
       const std::array<Selector, 2> Path = {{{From.Field}, {Axis}}};
-      const HostValue V = Values.number(
-          *From.Whole, Selectors(Path).drop_front(!From.Field), In);
-      NeedsCaller |= V.NeedsCaller;
+      const HostValue V =
+          Ask(*From.Whole, Selectors(Path).drop_front(!From.Field));
       if (V.Number >= 1 && V.Number <= Most)
         Size = V.Number;
     }
@@ -224,9 +233,8 @@ bool LaunchFinder::describe(const Site &S, const FunctionDecl &Kernel,
     forEachInteger(
         Kernel.getParamDecl(I)->getType(), 0, Path, Layout,
         [&](int64_t Offset) {
-          const HostValue V = Values.number(
-              S.Addresses ? *S.Addresses : *S.Arguments[I], Path, In);
-          NeedsCaller |= V.NeedsCaller;
+          const HostValue V =
+              Ask(S.Addresses ? *S.Addresses : *S.Arguments[I], Path);
           if (V.Number)
             L.Arguments[argumentSlot(I, Offset)] = *V.Number;
           else if (V.StrideOf)
@@ -239,7 +247,8 @@ bool LaunchFinder::describe(const Site &S, const FunctionDecl &Kernel,
 }
 
 void LaunchFinder::resolve(const Site &S, std::vector<Place> &Chain,
-                           unsigned &Budget) {
+                           unsigned &Budget,
+                           std::map<const FunctionDecl *, Answers> Known) {
   std::vector<HostScope> Scopes(Chain.size());
   for (size_t I = 0; I < Chain.size(); ++I)
     Scopes[I] =
@@ -259,9 +268,10 @@ void LaunchFinder::resolve(const Site &S, std::vector<Place> &Chain,
   SmallVector<std::pair<const FunctionDecl *, Launch>, 1> Made;
   for (const FunctionDecl *Kernel : Named.Functions)
     if (Kernel->hasAttr<CUDAGlobalAttr>())
-      NeedsCaller |= describe(
-          S, *Kernel, Scopes.front(),
-          Made.emplace_back(Kernel->getCanonicalDecl(), Common).second);
+      NeedsCaller |=
+          describe(S, *Kernel, Scopes.front(),
+                   Made.emplace_back(Kernel->getCanonicalDecl(), Common).second,
+                   Known[Kernel]);
 
   const FunctionDecl *Outermost = Chain.back().first;
   ArrayRef<Place> Next;
@@ -277,7 +287,8 @@ void LaunchFinder::resolve(const Site &S, std::vector<Place> &Chain,
     for (const Place &Call : Next) {
       unsigned Own = MaxChains;
       Chain.push_back(Call);
-      resolve(S, Chain, Made.empty() && Chain.size() <= 3 ? Own : Budget);
+      resolve(S, Chain, Made.empty() && Chain.size() <= 3 ? Own : Budget,
+              Known);
       Chain.pop_back();
     }
     return;

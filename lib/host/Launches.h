@@ -27,14 +27,17 @@ public:
 
 private:
   struct Site;
+  /// To the questions that `describe` asks, in its order.
+  using Answers = std::vector<HostValue>;
   using Place = std::pair<const clang::FunctionDecl *, const clang::Expr *>;
 
   void read(const clang::FunctionDecl &Function,
             llvm::SmallVectorImpl<const clang::FunctionDecl *> &Pending);
   /// \p Chain starts at the launch, and goes on with calls that lead to it.
-  void resolve(const Site &S, std::vector<Place> &Chain, unsigned &Budget);
+  void resolve(const Site &S, std::vector<Place> &Chain, unsigned &Budget,
+               std::map<const clang::FunctionDecl *, Answers> Known = {});
   bool describe(const Site &S, const clang::FunctionDecl &Kernel,
-                const HostScope &In, Launch &L);
+                const HostScope &In, Launch &L, Answers &Known);
 
   HostValues Values;
   llvm::DenseSet<const clang::FunctionDecl *> Seen;

@@ -130,6 +130,12 @@ public:
       return std::tie(A.File, A.Command.Flags) <
              std::tie(B.File, B.Command.Flags);
     });
+    const bool Whole = all_of(
+        ArrayRef(Units).take_front(Commands.size()), [&](const Job &Unit) {
+          return Seen.count({Unit.File, Unit.Command.Flags});
+        });
+    for (Job &J : Result.Jobs)
+      J.AmongAll = Whole || !J.OnlyFor.empty();
     Result.AllUnits = std::move(Units);
     return std::move(Result);
   }

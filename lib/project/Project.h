@@ -26,6 +26,9 @@ struct Job {
   std::string Problem;
   /// If it runs only for the sake of files that it includes, those files.
   Arguments OnlyFor;
+  /// The run has every known unit that could instantiate its headers'
+  /// templates.
+  bool AmongAll = false;
 };
 
 struct Project {

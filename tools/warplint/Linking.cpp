@@ -33,7 +33,7 @@ auto nearest(const Definers &All, StringRef Symbol, const Job &User,
 } // namespace
 
 std::string Imports::text() const {
-  std::string Text;
+  std::string Text = TriesAll ? "all\n" : "";
   for (const Offer &O : concat<const Offer>(Launches, Functions))
     Text += O.Symbol + "\n" + std::to_string(O.Bytes.size()) + "\n" + O.Bytes;
   for (const Location &At : Templates)
@@ -52,7 +52,8 @@ static void linkTemplates(ArrayRef<Job> Jobs, ArrayRef<Report> Reports,
   }
   for (const auto &[Unit, R, Told] : zip(Jobs, Reports, Result))
     for (const Location &At : R.UnusedTemplates)
-      if ((Unit.OnlyFor.empty() || is_contained(Unit.OnlyFor, At.File)) &&
+      if (Unit.AmongAll &&
+          (Unit.OnlyFor.empty() || is_contained(Unit.OnlyFor, At.File)) &&
           Settled.insert(At).second)
         Told.Templates.push_back(At);
 }

@@ -13,6 +13,8 @@ struct Imports {
   std::vector<Offer> Launches, Functions;
   /// Templates in headers that no unit instantiates, for this one to try.
   std::vector<Location> Templates;
+  /// It is the only unit, so it need not wait to hear which those are.
+  bool TriesAll = false;
 
   bool empty() const {
     return Launches.empty() && Functions.empty() && Templates.empty();

@@ -22,6 +22,8 @@ static void keepShard(std::vector<Job> &Jobs, const Options &Given) {
   erase_if(Jobs, [&](const Job &Unit) {
     return Ranks[Unit.File] % Given.Shards != Given.Shard - 1;
   });
+  for (Job &Unit : Jobs)
+    Unit.AmongAll &= Given.Shards == 1;
 }
 
 /// GitHub shows only ten annotations of each level, but all of this page.

@@ -142,12 +142,17 @@ lintEach(std::vector<Job> Jobs, const Options &Given, const Overlay &Texts) {
     else
       Wanted.push_back(N);
   }
-  All.lint(Wanted, std::vector<Imports>(Jobs.size()));
+  std::vector<Imports> Told(Jobs.size());
+  if (Jobs.size() == 1)
+    Told.front().TriesAll = Jobs.front().AmongAll;
+  All.lint(Wanted, Told);
 
   // What each unit offers does not depend on what it is told, so twice will do.
-  const std::vector<Imports> Told = link(Jobs, All.Reports);
-  erase_if(Wanted, [&](size_t N) { return Told[N].empty(); });
-  All.lint(Wanted, Told);
+  if (Jobs.size() > 1) {
+    Told = link(Jobs, All.Reports);
+    erase_if(Wanted, [&](size_t N) { return Told[N].empty(); });
+    All.lint(Wanted, Told);
+  }
 
   for (const auto &[Unit, Result] : zip(Jobs, All.Reports))
     narrow(Result, Unit);

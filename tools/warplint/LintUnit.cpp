@@ -122,7 +122,8 @@ private:
   const Summaries &summaries() override { return Others; }
 
   bool shouldTry(SourceLocation Template) override {
-    return llvm::is_contained(Told.Templates, locate(Template));
+    return Told.TriesAll ||
+           llvm::is_contained(Told.Templates, locate(Template));
   }
 
   /// As in clang-tidy, an empty filter matches nothing.
