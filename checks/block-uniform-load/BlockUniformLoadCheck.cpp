@@ -73,7 +73,8 @@ private:
       W.note(innermostLocation(Load.InLoop->At),
              Load.Is == Form::Sweep
                  ? "let the block load the table into a __shared__ tile, one "
-                   "element a thread, and sweep the tile"
+                   "element a thread and outside any divergent branch, and "
+                   "sweep the tile"
                  : "if it does not, read the value into a variable before this "
                    "loop");
   }

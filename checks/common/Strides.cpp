@@ -79,6 +79,7 @@ private:
     if (C.StrideAssumed && C.stride() < Warp::Large / 2)
       return std::nullopt;
     findWalk(C);
+    C.PickedByData = C.Walk && isPickedByData(C);
     const bool Shares = Atom && isShareOfThreads(Atom);
     C.IsChunk = Shares || anyStrideFactor(
                               C, [](const Value *V) { return V->is(Op::Div); });
@@ -119,6 +120,28 @@ private:
     const Value *Atom = laneAtom(C);
     return Atom ? Math.expand(C.MemOp->Address).coefficientOf(*Atom)
                 : Polynomial();
+  }
+
+  /// As in a search for a value's bin, where lanes rarely meet.
+  static bool isPickedByData(const Candidate &C) {
+    const Loop &L = *C.Walk;
+    llvm::SmallPtrSet<const Value *, 8> Tests;
+    walk(L.Continues, [&](const Value *V) {
+      return Tests.insert(V).second && V->isCondition();
+    });
+    for (const Value *G = C.MemOp->At.Guard; G && G != L.At.Guard;
+         G = G->outerGuard()) {
+      bool Loads = false;
+      walk(G->condition(), [&](const Value *V) {
+        Loads |= (V->is(Op::Load) || V->is(Op::Element) || V->is(Op::Opaque)) &&
+                 variesIn(V, L);
+        return !Loads && V->Id > L.Counter->Id;
+      });
+      if (!Loads && !Tests.contains(G->condition()) &&
+          variesIn(G->condition(), L) && !C.In->evaluate(G->condition()).Known)
+        return true;
+    }
+    return false;
   }
 
   bool anyStrideFactor(const Candidate &C,

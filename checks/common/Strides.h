@@ -29,6 +29,8 @@ struct StridedAccess {
   bool IsRecord = false;
   /// The stride is the length of a row that the thread looks up.
   bool RowFromData = false;
+  /// Each thread's data picks the iterations in which it makes the access.
+  bool PickedByData = false;
   /// The threads have divided a range among themselves.
   bool IsChunk = false;
   /// Some other access of the kernel is coalesced as the threads are mapped
@@ -52,7 +54,7 @@ struct StridedAccess {
   /// and halves are compared with words, as those were timed.
   bool costsAtLeast(int64_t Ratio) const {
     return Cost.Sectors >= std::max(Cost.Ideal, Cost.ActiveLanes / 8) * Ratio &&
-           Cost.ActiveLanes >= WarpSize / 2;
+           Cost.ActiveLanes >= WarpSize / 2 && !PickedByData;
   }
 };
 

@@ -71,6 +71,8 @@ void noteStride(Warning &W, const StridedAccess &S) {
   W.Ideal = S.Cost.Ideal;
   W.Figures["sectors"] = S.Cost.Sectors;
   W.Stores = !S.MemOp->isLoad();
+  if (S.PickedByData)
+    W.Doubt = "few lanes may make this access at once";
   if (!S.StrideAssumed)
     W.note(W.Location, "neighbouring threads start " +
                            counted(S.stride(), "byte") + " apart");

@@ -78,16 +78,22 @@ private:
                         A.InDoubt || A.Why == Cause::PointedAt ? "may put"
                         : A.Why == Cause::Spill                ? "puts up to"
                                                                : "puts");
-    if ((W.Pedantic = A.InDoubt))
+    W.Pedantic = A.InDoubt;
+    if (W.Pedantic)
       W.Doubt =
           "ptxas may keep it in registers, with a select for each element";
     if (A.FrameBytes > DefaultStackBytes)
       W.note(W.Location,
-             formatv("a stack frame of {0} makes {1}",
+             formatv("a stack frame of {0} or more makes {1}",
                      counted(A.FrameBytes, "byte"), reserved(A.FrameBytes)));
     const bool Unrolls = !A.Rolled.empty() && Bytes <= SmallBytes;
     W.note(Unrolls ? innermostLocation(A.Rolled.front()->At) : W.Location,
            advise(A));
+    std::set<clang::SourceLocation> Noted{W.Notes.back().Location};
+    for (const Loop *L : Unrolls ? A.Rolled : std::vector<const Loop *>())
+      if (const clang::SourceLocation At = innermostLocation(L->At);
+          Noted.insert(At).second)
+        W.note(At, "this loop indexes it too: " + adviseOn(*L));
     if (Unrolls && !A.InDoubt)
       W.Repair = unrollLoops(A.Rolled, written());
   }
@@ -142,7 +148,8 @@ private:
       return "shrink it, or move it to an interleaved global buffer, which "
              "saves memory and not time; plain slices of a buffer are slower";
     if (Bytes > SmallBytes)
-      return "shrink it until it fits in registers or shared memory";
+      return "give each thread a column of a __shared__ array if that fits, or "
+             "shrink it and use constant indices";
     if (A.Why == Cause::Escape)
       return A.Escaped->Callee ? "let nvcc inline the function"
                                : "keep its address within the thread";
@@ -151,8 +158,11 @@ private:
              "compares its "
              "counter with the index, or give each thread a column of a "
              "__shared__ array";
-    return A.Why == Cause::RolledLoop &&
-                   A.Rolled.front()->RolledBy == Loop::Rolled::RunTimeBound
+    return adviseOn(*A.Rolled.front());
+  }
+
+  static std::string adviseOn(const Loop &L) {
+    return L.RolledBy == Loop::Rolled::RunTimeBound
                ? "give this loop a constant trip count, and test the run-time "
                  "bound inside it"
                : "unroll this loop fully, with a plain '#pragma unroll'";

@@ -29,7 +29,8 @@ private:
                                                                : "atomic on",
                           W.Subject, withArticle(C.Cost.ways()));
       // Such as the last step of a block's reduction.
-      if ((W.Pedantic = !C.MemOp->At.InLoop && C.ByFewThreads))
+      W.Pedantic = !C.MemOp->At.InLoop && C.ByFewThreads;
+      if (W.Pedantic)
         W.Doubt = "a few threads of a block make this access, once";
       // On an H100, padding the target of such a copy gains 1.00x.
       W.Pedantic |= C.MemOp->BypassesL1;

@@ -261,12 +261,43 @@ private:
   llvm::DenseMap<const Object *, std::vector<const Escape *>> Escapes;
 };
 
+using AccessMap = llvm::DenseMap<const Object *, std::vector<const Access *>>;
+
+/// Arrays that are never in use together may share their place in the frame.
+void sumFrames(llvm::MutableArrayRef<LocalArray> Arrays, AccessMap &ByObject) {
+  auto LifeOf = [&](const LocalArray &A) {
+    const std::vector<const Access *> &All = ByObject[A.Storage];
+    return std::pair(
+        A.Storage->Declared,
+        std::max({A.Storage->Declared, All.empty() ? 0 : All.back()->At.Order,
+                  A.Sites.empty() ? 0 : A.Sites.back().Order}) +
+            1);
+  };
+  // By Order, the bytes that are in use from there on.
+  std::map<unsigned, int64_t> InUse;
+  for (const LocalArray &A : Arrays)
+    if (A.Why < Cause::PointedAt && !A.InDoubt) {
+      InUse[LifeOf(A).first] += A.Storage->Whole.Bytes;
+      InUse[LifeOf(A).second] -= A.Storage->Whole.Bytes;
+    }
+  int64_t Sum = 0;
+  for (int64_t &Bytes : llvm::make_second_range(InUse))
+    Bytes = Sum += Bytes;
+  for (LocalArray &A : Arrays) {
+    A.FrameBytes = A.InDoubt ? 0 : A.Storage->Whole.Bytes;
+    const auto [Begin, End] = LifeOf(A);
+    for (auto It = InUse.lower_bound(Begin);
+         !A.InDoubt && It != InUse.end() && It->first < End; ++It)
+      A.FrameBytes = std::max(A.FrameBytes, It->second);
+  }
+}
+
 } // namespace
 
 std::vector<LocalArray>
 placeArrays(const KernelModel &Model,
             llvm::function_ref<bool(const Object &)> Wanted) {
-  llvm::DenseMap<const Object *, std::vector<const Access *>> ByObject;
+  AccessMap ByObject;
   for (const Access &A : Model.Accesses)
     if (A.isIn(Space::Local))
       ByObject[A.Target].push_back(&A);
@@ -282,15 +313,7 @@ placeArrays(const KernelModel &Model,
     if (std::optional<LocalArray> Placed = Arrays.place(O, ByObject[&O]))
       Result.push_back(std::move(*Placed));
 
-  llvm::DenseMap<const Frame *, int64_t> Frames;
-  for (const LocalArray &A : Result)
-    if (A.Why < Cause::PointedAt && !A.InDoubt)
-      Frames[A.Storage->Scope] += A.Storage->Whole.Bytes;
-  for (LocalArray &A : Result)
-    for (const Frame *F = A.Storage->Scope; F; F = F->Caller)
-      A.FrameBytes += Frames.lookup(F);
-  for (LocalArray &A : Result)
-    A.FrameBytes += A.Why == Cause::PointedAt ? A.Storage->Whole.Bytes : 0;
+  sumFrames(Result, ByObject);
   return Result;
 }
 

@@ -137,8 +137,8 @@ template <typename T> std::vector<T> take(StringRef &In) {
   In.consumeInteger(10, Count);
   In.consume_front(" ");
   std::vector<T> List(std::min(Count, In.size() / sizeof(T)));
-  std::copy_n(In.data(), List.size() * sizeof(T),
-              reinterpret_cast<char *>(List.data()));
+  copy(In.take_front(List.size() * sizeof(T)),
+       reinterpret_cast<char *>(List.data()));
   In = In.drop_front(List.size() * sizeof(T));
   return List;
 }

@@ -142,3 +142,14 @@ template <int K> __device__ void count(const int *p, int *o, int n) {
   if constexpr (K > 0) count<K - 1>(p, o, n);
 }
 __global__ void manyArrays(const int *p, int *o, int n) { count<23>(p, o, n); }
+
+__global__ void twoLoops(const double *in, double *out, int used, int n) {
+  double held[16]; // default: local-array: this loop indexes it too
+  for (int i = 0; i < used; ++i) held[i] = in[i * n + T];
+  for (int i = 0; i < used; ++i) out[i * n + T] = held[i];
+}
+
+__global__ void takeTurns(const int *keys, double *out, int n) {
+  { double a[200] = {}; ++a[keys[T]]; out[T] = a[n]; } // default: local-array: frame of 1,600 bytes or more
+  { double b[200] = {}; ++b[keys[T]]; out[n + T] = b[n]; } // default: local-array: frame of 1,600 bytes or more
+}

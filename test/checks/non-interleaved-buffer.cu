@@ -80,3 +80,9 @@ __global__ void readsIntoItsNeighbour(const int *in, int *out) {
   const int sum = own[0] + own[1] + own[2] + own[3]; // pedantic: non-interleaved-buffer
   out[threadIdx.x] = sum - own[4];
 }
+
+__global__ void findBin(const float *x, float *bins, int n) {
+  const float value = x[T];
+  for (int b = 0; b < n; ++b)
+    if (value >= b && value < b + 1) bins[T * n + b] += 1; // pedantic: non-interleaved-buffer: few lanes
+}

@@ -24,7 +24,9 @@ def prototypes():
     text = run("nvcc", "-arch=sm_90", "-E", "empty.cu").stdout
     text = re.sub(r"(?m)^#.*", "", text)
     for name, parameters in sorted(set(PROTOTYPE.findall(text))):
-        types = [re.sub(r"(?<=[\s*])\w+$", "", p.strip()) for p in parameters.split(",")]
+        types = [
+            re.sub(r"(?<=[\s*])\w+$", "", p.strip()) for p in parameters.split(",")
+        ]
         generic = re.search(r"\b(T|_Tp|cuda\w+)\b", parameters)
         if re.match(r"__|atomic", name) and not PRIVATE.search(name) and not generic:
             yield name, [t for t in types if t not in ("", "void")]
@@ -64,7 +66,9 @@ class Builtins(InScratchFolder):
         text = "".join(path.read_text(errors="replace") for path in headers)
         # Those of the compilers themselves have no header.
         own = ("__builtin_", "__nv_", "__nvvm_", "memcpy_async")
-        absent = [n for n in names if not n.startswith(own) and n.rstrip("*") not in text]
+        absent = [
+            n for n in names if not n.startswith(own) and n.rstrip("*") not in text
+        ]
         self.assertGreater(len(names), 60)
         self.assertEqual(absent, [])
 
