@@ -114,12 +114,12 @@ Trial tryTemplate(const FunctionDecl &Pattern, Sema &Semantics) {
   const llvm::SaveAndRestore Reopened(Semantics.TUScope, &Outermost);
   for (const QualType Element : {Context.FloatTy, Context.IntTy}) {
     Guess First{Element}, Second{Element, /*Smaller=*/true};
-    Result = {
-        instantiate(*Pattern.getDescribedFunctionTemplate(), First, Semantics)};
-    if (Result.Instance && First.HasNumbers &&
-        !(Result.Witness = instantiate(*Pattern.getDescribedFunctionTemplate(),
-                                       Second, Semantics)))
-      Result = {};
+    FunctionTemplateDecl &Template = *Pattern.getDescribedFunctionTemplate();
+    Result = {instantiate(Template, First, Semantics)};
+    if (Result.Instance && First.HasNumbers) {
+      Result.Witness = instantiate(Template, Second, Semantics);
+      Result.Instance = Result.Witness ? Result.Instance : nullptr;
+    }
     if (Result.Instance)
       break;
   }
