@@ -123,7 +123,7 @@ private:
   }
 
   /// As in a search for a value's bin, where lanes rarely meet.
-  static bool isPickedByData(const Candidate &C) {
+  bool isPickedByData(const Candidate &C) const {
     const Loop &L = *C.Walk;
     llvm::SmallPtrSet<const Value *, 8> Tests;
     walk(L.Continues, [&](const Value *V) {
@@ -134,7 +134,7 @@ private:
       bool Loads = false;
       walk(G->condition(), [&](const Value *V) {
         Loads |= (V->is(Op::Load) || V->is(Op::Element) || V->is(Op::Opaque)) &&
-                 variesIn(V, L);
+                 Model.variation(V) >= Variation::Thread && variesIn(V, L);
         return !Loads && V->Id > L.Counter->Id;
       });
       if (!Loads && !Tests.contains(G->condition()) &&

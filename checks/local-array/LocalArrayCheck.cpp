@@ -163,8 +163,8 @@ private:
 
   static std::string adviseOn(const Loop &L) {
     return L.RolledBy == Loop::Rolled::RunTimeBound
-               ? "give this loop a constant trip count, and test the run-time "
-                 "bound inside it"
+               ? "give this loop a constant trip count and '#pragma unroll', "
+                 "and test the run-time bound inside it"
                : "unroll this loop fully, with a plain '#pragma unroll'";
   }
 

@@ -128,6 +128,10 @@ void LaunchFinder::read(const FunctionDecl &Function,
       if (Child)
         Stack.push_back(Child);
     std::reverse(Stack.begin() + First, Stack.end());
+    if (const auto *Name = dyn_cast<DeclRefExpr>(S);
+        Name && isa<FunctionDecl>(Name->getDecl()) &&
+        Name->getDecl()->hasAttr<CUDAGlobalAttr>())
+      Mentioned.push_back(Name->getDecl()->getAsFunction());
     if (!isa<CallExpr, CXXConstructExpr>(S))
       continue;
 

@@ -24,6 +24,10 @@ public:
   void add(const clang::FunctionDecl &Function);
   /// Call it after the last `add`.
   LaunchMap find();
+  /// Those that the functions read mention, whether or not a launch is seen.
+  llvm::ArrayRef<const clang::FunctionDecl *> kernelsNamed() const {
+    return Mentioned;
+  }
 
 private:
   struct Site;
@@ -48,6 +52,7 @@ private:
   std::vector<Place> Launching, Wrapping;
   /// Calls between two timers, and calls through which a kernel was followed.
   llvm::DenseSet<const clang::Expr *> Timed, Followed;
+  std::vector<const clang::FunctionDecl *> Mentioned;
   LaunchMap Found;
 };
 

@@ -30,7 +30,7 @@ Unit::Unit(ASTContext &Context, const ParseLog &Log, bool SystemHeaders,
   }
   Launches = Finder.find();
   // An editor does not search the libraries for their kernels.
-  for (const FunctionDecl *Kernel : llvm::make_first_range(Launches))
+  for (const FunctionDecl *Kernel : llvm::to_vector(Finder.kernelsNamed()))
     if (const FunctionDecl *Definition = Kernel->getDefinition();
         Definition && inLibrary(Definition->getLocation()) &&
         mentionsUserType(*Definition))

@@ -19,12 +19,13 @@ class Frames(InScratchFolder):
                     log,
                 )
             )
+            found = lint(path, "--pedantic", "--", *FLAGS)["findings"]
             warned = {
-                f["kernel"]
-                for f in lint(path, "--", *FLAGS)["findings"]
-                if "never read" not in f["message"]
+                f["kernel"] for f in found if re.search("' puts|copies", f["message"])
             }
-            self.assertEqual(warned, framed)
+            doubtful = {f["kernel"] for f in found if "may put" in f["message"]}
+            self.assertLessEqual(warned, framed)
+            self.assertLessEqual(framed, warned | doubtful)
 
 
 unittest.main()

@@ -84,5 +84,5 @@ __global__ void readsIntoItsNeighbour(const int *in, int *out) {
 __global__ void findBin(const float *x, float *bins, int n) {
   const float value = x[T];
   for (int b = 0; b < n; ++b)
-    if (value >= b && value < b + 1) bins[T * n + b] += 1; // pedantic: non-interleaved-buffer: few lanes
+    if (value >= x[b] && value < x[b + 1]) bins[T * n + b] += 1; // pedantic: non-interleaved-buffer: few lanes
 }
