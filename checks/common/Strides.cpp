@@ -273,13 +273,12 @@ private:
   /// Whether a thin block is all that keeps the lanes apart.
   bool isNarrow(const Candidate &C) {
     static const char Key = 0;
-    if (C.Period > 1)
-      return true;
+    if (Sample.Config.Block[0] != 1)
+      return C.Period > 1;
     const std::optional<int64_t> Step =
         Sample.displacement(C.MemOp->Address, *C.In, &Key,
                             [](auto &Where) { ++Where.ThreadShift[0]; });
-    return Sample.Config.Block[0] == 1 && Step && *Step &&
-           std::abs(*Step) <= C.MemOp->Bytes;
+    return Step && *Step && std::abs(*Step) <= C.MemOp->Bytes;
   }
 
   /// Whether lanes follow the remainder of a flat index, and memory its

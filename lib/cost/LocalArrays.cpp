@@ -284,10 +284,12 @@ void sumFrames(llvm::MutableArrayRef<LocalArray> Arrays, AccessMap &ByObject) {
   for (int64_t &Bytes : llvm::make_second_range(InUse))
     Bytes = Sum += Bytes;
   for (LocalArray &A : Arrays) {
-    A.FrameBytes = A.InDoubt ? 0 : A.Storage->Whole.Bytes;
+    if (A.InDoubt)
+      continue;
+    A.FrameBytes = A.Storage->Whole.Bytes;
     const auto [Begin, End] = LifeOf(A);
     for (auto It = InUse.lower_bound(Begin);
-         !A.InDoubt && It != InUse.end() && It->first < End; ++It)
+         It != InUse.end() && It->first < End; ++It)
       A.FrameBytes = std::max(A.FrameBytes, It->second);
   }
 }

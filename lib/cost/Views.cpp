@@ -96,7 +96,6 @@ private:
 
   void add(const Value *Address, Strides All) {
     const Value *Any = All.back();
-    const bool Several = All.size() > 1;
     auto Beside = [&](const Value *V) {
       return elementOf(V).first == elementOf(Any).first;
     };
@@ -108,13 +107,13 @@ private:
           All.insert(V);
         return !V->is(Op::Load);
       });
-      if (Several || All.size() > 1 || isCalledStride(Any))
+      if (All.size() > 1 || isCalledStride(Any))
         Found.Innermost =
             *llvm::max_element(All, [&](const Value *A, const Value *B) {
               return elementOf(A).second < elementOf(B).second;
             });
     } else {
-      Found.Innermost = Several             ? innermostField(All)
+      Found.Innermost = All.size() > 1      ? innermostField(All)
                         : isOnlyStride(Any) ? Any
                                             : nullptr;
     }
@@ -129,9 +128,8 @@ private:
   bool isOnlyStride(const Value *V) const {
     static const llvm::Regex Outward(
         "row|col|line|batch|outer|^(stride|step)$");
-    const bool InRecord =
-        !Model.Names.lookup(V).Field.empty() &&
-        Model.Names.lookup(V).Text != Model.Names.lookup(V).Field;
+    const Name Known = Model.Names.lookup(V);
+    const bool InRecord = !Known.Field.empty() && Known.Text != Known.Field;
     const std::string Text = nameOf(V);
     return isCalledStride(V) &&
            (!Outward.match(Text) ||
