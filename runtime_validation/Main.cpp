@@ -78,6 +78,11 @@ Results measureAll(const std::vector<Experiment> &Chosen,
   Run.Architectures = CudaArchitectures;
   Run.Date = today();
   Run.DataBytes = chooseDataBytes(Given, Run.Host);
+  Run.Rates = measureRates(Run.Host);
+  if (Given.RatesOnly) {
+    Run.NoCounters = "--rates was given";
+    return Run;
+  }
 
   Progress Shown(Chosen.size() + Given.Counters);
   for (const Experiment &Entry : Chosen) {
@@ -123,8 +128,9 @@ ExitStatus run(const Options &Given) {
     return ExitStatus::Success;
   }
   const Results Run = measureAll(Chosen, Given);
-  Report(resultsText(Run), resultsJson(Run));
-  std::cerr << summaryText(Run.Outcomes);
+  Report(Given.RatesOnly ? ratesText(Run) : resultsText(Run), resultsJson(Run));
+  if (!Given.RatesOnly)
+    std::cerr << summaryText(Run.Outcomes);
   return std::any_of(Run.Outcomes.begin(), Run.Outcomes.end(), fails)
              ? ExitStatus::NotConfirmed
              : ExitStatus::Success;

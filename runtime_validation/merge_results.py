@@ -57,8 +57,13 @@ def require_comparable(run: Any, results: Any) -> None:
 def merge(run: Any, results: Any) -> list[str]:
     """Updates `results`, and says what it did with each entry of `run`."""
     # The file's header stays true of the entries that are kept.
-    header = {k: v for k, v in run.items() if k not in ("version", "kind", *LISTS)}
+    apart = ("version", "kind", "rates", *LISTS)
+    header = {k: v for k, v in run.items() if k not in apart}
     changes = []
+    # Every run has rates, but only one of --rates is made for their sake.
+    if "rates" in run and not any(run[member] for member in LISTS):
+        results["rates"] = run["rates"]
+        changes.append("replaced the rates")
     for member in LISTS:
         entries = {entry["name"]: entry for entry in results[member]}
         for entry in run[member]:

@@ -8,7 +8,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from rendering import chart, tables
+from rendering import chart, rates, tables
 from rendering.files import replace_text
 from rendering.recorded import Recorded, RenderError, grouped, load
 
@@ -38,11 +38,11 @@ def render(root: Path) -> dict[Path, str]:
     results = root / "runtime_validation/results"
     recorded = load(results)
     require_confirmed(recorded)
-    manual = root / "docs/validation.md"
+    manual, target = root / "docs/validation.md", root / "lib/target"
     files = {
         manual: with_section(manual, "sweeps", tables.sweeps(recorded)),
         root / "docs/slowdown.svg": chart.slowdown_svg(recorded),
-        results / "PedanticCosts.inc": tables.pedantic_costs(recorded),
+        target / "Measured.inc": rates.built_in(results, target / "Rates.def"),
     }
     by_check = grouped(recorded.cases, "check")
     for page in sorted(root.glob("docs/checks/cuda-*.md")):

@@ -16,6 +16,7 @@ public:
 private:
   void checkKernel(const KernelModel &Model) override {
     const std::vector<UniformLoad> Loads = findUniformLoads(Model);
+    std::map<const Loop *, MaybeFix> Hoists;
     for (const UniformLoad &Load : Loads) {
       Warning W = aboutBuffer(*Load.MemOp);
       W.InLoop = Load.InLoop;
@@ -33,9 +34,13 @@ private:
                              counted(Load.Loads, "such load"),
                              counted(Load.Operations, "operation"));
       advise(W, Load);
-      if (Load.Is == Form::Reload && !W.Pedantic && mayFix())
-        W.Repair =
-            hoistLoads(reloadsBeside(Load, Loads), *Load.InLoop, written());
+      if (Load.Is == Form::Reload) {
+        const auto [It, New] = Hoists.try_emplace(Load.InLoop);
+        if (New && mayFix())
+          It->second =
+              hoistLoads(reloadsBeside(Load, Loads), *Load.InLoop, written());
+        W.Repair = It->second;
+      }
       report(std::move(W));
     }
   }
@@ -63,20 +68,28 @@ private:
     if (Load.Is == Form::Reload)
       W.note(innermostLocation(Load.Aliasing->At),
              "this store may change it, so the compiler must load it again");
-    if (Load.Is == Form::Single)
-      W.note(W.Location, "the hardware broadcasts it to the warp; leave it, as "
-                         "staging it in shared memory is slower");
-    else if (W.Pedantic)
-      W.note(innermostLocation(Load.InLoop->At),
-             "this loop is short, or its other work hides these loads");
-    else
-      W.note(innermostLocation(Load.InLoop->At),
+    Remedy Change{Load.Is == Form::Reload ? Remedy::Kind::Hoist
+                                          : Remedy::Kind::Tile,
+                  {Load.MemOp}};
+    if (Load.Is == Form::Single) {
+      W.Doubt = "measured as nearly free";
+      W.advise(W.Location,
+               "the hardware broadcasts it to the warp; leave it, as staging "
+               "it in shared memory is slower",
+               Change);
+      return;
+    }
+    const clang::SourceLocation At = innermostLocation(Load.InLoop->At);
+    Change.Loops = {Load.InLoop};
+    W.Edit = {At, Change.Is};
+    W.advise(At,
              Load.Is == Form::Sweep
                  ? "let the block load the table into a __shared__ tile, one "
                    "element a thread and outside any divergent branch, and "
                    "sweep the tile"
                  : "if it does not, read the value into a variable before this "
-                   "loop");
+                   "loop",
+             Change);
   }
 
   const int64_t MinSweepTrips = option("MinSweepTrips", 32);

@@ -1,6 +1,8 @@
 #include "checks/common/KernelCheck.h"
 #include "ast/Instantiations.h"
 #include "checks/Rules.h"
+#include "checks/common/Joined.h"
+#include "target/Gain.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/YAMLParser.h"
 
@@ -10,7 +12,7 @@ namespace warplint {
 
 KernelCheck::KernelCheck(StringRef Name, tidy::ClangTidyContext *Context)
     : ClangTidyCheck(Name, Context), Tidy(*Context), CheckName(Name),
-      ShowPedantic(flag("Pedantic")) {}
+      ShowPedantic(flag("Pedantic")), MinGain(readMinGain()) {}
 
 // GCC and Clang mangle the names of clang-tidy's own accessors for a bool
 // differently, so those link only if one compiler built both LLVM and warplint.
@@ -26,12 +28,36 @@ bool KernelCheck::flag(StringRef Name) const {
   return Number;
 }
 
+std::optional<double> KernelCheck::readMinGain() const {
+  const std::optional<StringRef> Text = Options.get("MinGain");
+  const std::optional<double> Gain = Text ? parseGain(*Text) : std::nullopt;
+  if (Text && !Gain)
+    configurationDiag("invalid configuration value '%0' for option "
+                      "'%1.MinGain'; expected a number of 1 or more")
+        << *Text << CheckName;
+  return Gain;
+}
+
 int64_t KernelCheck::option(StringRef Name, unsigned Default) {
-  return Numbers[Name.str()] = Options.get(Name, Default);
+  const unsigned Number = Options.get(Name, Default);
+  // What --dump-config prints has every option, and must change nothing.
+  ThresholdsDecide |= Options.get(Name) && (!MinGain || Number != Default);
+  return Numbers[Name.str()] = Number;
+}
+
+void KernelCheck::setTier(Warning &W) const {
+  if (W.Pays.Gain == 0 || W.Stands || !W.Doubt.empty())
+    return;
+  W.Pedantic = ThresholdsDecide
+                   ? W.Minor || W.Pays.Gain < MinGain.value_or(0)
+                   : W.Pays.Gain < MinGain.value_or(DefaultMinGain);
 }
 
 void KernelCheck::storeOptions(tidy::ClangTidyOptions::OptionMap &Stored) {
   Options.store(Stored, "Pedantic", ShowPedantic ? "true" : "false");
+  Options.store(
+      Stored, "MinGain",
+      llvm::formatv("{0:F2}", MinGain.value_or(DefaultMinGain)).str());
   for (const auto &[Name, Number] : Numbers)
     Options.store(Stored, Name, Number);
 }
@@ -91,25 +117,27 @@ void KernelCheck::report(Warning W) {
 }
 
 void KernelCheck::merge(Warning W) {
-  Warning &Known = Warnings[{W.Subject, W.Function->getLocation(), W.Identity}];
-  // One text serves every instantiation, so a fix must suit them all.
-  if (Known.Kernel && Known.Pedantic == W.Pedantic && Known.Repair &&
-      !(W.Repair && sameEdits(*Known.Repair, *W.Repair)))
-    Known.Repair.reset();
-  if (Known.Kernel && Known.Pedantic == W.Pedantic) {
+  W.Ways.clear();
+  W.Config.reset();
+  Warning &Known = Warnings[W.cause()];
+  if (!Known.Kernel) {
+    Known = std::move(W);
+    return;
+  }
+  if (Known.Minor == W.Minor) {
+    // One text serves every instantiation, so a fix must suit them all.
+    if (Known.Repair && !(W.Repair && sameEdits(*Known.Repair, *W.Repair)))
+      Known.Repair.reset();
     for (const auto &[Name, Figure] : W.Figures)
       Known.Figures[Name] = std::max(Known.Figures[Name], Figure);
     Known.Accesses.merge(W.Accesses);
     Known.Kernels.merge(W.Kernels);
     Known.Instances.merge(W.Instances);
+  } else if (Known.Minor) {
+    std::swap(Known, W);
   }
-  std::vector<SourceLocation> Sites = std::move(W.Sites);
-  if (!Known.Kernel || (Known.Pedantic && !W.Pedantic)) {
-    std::swap(Sites, Known.Sites);
-    W.Sites = std::move(Known.Sites);
-    Known = std::move(W);
-  }
-  llvm::append_range(Known.Sites, Sites);
+  Known.keepBetterPayoff(W);
+  llvm::append_range(Known.Sites, W.Sites);
 }
 
 void KernelCheck::noteInstances(Warning &W) const {
@@ -132,55 +160,72 @@ void KernelCheck::noteInstances(Warning &W) const {
           All->second.size(), Have == 1 ? "has" : "have"));
 }
 
-// clang-tidy itself looks for a comment only where the warning stands.
-bool KernelCheck::isSuppressedAtFirstSite(const Warning &W, ASTContext &AST) {
-  if (W.Sites.empty())
-    return false;
+// clang-tidy itself looks for a comment only where a whole finding stands.
+bool KernelCheck::isSuppressed(const Warning &W) {
   const DiagnosticStorage NoArguments{};
-  const Diagnostic Probe(&AST.getDiagnostics(), W.Sites.front(), 0, NoArguments,
-                         W.Message);
   SmallVector<tooling::Diagnostic, 0> Malformed;
-  return NoLint.shouldSuppress(DiagnosticsEngine::Warning, Probe, CheckName,
-                               Malformed, /*AllowIO=*/true,
-                               /*EnableNoLintBlocks=*/true);
+  return llvm::any_of(
+      std::array{W.Location, W.Sites.empty() ? W.Location : W.Sites.front()},
+      [&](SourceLocation At) {
+        const Diagnostic Probe(&written().Context.getDiagnostics(), At, 0,
+                               NoArguments, W.Message);
+        return NoLint.shouldSuppress(DiagnosticsEngine::Warning, Probe,
+                                     CheckName, Malformed, /*AllowIO=*/true,
+                                     /*EnableNoLintBlocks=*/true);
+      });
+}
+
+static std::string verdictOn(const Warning &W) {
+  if (W.Pedantic && !W.Doubt.empty())
+    return " (pedantic: " + W.Doubt + ")";
+  if (W.Pays.Gain == 0)
+    return W.Pedantic ? " (pedantic: below the rule's thresholds)" : "";
+  return llvm::formatv(" ({0}{1} with the fix{2})",
+                       W.Pedantic ? "pedantic: " : "", gainPhrase(W.Pays.Gain),
+                       W.Pays.Alone ? ", once others are made" : "");
+}
+
+void KernelCheck::emit(Warning &W, Observer *Watcher) {
+  llvm::append_range(W.Notes, W.Pays.Notes);
+  if (W.Instance->isTemplateInstantiation() &&
+      ruleNamed(CheckName).Cost != CostKind::Benchmark)
+    noteInstances(W);
+  W.Message += verdictOn(W);
+  // Editors' parsers take a bracket for the start of the check's name.
+  llvm::replace(W.Message, '[', '(');
+  llvm::replace(W.Message, ']', ')');
+  // clang-tidy applies a note's fix only when it is asked to.
+  const bool Safe = W.Repair && W.Repair->Assumption.empty();
+  diag(W.Location, "%0") << W.Message
+                         << (Safe ? ArrayRef(W.Repair->Edits)
+                                  : ArrayRef<FixItHint>());
+  for (const Warning::Note &N : W.Notes)
+    diag(N.Location, "%0", DiagnosticIDs::Note) << N.Message;
+  if (W.Repair && !Safe)
+    diag(W.Location, "%0, assuming that %1", DiagnosticIDs::Note)
+        << W.Repair->Description << W.Repair->Assumption << W.Repair->Edits;
+  if (Watcher)
+    Watcher->warned(CheckName, W, ShowPedantic);
 }
 
 void KernelCheck::finish(ASTContext &AST, const Coverage &Covered,
                          Observer *Watcher) {
   checkCoverage(Covered);
   const bool SystemHeaders = Tidy.getOptions().SystemHeaders.value_or(false);
-  for (auto &[Key, W] : Warnings) {
-    const bool Hidden = W.Pedantic && !ShowPedantic;
-    if ((Hidden && !Watcher) || isSuppressedAtFirstSite(W, AST) ||
+  std::vector<Warning> Kept;
+  for (Warning &W : llvm::make_second_range(Warnings)) {
+    if (isSuppressed(W) ||
         (!SystemHeaders && AST.getSourceManager().isInSystemHeader(W.Location)))
       continue;
-    if (W.Repair && !suitsUnit(W, Covered))
+    if (W.Repair && (!W.Pedantic || ShowPedantic) && !suitsUnit(W, Covered))
       W.Repair.reset();
     if (!W.Accesses.empty())
       W.Figures["accesses"] = W.Accesses.size();
-    if (W.Instance->isTemplateInstantiation() &&
-        ruleNamed(CheckName).Cost != CostKind::Benchmark)
-      noteInstances(W);
-    if (W.Pedantic)
-      W.Message += " (pedantic: " +
-                   (W.Doubt.empty() ? "measured as nearly free" : W.Doubt) +
-                   ")";
-    // Editors' parsers take a bracket for the start of the check's name.
-    llvm::replace(W.Message, '[', '(');
-    llvm::replace(W.Message, ']', ')');
-    // clang-tidy applies a note's fix only when it is asked to.
-    const bool Safe = W.Repair && W.Repair->Assumption.empty();
-    diag(W.Location, "%0") << W.Message
-                           << (Safe ? ArrayRef(W.Repair->Edits)
-                                    : ArrayRef<FixItHint>());
-    for (const Warning::Note &N : W.Notes)
-      diag(N.Location, "%0", DiagnosticIDs::Note) << N.Message;
-    if (W.Repair && !Safe)
-      diag(W.Location, "%0, assuming that %1", DiagnosticIDs::Note)
-          << W.Repair->Description << W.Repair->Assumption << W.Repair->Edits;
-    if (Watcher)
-      Watcher->warned(CheckName, W, Hidden);
+    Kept.push_back(std::move(W));
   }
+  for (Warning &W : joinByEdit(std::move(Kept)))
+    if (!W.Pedantic || ShowPedantic || Watcher)
+      emit(W, Watcher);
 }
 
 } // namespace warplint

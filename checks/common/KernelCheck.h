@@ -35,6 +35,12 @@ public:
   void finish(clang::ASTContext &AST, const Coverage &Covered,
               Observer *Watcher);
 
+  /// For pricing, between `visit` and `commit`.
+  std::vector<Warning> &pending() { return Pending; }
+  bool showsPedantic() const { return ShowPedantic; }
+  bool isSuppressed(const Warning &W);
+  void setTier(Warning &W) const;
+
 protected:
   virtual void checkKernel(const KernelModel & /*Model*/) {}
   /// Whether its warnings hold of a device function whoever calls it.
@@ -52,7 +58,8 @@ protected:
   }
   llvm::StringRef name() const { return CheckName; }
 
-  /// Reads a numeric option, and lists it for `--dump-config`.
+  /// Reads a threshold, and lists it for `--dump-config`. Once a user sets one,
+  /// the rule's thresholds decide what is pedantic.
   int64_t option(llvm::StringRef Name, unsigned Default);
 
   /// Of the warnings with one cause, the first that is not pedantic is worded,
@@ -69,21 +76,21 @@ private:
   void merge(Warning W);
   void noteInstances(Warning &W) const;
   bool flag(llvm::StringRef Name) const;
-  bool isSuppressedAtFirstSite(const Warning &W, clang::ASTContext &AST);
-
-  using CauseKey =
-      std::tuple<std::string, clang::SourceLocation, clang::SourceLocation>;
+  std::optional<double> readMinGain() const;
+  void emit(Warning &W, Observer *Watcher);
 
   clang::tidy::ClangTidyContext &Tidy;
   const std::string CheckName;
   const bool ShowPedantic;
+  const std::optional<double> MinGain;
   std::map<std::string, int64_t> Numbers;
+  bool ThresholdsDecide = false;
   std::shared_ptr<Session> Shared;
   clang::tidy::NoLintDirectiveHandler NoLint;
   const clang::FunctionDecl *Kernel = nullptr;
   unsigned Fixes = 0;
   std::vector<Warning> Pending;
-  std::map<CauseKey, Warning> Warnings;
+  std::map<Warning::Cause, Warning> Warnings;
   /// Of each kernel, lambda and functor, by its place.
   llvm::DenseMap<clang::SourceLocation,
                  llvm::SmallPtrSet<const clang::FunctionDecl *, 2>>

@@ -1,6 +1,7 @@
 #include "checks/common/Session.h"
 #include "checks/common/KernelCheck.h"
 #include "checks/common/Survey.h"
+#include "cost/Estimator.h"
 #include "llvm/Support/thread.h"
 
 using namespace clang;
@@ -46,8 +47,10 @@ void Session::run(ASTContext &Context, bool SystemHeaders) {
   llvm::thread(std::optional(StackBytes), [&] {
     if (Editing)
       Editing->addErrors(Context, *Log);
+    const Gpu *Named = Watcher ? Watcher->target() : nullptr;
     Covered =
-        Survey{Checks, *Log, Watcher, Editing}.run(Context, SystemHeaders);
+        Survey{Checks, *Log, Watcher, Editing, Named ? *Named : gpuOf(*Written)}
+            .run(Context, SystemHeaders);
   }).join();
   for (KernelCheck *Check : Checks)
     Check->finish(Context, Covered, Watcher);

@@ -29,15 +29,20 @@ public:
   /// precompiled header, if it has one and they are known.
   virtual std::optional<std::vector<clang::Decl *>> precompiledRoots() = 0;
 
+  /// The GPU that the user has named, if any.
+  virtual const Gpu *target() = 0;
+
   /// What the other units of the run know.
   virtual const Summaries &summaries() = 0;
   /// Whether this unit is the one to try a header's template that none of them
   /// instantiates.
   virtual bool shouldTry(clang::SourceLocation Template) = 0;
 
-  /// \p W was just emitted. If it is \p Hidden, that was only to learn whether
-  /// the user's filters would let it through.
-  virtual void warned(llvm::StringRef Check, const Warning &W, bool Hidden) = 0;
+  /// \p W was just emitted. If it is pedantic and its check does not show
+  /// those, that was only to learn whether the user's filters would let it
+  /// through.
+  virtual void warned(llvm::StringRef Check, const Warning &W,
+                      bool ShowsPedantic) = 0;
   virtual void finished(const Coverage &Covered, const ParseLog &Log) = 0;
 };
 

@@ -18,8 +18,6 @@ struct Candidate : StridedAccess {
   Warp *In = nullptr;
   /// The first lane's distance from the start of the buffer.
   int64_t Offset = 0;
-  /// The bytes that Walk advances by in an iteration.
-  int64_t Step = 0;
   /// The lanes between those that lie a stride apart.
   unsigned Period = 1;
 };

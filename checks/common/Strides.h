@@ -40,6 +40,8 @@ struct StridedAccess {
   int64_t UsedBytes = 0;
   /// The loop that walks the slice, if one does.
   const Loop *Walk = nullptr;
+  /// The bytes that it advances by in an iteration.
+  int64_t Step = 0;
   /// For Swapped, the axis along which memory is contiguous.
   unsigned Axis = 0;
 

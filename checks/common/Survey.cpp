@@ -3,6 +3,7 @@
 #include "ast/SourceQueries.h"
 #include "checks/common/KernelCheck.h"
 #include "checks/common/NvccErrors.h"
+#include "checks/common/Pricing.h"
 #include "cost/Unrolling.h"
 #include "interpret/Launchers.h"
 #include "interpret/Trials.h"
@@ -41,7 +42,8 @@ public:
         Source(Context, Log, SystemHeaders,
                Given.Watcher && !SystemHeaders
                    ? Given.Watcher->precompiledRoots()
-                   : std::nullopt) {}
+                   : std::nullopt),
+        Prices(Given.On) {}
 
   Coverage run() {
     listGaps();
@@ -191,7 +193,7 @@ private:
       for (Warning &W : *Warnings) {
         if (Witness && !W.Pedantic &&
             !Confirmed.count({Rule, W.Subject, W.Location, false})) {
-          W.Pedantic = true;
+          W.Pedantic = W.Minor = true;
           W.Doubt = "its cost depends on the template's arguments";
         }
         W.Tried = At;
@@ -227,6 +229,7 @@ private:
     Findings Found;
     for (KernelCheck *Check : Given.Checks)
       Found.push_back(Check->visit(Built));
+    Prices.run(Built, Given.Checks);
     dropExplained(Found);
     return Found;
   }
@@ -288,6 +291,7 @@ private:
   const ParseLog &Log;
   const SourceManager &Sources;
   Unit Source;
+  Pricing Prices;
   Coverage Covered;
   llvm::DenseSet<SourceLocation> Skipped;
   /// The functions that some kernel runs.

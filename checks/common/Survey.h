@@ -13,6 +13,7 @@ struct Survey {
   /// Each may be null.
   Observer *Watcher;
   EditorContext *Editing;
+  const Gpu &On;
 
   Coverage run(clang::ASTContext &Context, bool SystemHeaders) const;
 };

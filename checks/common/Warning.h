@@ -3,17 +3,16 @@
 #ifndef WARPLINT_CHECKS_COMMON_WARNING_H
 #define WARPLINT_CHECKS_COMMON_WARNING_H
 
+#include "cost/Remedy.h"
+#include "cost/Time.h"
 #include "cost/WarpCost.h"
+#include "clang/AST/Decl.h"
 #include "clang/Basic/Diagnostic.h"
 #include <map>
 #include <optional>
 #include <set>
 #include <string>
 #include <vector>
-
-namespace clang {
-class FunctionDecl;
-} // namespace clang
 
 namespace warplint {
 
@@ -28,6 +27,33 @@ struct Warning {
     /// What must hold for results to stay the same; empty if they always do.
     std::string Assumption;
     std::vector<clang::FixItHint> Edits;
+  };
+
+  /// One way out.
+  struct Way {
+    /// Missing if the model cannot follow it.
+    std::optional<Remedy> Change;
+    std::vector<Note> Advice;
+    /// Callers may depend on the layout, so this is the last resort.
+    bool ChangesLayout = false;
+    /// One edit to the kernel serves every warning that has this way.
+    bool KernelWide = false;
+  };
+
+  /// The way that was chosen, and what it should gain.
+  struct Payoff {
+    /// Zero if there is no estimate.
+    double Gain = 0;
+    /// Without the other fixes, if the gain needs some.
+    std::optional<double> Alone;
+    Remedy::Kind By = Remedy::Kind::Interleave;
+    Time Before, After;
+    const Gpu *On = nullptr;
+    std::vector<std::string> Assumptions;
+    /// The advice, and then the estimate.
+    std::vector<Note> Notes;
+    /// The share of the time as written that the other fixes leave.
+    double Remaining = 1;
   };
 
   /// The variable or buffer at fault, and the function that it belongs to.
@@ -53,10 +79,23 @@ struct Warning {
   WarpRequest Request;
   unsigned Predicted = 0, Ideal = 0;
   bool Stores = false;
-  /// Real, but measured as nearly free.
-  bool Pedantic = false;
-  /// Or else pedantic for this reason.
+  /// A rule sets it by its thresholds. Pricing copies that to Minor, and then
+  /// lets the gain decide.
+  bool Pedantic = false, Minor = false;
+  /// Why it is pedantic whatever the gain.
   std::string Doubt;
+  /// It costs more than time, so no gain is too small.
+  bool Stands = false;
+
+  /// The simplest first. Like Config, valid only while its kernel's model is.
+  std::vector<Way> Ways;
+  /// The launch under which it was found, if that matters.
+  std::optional<Configuration> Config;
+  /// Warnings of one rule and function that agree in this are one finding.
+  std::optional<std::pair<clang::SourceLocation, Remedy::Kind>> Edit;
+  Payoff Pays;
+  /// Of a finding that joins several, each as it would be alone.
+  std::vector<Warning> Parts;
   /// The template, if it shows only under arguments that were guessed.
   clang::SourceLocation Tried;
   /// Where it stands and what it is about, to baselines that know no launchers.
@@ -74,6 +113,27 @@ struct Warning {
   void note(clang::SourceLocation At, std::string Text) {
     Notes.push_back({At, std::move(Text)});
   }
+  Way &advise(clang::SourceLocation At, std::string Text,
+              std::optional<Remedy> Change) {
+    return Ways.emplace_back(Way{std::move(Change), {{At, std::move(Text)}}});
+  }
+
+  /// Of the warnings with one cause, the least speaks for all.
+  std::pair<bool, bool> rank() const { return {Minor, !Doubt.empty()}; }
+
+  /// A fix pays if it does in any kernel.
+  void keepBetterPayoff(const Warning &Other) {
+    auto Worth = [](const Warning &W) {
+      return std::tuple(!W.Pedantic, W.Doubt.empty(), W.Pays.Gain);
+    };
+    if (Worth(Other) > Worth(*this))
+      std::tie(Pedantic, Doubt, Pays, Edit) =
+          std::tie(Other.Pedantic, Other.Doubt, Other.Pays, Other.Edit);
+  }
+
+  using Cause =
+      std::tuple<std::string, clang::SourceLocation, clang::SourceLocation>;
+  Cause cause() const { return {Subject, Function->getLocation(), Identity}; }
 };
 
 /// Missing where the edit would not be mechanical.

@@ -93,7 +93,17 @@ void noteStride(Warning &W, const StridedAccess &S) {
   noteAssumedBlock(W, S.Config);
 }
 
+void adviseExchange(Warning &W, unsigned Axis) {
+  W.advise(W.Location,
+           formatv("exchange x and {0} in the kernel's thread indices, and in "
+                   "its grid",
+                   "xyz"[Axis]),
+           Remedy{Remedy::Kind::Exchange, {}, {}, Axis})
+      .KernelWide = true;
+}
+
 void noteAssumedBlock(Warning &W, const Configuration &Config) {
+  W.Config = Config;
   if (!Config.BlockAssumed)
     return;
   const auto [X, Y, Z] = Config.Block;

@@ -33,6 +33,9 @@ std::string sectorCost(const StridedAccess &S);
 /// Adds the distance between lanes, and what was assumed to arrive at it.
 void noteStride(Warning &W, const StridedAccess &S);
 
+/// Offers to let the lanes of a warp lie along \p Axis.
+void adviseExchange(Warning &W, unsigned Axis);
+
 /// Adds the block shape, if it was assumed.
 void noteAssumedBlock(Warning &W, const Configuration &Config);
 

@@ -28,9 +28,10 @@ private:
         W.note(W.Location, "each lane's index comes from data of its own, "
                            "which is assumed to differ");
       noteAssumedBlock(W, Load.Config);
-      W.note(declaredAt(*Load.MemOp->Target->Variable),
-             "make it __device__, or let each block copy it to a __shared__ "
-             "array");
+      W.advise(declaredAt(*Load.MemOp->Target->Variable),
+               "make it __device__, or let each block copy it to a __shared__ "
+               "array",
+               Remedy{Remedy::Kind::Global, {Load.MemOp}});
       report(std::move(W));
     }
   }

@@ -1,12 +1,27 @@
+#include "ast/Precision.h"
 #include "ast/SourceQueries.h"
 #include "checks/common/KernelCheck.h"
 #include "checks/common/Wording.h"
+#include "checks/double-promotion/Narrow.h"
 #include "checks/double-promotion/Promotions.h"
-#include "checks/double-promotion/Suffix.h"
 #include "model/Source.h"
 
 namespace warplint {
 namespace {
+
+std::string adviceFor(const Promotion &P) {
+  const std::string Rest =
+      !P.Mechanical
+          ? "use float literals and float functions, as in 'powf(x, 2.5f)'"
+      : P.Powers.empty() ? "write float literals, as in '0.1f'"
+                         : "write float literals and 'powf'";
+  return llvm::any_of(P.Powers,
+                      [](const auto *Call) { return smallExponent(*Call); })
+             ? "multiply in place of a small power, as in 'x * x', and "
+               "otherwise " +
+                   Rest
+             : Rest;
+}
 
 class DoublePromotionCheck : public KernelCheck {
 public:
@@ -35,16 +50,15 @@ private:
               ? "the call to '" + P.Function->getNameAsString() + "'"
           : Literal.empty() ? "a double literal"
                             : "the double literal '" + Literal + "'");
-      W.note(P.Literals.empty() ? W.Location
-                                : Context.getSourceManager().getFileLoc(
-                                      P.Literals.front()->getLocation()),
-             P.OnlyLiterals
-                 ? "write float literals, as in '0.1f', or cast explicitly if "
-                   "double is meant"
-                 : "use float literals and float functions, as in 'powf(x, "
-                   "2.0f)', or cast explicitly if double is meant");
-      if (P.OnlyLiterals)
-        W.Repair = suffixLiterals(P.Literals, written());
+      Remedy Change{Remedy::Kind::Float};
+      Change.Expressions = {P.At.Node};
+      W.Edit = {W.Function->getLocation(), Change.Is};
+      W.advise(P.Literals.empty() ? W.Location
+                                  : Context.getSourceManager().getFileLoc(
+                                        P.Literals.front()->getLocation()),
+               adviceFor(P) + ", or cast explicitly if double is meant",
+               Change);
+      W.Repair = narrow(P, written());
       report(std::move(W));
     }
   }

@@ -1,4 +1,5 @@
 #include "checks/double-promotion/Promotions.h"
+#include "ast/Precision.h"
 #include "ast/SourceQueries.h"
 #include "cost/Unrolling.h"
 #include "target/Nvcc.h"
@@ -23,7 +24,7 @@ public:
     Floats += Compound != nullptr;
     P.Conversions += Floats + 1;
     return !Deliberate && Floats && (!P.Literals.empty() || P.Function) &&
-           !(Compound ? isFloatValue(*Compound->getRHS()) : narrowsAgain(Root));
+           !staysFloat(Root, Context);
   }
 
 private:
@@ -33,76 +34,7 @@ private:
     P.Compares = true;
     P.Conversions += Floats;
     return !Deliberate && Floats && (!P.Literals.empty() || P.Function) &&
-           !(isFloatValue(*Test.getLHS()) && isFloatValue(*Test.getRHS()));
-  }
-
-  /// As `x > 0 ? x : 0.0` is. nvcc keeps any other choice in `double`.
-  bool isMinOrMax(const ConditionalOperator &Choice) const {
-    const auto *Test =
-        dyn_cast<BinaryOperator>(Choice.getCond()->IgnoreParenImpCasts());
-    auto IsArm = [&](const Expr *Operand) {
-      return llvm::any_of(llvm::drop_begin(Choice.children()),
-                          [&](const Stmt *Arm) {
-                            return Expr::isSameComparisonOperand(
-                                Operand->IgnoreParenImpCasts(),
-                                cast<Expr>(Arm)->IgnoreParenImpCasts());
-                          });
-    };
-    return Test && Test->isRelationalOp() &&
-           (IsArm(Test->getLHS()) || IsArm(Test->getRHS()));
-  }
-
-  static const Expr &bare(const Expr &E) {
-    const Expr *Result = &E;
-    while (const Expr *Inner = transparentOperand(*Result))
-      Result = Inner;
-    return *Result;
-  }
-
-  std::optional<double> constant(const Expr &E) const {
-    llvm::APFloat Value(0.0);
-    if (E.isValueDependent() || !E.getType()->isDoubleType() ||
-        !E.EvaluateAsFloat(Value, Context))
-      return std::nullopt;
-    return Value.convertToDouble();
-  }
-
-  /// Whether \p Whole holds nothing that a float could not.
-  bool isFloatValue(const Expr &Whole) const {
-    const Expr &E = bare(Whole);
-    if (const std::optional<double> N = constant(E))
-      return static_cast<float>(*N) == *N;
-    if (const auto *Cast = dyn_cast<ImplicitCastExpr>(&E))
-      return Cast->getCastKind() == CK_FloatingCast;
-    if (const auto *Unary = dyn_cast<UnaryOperator>(&E))
-      return isFloatValue(*Unary->getSubExpr());
-    if (const auto *Choice = dyn_cast<ConditionalOperator>(&E))
-      return isMinOrMax(*Choice) && isFloatValue(*Choice->getTrueExpr()) &&
-             isFloatValue(*Choice->getFalseExpr());
-    const auto *Binary = dyn_cast<BinaryOperator>(&E);
-    auto IsOne = [&](const Expr *Factor) {
-      return std::abs(constant(*Factor).value_or(0)) == 1;
-    };
-    return Binary && Binary->isMultiplicativeOp() &&
-           ((IsOne(Binary->getRHS()) && isFloatValue(*Binary->getLHS())) ||
-            (Binary->getOpcode() == BO_Mul && IsOne(Binary->getLHS()) &&
-             isFloatValue(*Binary->getRHS())));
-  }
-
-  /// One operation on two floats rounds alike in both types, so nvcc does it in
-  /// `float`.
-  bool narrowsAgain(const Expr &Whole) const {
-    const Expr &E = bare(Whole);
-    if (constant(E) || isFloatValue(E))
-      return true;
-    if (const auto *Unary = dyn_cast<UnaryOperator>(&E))
-      return narrowsAgain(*Unary->getSubExpr());
-    if (const auto *Choice = dyn_cast<ConditionalOperator>(&E))
-      return narrowsAgain(*Choice->getTrueExpr()) &&
-             narrowsAgain(*Choice->getFalseExpr());
-    const auto *Binary = dyn_cast<BinaryOperator>(&E);
-    return Binary && isFloatValue(*Binary->getLHS()) &&
-           isFloatValue(*Binary->getRHS());
+           !staysFloat(Test, Context);
   }
 
   void collect(const Expr &Whole) {
@@ -112,14 +44,16 @@ private:
     if (const auto *Literal = dyn_cast<FloatingLiteral>(&E)) {
       P.Literals.push_back(Literal);
     } else if (const auto *Cast = dyn_cast<ImplicitCastExpr>(&E)) {
-      Floats += Cast->getCastKind() == CK_FloatingCast && !constant(E);
+      Floats +=
+          Cast->getCastKind() == CK_FloatingCast && !doubleConstant(E, Context);
       Deliberate |= Cast->getCastKind() != CK_FloatingCast &&
                     Cast->getCastKind() != CK_IntegralToFloating;
     } else if (Binary &&
                (Binary->isAdditiveOp() || Binary->isMultiplicativeOp())) {
-      P.Conversions += Binary->getOpcode() == BO_Div && !constant(E)
-                           ? DoubleCallConversions / 2
-                           : 0;
+      P.Conversions +=
+          Binary->getOpcode() == BO_Div && !doubleConstant(E, Context)
+              ? DoubleCallConversions / 2
+              : 0;
       collect(*Binary->getLHS());
       collect(*Binary->getRHS());
     } else if (Unary && Unary->isArithmeticOp()) {
@@ -153,10 +87,15 @@ private:
         collect(*Argument);
       else
         Floats += Argument->getType()->isFloat32Type();
-    P.OnlyLiterals &= P.Literals.size() > Before &&
-                      llvm::all_of(Call.arguments(), [](const Expr *E) {
-                        return E->IgnoreImpCasts()->getType()->isFloatingType();
-                      });
+    auto IsReal = [](const Expr *E) {
+      return E->IgnoreImpCasts()->getType()->isFloatingType();
+    };
+    if (isPower(Call) && Floats > FloatsBefore && IsReal(Call.getArg(0)) &&
+        (smallExponent(Call) || !IsReal(Call.getArg(1))))
+      P.Powers.push_back(&Call);
+    else
+      P.Mechanical &=
+          P.Literals.size() > Before && llvm::all_of(Call.arguments(), IsReal);
     if (Floats == FloatsBefore)
       return;
     const StringRef Name = Call.getDirectCallee()->getName();

@@ -6,6 +6,7 @@
 #include "model/KernelModel.h"
 
 namespace clang {
+class CallExpr;
 class FloatingLiteral;
 } // namespace clang
 
@@ -17,8 +18,10 @@ struct Promotion {
   std::vector<const clang::FloatingLiteral *> Literals;
   /// The first function that is called in its `double` form, if any.
   const clang::FunctionDecl *Function = nullptr;
-  /// It would be all `float` if Literals were.
-  bool OnlyLiterals = true;
+  /// The calls of `pow` whose exponent is an integer, or a small whole number.
+  std::vector<const clang::CallExpr *> Powers;
+  /// It would be all `float` if Literals and Powers were.
+  bool Mechanical = true;
   /// It ends in a comparison, and not in a `float`.
   bool Compares = false;
   /// What it costs, in conversions or their equivalent.

@@ -5,11 +5,8 @@ namespace warplint {
 
 /// Whether only the loop's own test lies between its start and \p P.
 static bool runsEveryIteration(const Point &P, const Loop &L) {
-  llvm::SmallPtrSet<const Value *, 8> Tests;
-  walk(L.Continues, [&](const Value *V) {
-    Tests.insert(V);
-    return V->is(Op::LogicalAnd);
-  });
+  llvm::SmallPtrSet<const Value *, 8> Tests{L.Continues};
+  Tests.insert_range(conjuncts(L.Continues));
   for (const Value *Guard = P.Guard; Guard && Guard != L.At.Guard;
        Guard = Guard->outerGuard())
     if (!Tests.contains(Guard->condition()))

@@ -1,6 +1,7 @@
 #include "checks/common/KernelCheck.h"
 #include "checks/common/Wording.h"
 #include "checks/global-accumulator/Accumulators.h"
+#include "checks/global-accumulator/Register.h"
 #include "model/Source.h"
 
 namespace warplint {
@@ -12,7 +13,14 @@ public:
 
 private:
   void checkKernel(const KernelModel &Model) override {
-    for (const Accumulator &A : findAccumulators(Model)) {
+    const std::vector<Accumulator> All = findAccumulators(Model);
+    llvm::DenseMap<const Loop *, llvm::SmallVector<const Access *>> Stores;
+    for (const Accumulator &A : All)
+      Stores[A.InLoop].push_back(A.Store);
+    llvm::DenseMap<const Loop *, MaybeFix> Repairs;
+    for (const auto &[L, Own] : Stores)
+      Repairs[L] = keepInRegisters(Own, *L, Model, written());
+    for (const Accumulator &A : All) {
       Warning W = aboutBuffer(*A.Store);
       W.InLoop = A.InLoop;
       W.Pedantic = A.InLoop->MaxTrips.value_or(MinTrips) < MinTrips;
@@ -22,9 +30,12 @@ private:
       W.note(innermostLocation(A.Aliasing->At),
              "this load may read that element, so the compiler cannot keep it "
              "in a register");
-      W.note(innermostLocation(A.InLoop->At),
-             "if it does not, accumulate in a local variable, and store that "
-             "after this loop");
+      W.advise(innermostLocation(A.InLoop->At),
+               "if it does not, accumulate in a local variable, and store that "
+               "after this loop",
+               Remedy{Remedy::Kind::Register, {A.Store}, {A.InLoop}});
+      W.Edit = {innermostLocation(A.InLoop->At), Remedy::Kind::Register};
+      W.Repair = Repairs[A.InLoop];
       report(std::move(W));
     }
   }

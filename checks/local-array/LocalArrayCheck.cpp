@@ -1,13 +1,16 @@
 #include "checks/common/KernelCheck.h"
 #include "checks/common/Wording.h"
+#include "checks/local-array/Static.h"
 #include "checks/local-array/Unroll.h"
 #include "cost/LocalArrays.h"
 #include "model/Source.h"
+#include "llvm/ADT/EquivalenceClasses.h"
 
 namespace warplint {
 namespace {
 
 using Cause = LocalArray::Cause;
+using Kind = Remedy::Kind;
 
 /// The largest array for which the sweeps time shared memory and selects.
 constexpr int64_t SmallBytes = 256;
@@ -24,7 +27,9 @@ private:
     auto IsOwn = [](const Object &O) {
       return !O.LibraryLayout && !clang::isa<clang::ParmVarDecl>(O.Variable);
     };
-    for (const LocalArray &A : placeArrays(Model, IsOwn)) {
+    const std::vector<LocalArray> Arrays = placeArrays(Model, IsOwn);
+    Linked = linkLoops(Arrays);
+    for (const LocalArray &A : Arrays) {
       const Object &O = *A.Storage;
       if (O.Whole.Bytes < MinBytes ||
           ((A.Why == Cause::NeverRead || A.Why == Cause::PointedAt) &&
@@ -43,20 +48,20 @@ private:
       if (A.Why == Cause::NeverRead)
         describeUnread(W, A);
       else
-        describe(W, A);
+        describe(W, A, Model);
       report(std::move(W));
     }
   }
 
   /// The stack is reserved for every thread that the GPU can hold.
   static std::string reserved(int64_t FrameBytes) {
-    const int64_t Threads =
-        ReferenceGpu.Multiprocessors * ReferenceGpu.ThreadsPerMultiprocessor;
+    const Gpu &On = referenceGpu();
+    const int64_t Threads = On.Multiprocessors * On.ThreadsPerMultiprocessor;
     return formatv(
         "the driver reserve about {0:N} MiB of an {1}'s memory, "
         "however few threads are launched",
         llvm::divideCeil((FrameBytes - DefaultStackBytes) * Threads, 1 << 20),
-        ReferenceGpu.Name);
+        On.Name);
   }
 
   static void describeUnread(Warning &W, const LocalArray &A) {
@@ -70,7 +75,8 @@ private:
     W.note(W.Location, "delete it");
   }
 
-  void describe(Warning &W, const LocalArray &A) const {
+  void describe(Warning &W, const LocalArray &A,
+                const KernelModel &Model) const {
     const int64_t Bytes = A.Storage->Whole.Bytes;
     const std::string Why = explain(W, A);
     W.Message = formatv("'{0}' {3} {1} a thread in local memory, because {2}",
@@ -86,15 +92,56 @@ private:
       W.note(W.Location,
              formatv("a stack frame of {0} or more makes {1}",
                      counted(A.FrameBytes, "byte"), reserved(A.FrameBytes)));
-    const bool Unrolls = !A.Rolled.empty() && Bytes <= SmallBytes;
-    W.note(Unrolls ? innermostLocation(A.Rolled.front()->At) : W.Location,
-           advise(A));
-    std::set<clang::SourceLocation> Noted{W.Notes.back().Location};
-    for (const Loop *L : Unrolls ? A.Rolled : std::vector<const Loop *>())
+    W.Stands = A.FrameBytes > DefaultStackBytes || Bytes > MaxBytes;
+    if (isConstantTable(*A.Storage, Model)) {
+      offer(W, A, Kind::Static, W.Location,
+            "it only holds constants: make it 'static const', so that all "
+            "threads share one copy");
+      if (!A.InDoubt)
+        W.Repair = makeStatic(*A.Storage->Variable, written());
+    } else if (unrolls(A)) {
+      adviseUnrolling(W, A);
+    } else {
+      advise(W, A);
+    }
+  }
+
+  static bool unrolls(const LocalArray &A) {
+    return !A.Rolled.empty() && A.Storage->Whole.Bytes <= SmallBytes;
+  }
+
+  /// Loops that index one array must unroll together.
+  static llvm::EquivalenceClasses<clang::SourceLocation>
+  linkLoops(llvm::ArrayRef<LocalArray> Arrays) {
+    llvm::EquivalenceClasses<clang::SourceLocation> Loops;
+    for (const LocalArray &A : llvm::make_filter_range(Arrays, unrolls))
+      for (const Loop *L : A.Rolled)
+        Loops.unionSets(innermostLocation(A.Rolled.front()->At),
+                        innermostLocation(L->At));
+    return Loops;
+  }
+
+  /// There is no estimate for an array that may not be in local memory.
+  static Warning::Way &offer(Warning &W, const LocalArray &A, Kind Is,
+                             clang::SourceLocation At, std::string Text) {
+    Remedy Change{Is};
+    Change.Arrays = {A.Storage};
+    return W.advise(At, std::move(Text),
+                    A.InDoubt || A.Storage->Lost ? std::nullopt
+                                                 : std::optional(Change));
+  }
+
+  void adviseUnrolling(Warning &W, const LocalArray &A) const {
+    const clang::SourceLocation First = innermostLocation(A.Rolled.front()->At);
+    Warning::Way &Way =
+        offer(W, A, Kind::Unroll, First, adviseOn(*A.Rolled.front()));
+    std::set<clang::SourceLocation> Noted{First};
+    for (const Loop *L : A.Rolled)
       if (const clang::SourceLocation At = innermostLocation(L->At);
           Noted.insert(At).second)
-        W.note(At, "this loop indexes it too: " + adviseOn(*L));
-    if (Unrolls && !A.InDoubt)
+        Way.Advice.push_back({At, "this loop indexes it too: " + adviseOn(*L)});
+    W.Edit = {Linked.getLeaderValue(First), Kind::Unroll};
+    if (!A.InDoubt)
       W.Repair = unrollLoops(A.Rolled, written());
   }
 
@@ -136,29 +183,37 @@ private:
     }
   }
 
-  std::string advise(const LocalArray &A) const {
+  void advise(Warning &W, const LocalArray &A) const {
     const int64_t Bytes = A.Storage->Whole.Bytes;
+    auto Unpriced = [&](const std::string &Text) {
+      W.advise(W.Location, Text, std::nullopt);
+    };
     if (A.Why == Cause::Spill)
-      return std::string("work on it in pieces that fit in registers") +
-             (A.RegisterBytes < MaxThreadRegisters * RegisterBytes
-                  ? ", or raise the limit that __launch_bounds__, __maxnreg__ "
-                    "or -maxrregcount sets"
-                  : "");
+      return Unpriced(
+          std::string("work on it in pieces that fit in registers") +
+          (A.RegisterBytes < MaxThreadRegisters * RegisterBytes
+               ? ", or raise the limit that __launch_bounds__, __maxnreg__ "
+                 "or -maxrregcount sets"
+               : ""));
     if (Bytes > MaxBytes)
-      return "shrink it, or move it to an interleaved global buffer, which "
-             "saves memory and not time; plain slices of a buffer are slower";
-    if (Bytes > SmallBytes)
-      return "give each thread a column of a __shared__ array if that fits, or "
-             "shrink it and use constant indices";
-    if (A.Why == Cause::Escape)
-      return A.Escaped->Callee ? "let nvcc inline the function"
-                               : "keep its address within the thread";
-    if (A.Rolled.empty())
-      return "use constant indices, as in a loop under '#pragma unroll' that "
-             "compares its "
-             "counter with the index, or give each thread a column of a "
-             "__shared__ array";
-    return adviseOn(*A.Rolled.front());
+      return Unpriced(
+          "shrink it, or move it to an interleaved global buffer, which "
+          "saves memory and not time; plain slices of a buffer are slower");
+    if (Bytes <= SmallBytes && A.Why == Cause::Escape) {
+      offer(W, A, Kind::Inline, W.Location,
+            A.Escaped->Callee ? "let nvcc inline the function"
+                              : "keep its address within the thread");
+      return;
+    }
+    if (Bytes <= SmallBytes)
+      offer(W, A, Kind::Selects, W.Location,
+            "use constant indices, as in a loop under '#pragma unroll' that "
+            "compares its counter with the index");
+    offer(W, A, Kind::Shared, W.Location,
+          Bytes <= SmallBytes
+              ? "give each thread a column of a __shared__ array"
+              : "give each thread a column of a __shared__ array if that fits, "
+                "or shrink it and use constant indices");
   }
 
   static std::string adviseOn(const Loop &L) {
@@ -168,6 +223,7 @@ private:
                : "unroll this loop fully, with a plain '#pragma unroll'";
   }
 
+  llvm::EquivalenceClasses<clang::SourceLocation> Linked;
   const int64_t MinBytes = option("MinBytes", 8);
   const int64_t MaxBytes = option("MaxBytes", 1024);
 };

@@ -1,8 +1,13 @@
 #include "checks/common/KernelCheck.h"
 #include "checks/common/Wording.h"
+#include "checks/non-interleaved-buffer/Rows.h"
+#include "model/Source.h"
+#include <numeric>
 
 namespace warplint {
 namespace {
+
+using Kind = Remedy::Kind;
 
 class NonInterleavedBufferCheck : public KernelCheck {
 public:
@@ -10,6 +15,7 @@ public:
 
 private:
   void checkKernel(const KernelModel &Model) override {
+    std::optional<Rows> Kernel;
     for (const StridedAccess &S : stridesOf(Model)) {
       if (ruleFor(S) != name())
         continue;
@@ -21,18 +27,59 @@ private:
       W.Message = formatv("each thread walks its own slice of {0}, so {1}",
                           bufferName(W), sectorCost(S));
       noteStride(W, S);
-      W.note(W.Location, advice(S));
+      advise(W, S, Model, Kernel ? *Kernel : Kernel.emplace(Model));
       report(std::move(W));
     }
   }
 
-  static std::string advice(const StridedAccess &S) {
+  static void advise(Warning &W, const StridedAccess &S,
+                     const KernelModel &Model, Rows &Kernel) {
+    if (S.IsChunk) {
+      W.advise(W.Location,
+               "give neighbouring threads neighbouring elements, in a loop "
+               "that steps by the number of threads",
+               Remedy{Kind::Interleave, {S.MemOp}});
+      return;
+    }
+    if (!Kernel.isScratch(*S.MemOp->Target))
+      adviseKeepingLayout(W, S, Model, Kernel);
+    W.advise(W.Location, otherLayout(S), Remedy{Kind::Interleave, {S.MemOp}})
+        .ChangesLayout = true;
+  }
+
+  static void adviseKeepingLayout(Warning &W, const StridedAccess &S,
+                                  const KernelModel &Model, Rows &Kernel) {
+    const Access &A = *S.MemOp;
+    const int64_t Vector = std::gcd(S.stride(), MaxAccessBytes);
+    if (isConsecutive(S) && Vector > std::max(A.Width, BankBytes) &&
+        !A.Volatile)
+      W.advise(W.Location,
+               formatv("move {0} bytes at a time, as with 'float{1}'{2}",
+                       Vector, Vector / 4,
+                       S.StrideAssumed
+                           ? ", if every slice starts at a multiple of that"
+                           : ""),
+               Remedy{Kind::Vector, {&A}, {}, Vector});
+    if (S.Config.Block[1] > 1 && Model.UsesThreadAxis[1])
+      adviseExchange(W, 1);
+    else if (S.Walk && Kernel.canShare(*S.Walk))
+      W.advise(innermostLocation(S.Walk->At),
+               "give each row a warp: let its lanes take this loop's trips in "
+               "turn, and join their results with __shfl_down_sync",
+               Remedy{Kind::WarpPerRow, {}, {S.Walk}})
+          .KernelWide = true;
+    if (isConsecutive(S) &&
+        (!S.Walk || Model.variation(S.Walk->Continues) <= Variation::Block))
+      W.advise(W.Location,
+               "stage the block's slices in a __shared__ tile, which "
+               "neighbouring threads copy neighbouring elements of",
+               S.Walk ? Remedy{Kind::Tile, {&A}, {S.Walk}}
+                      : Remedy{Kind::Tile, {&A}});
+  }
+
+  static std::string otherLayout(const StridedAccess &S) {
     if (S.RowFromData)
-      return "let the lanes of a warp share each row, or interleave the rows, "
-             "padded to one length";
-    if (S.IsChunk)
-      return "give neighbouring threads neighbouring elements, in a loop that "
-             "steps by the number of threads";
+      return "interleave the rows, padded to one length";
     if (S.IsRecord && !S.Walk)
       return "give each field of the record an array of its own";
     if (S.ElementName.empty() || S.ThreadName.empty())

@@ -1,7 +1,7 @@
 #include "checks/common/KernelCheck.h"
 #include "checks/common/Wording.h"
-#include "checks/parameter-copy/Copies.h"
 #include "checks/parameter-copy/GridConstant.h"
+#include "cost/ParameterCopies.h"
 #include "model/Source.h"
 
 namespace warplint {
@@ -42,14 +42,18 @@ private:
                                 Copy.Escaped->Callee->getNameAsString() +
                                 "', which is not inlined"
                           : "this index is not known until run time");
+      Remedy Change{Remedy::Kind::GridConstant};
+      Change.Arrays = {Copy.Storage};
       if (Copy.Written) {
-        W.note(innermostLocation(Copy.Written->At),
-               "this writes to it; change a local variable instead, and "
-               "declare it '__grid_constant__ const'");
+        W.advise(innermostLocation(Copy.Written->At),
+                 "this writes to it; change a local variable instead, and "
+                 "declare it '__grid_constant__ const'",
+                 Change);
       } else {
-        W.note(
+        W.advise(
             W.Location,
-            "declare it '__grid_constant__ const', and it is read where it is");
+            "declare it '__grid_constant__ const', and it is read where it is",
+            Change);
         W.Repair = markGridConstant(Parameter, written());
       }
       report(std::move(W));

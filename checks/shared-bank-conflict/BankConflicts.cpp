@@ -1,9 +1,8 @@
 #include "checks/shared-bank-conflict/BankConflicts.h"
-#include "model/Algebra.h"
+#include "checks/common/NvccErrors.h"
+#include "cost/Joining.h"
 #include "clang/AST/ASTContext.h"
 #include "llvm/ADT/MapVector.h"
-#include <numeric>
-#include <set>
 
 namespace warplint {
 namespace {
@@ -12,11 +11,9 @@ namespace {
 class ArrayStudy {
 public:
   ArrayStudy(const Object &Array, llvm::ArrayRef<const Access *> Accesses,
-             WarpSample &Sample, Algebra &Math)
-      : Array(Array), Accesses(Accesses), Sample(Sample), Math(Math) {
-    for (const Access *A : Accesses)
-      Neighbours[familyOf(*A)].insert(fixedPart(*A));
-  }
+             WarpSample &Sample, Joining &Joined, int64_t Room)
+      : Array(Array), Accesses(Accesses), Sample(Sample), Joined(Joined),
+        Room(Room) {}
 
   std::vector<BankConflict> run(unsigned MinWays) {
     std::vector<BankConflict> Found;
@@ -26,93 +23,13 @@ public:
         Found.push_back(std::move(*C));
     if (Found.empty())
       return Found;
-    BankConflict Padded = Found.front();
-    findPadding(Padded, MinWays);
+    const std::optional<Layout> Better = findLayout(Found.front(), MinWays);
     for (BankConflict &C : Found)
-      std::tie(C.RowBytes, C.PadBytes, C.ElementBytes, C.PaddedWays) =
-          std::tie(Padded.RowBytes, Padded.PadBytes, Padded.ElementBytes,
-                   Padded.PaddedWays);
+      C.Better = Better;
     return Found;
   }
 
 private:
-  /// Accesses that differ only by a constant, and so may become one.
-  using Family = std::tuple<bool, const Loop *, const Value *,
-                            std::map<Polynomial::Product, int64_t>>;
-
-  int64_t fixedPart(const Access &A) {
-    const auto &Terms = Math.expand(A.Address).terms();
-    return !Terms.empty() && Terms.begin()->first.empty()
-               ? Terms.begin()->second
-               : 0;
-  }
-
-  Family familyOf(const Access &A) {
-    auto Terms = Math.expand(A.Address).terms();
-    Terms.erase(Polynomial::Product());
-    return {A.isLoad(), A.At.InLoop, A.At.Guard, std::move(Terms)};
-  }
-
-  /// The widest aligned piece of which a thread accesses over half in a row.
-  int64_t joinedWidth(const Access &A) {
-    if (A.Volatile || A.Kind == AccessKind::Atomic)
-      return A.Width;
-    int64_t Run = A.Width;
-    const std::set<int64_t> &Offsets = Neighbours[familyOf(A)];
-    const int64_t Own = fixedPart(A), Piece = Own & -MaxAccessBytes;
-    for (auto It = Offsets.lower_bound(Piece);
-         It != Offsets.end() && *It - Piece < MaxAccessBytes; ++It)
-      Run += *It != Own ? A.Width : 0;
-    for (const Loop *L = A.At.InLoop; L; L = L->At.InLoop)
-      if (const std::optional<int64_t> Step =
-              Math.expand(A.Address).coefficientOf(*L->Counter).constant();
-          Step && (*Step == Run || *Step == -Run) && L->Pragma != 1)
-        Run *= std::min<int64_t>(L->MaxTrips.value_or(MaxAccessBytes),
-                                 MaxAccessBytes);
-    return std::max(
-        std::min<int64_t>(llvm::PowerOf2Ceil(Run), provenAlignment(A)),
-        A.Width);
-  }
-
-  /// The samples show how the lanes are aligned, but not a run-time offset.
-  int64_t provenAlignment(const Access &A) {
-    int64_t Alignment = MaxAccessBytes;
-    for (const auto &[Atoms, Factor] : Math.expand(A.Address).terms())
-      if (!Atoms.empty() && llvm::all_of(Atoms, [&](unsigned Id) {
-            const Value *V = Math.atom(Id);
-            return V->is(Op::Argument) || V->is(Op::Load) ||
-                   V->is(Op::BlockDim);
-          }))
-        Alignment = std::gcd(Alignment, Factor % MaxAccessBytes);
-    return Alignment;
-  }
-
-  /// From the start of the array.
-  WarpRequest requestOf(const Access &A, Warp &In) const {
-    WarpRequest Request;
-    Request.Width = A.Width;
-    const uint64_t Start = In.evaluate(Array.Address).Values[0];
-    for (const auto &[Lane, At] :
-         llvm::enumerate(In.evaluate(A.Address).Values))
-      Request.Offsets.push_back(
-          In.active(A.At.Guard) >> Lane & 1 ? (At - Start) & INT32_MAX : -1);
-    return Request;
-  }
-
-  /// Widens \p Request up to \p Width, as far as its lanes are aligned alike.
-  static WarpRequest widened(WarpRequest Request, int64_t Width) {
-    const int64_t Any = *llvm::max_element(Request.Offsets);
-    while (Width > Request.Width &&
-           llvm::any_of(Request.Offsets, [&](int64_t At) {
-             return At >= 0 && (At - Any) % Width;
-           }))
-      Width /= 2;
-    for (int64_t &At : Request.Offsets)
-      At -= At >= 0 ? At % Width : 0;
-    Request.Width = Width;
-    return Request;
-  }
-
   std::optional<BankConflict> measure(const Access &A) {
     std::optional<BankConflict> Mildest;
     if (!llvm::isPowerOf2_64(A.Width) || A.Width > MaxAccessBytes) {
@@ -124,8 +41,8 @@ private:
         Mildest.reset();
         break;
       }
-      const WarpRequest Plain = requestOf(A, *In);
-      Checked.emplace_back(Plain, joinedWidth(A));
+      const WarpRequest Plain = sharedRequest(A, *In);
+      Checked.emplace_back(Plain, Joined.widthOf(A));
       const WarpRequest Request = widened(Plain, Checked.back().second);
       if (const Wavefronts Cost = countWavefronts(Request);
           !Mildest || Cost.ways() < Mildest->Cost.ways())
@@ -137,32 +54,72 @@ private:
     return Mildest;
   }
 
-  /// The worst conflict with \p Pad more bytes in each row; nothing if some
-  /// access gets slower or loses its alignment.
-  std::optional<unsigned> waysWithPadding(int64_t Row, int64_t Pad) const {
+  /// The worst conflict after \p Move, which keeps pieces of \p Kept bytes
+  /// whole; nothing if some access gets slower or loses its alignment.
+  std::optional<unsigned> waysAfter(llvm::function_ref<int64_t(int64_t)> Move,
+                                    int64_t Kept) const {
     unsigned Worst = 1;
     for (const auto &[Plain, Width] : Checked) {
       WarpRequest Moved = Plain;
       for (int64_t &At : Moved.Offsets)
-        At += At >= 0 ? At / Row * Pad : 0;
+        At = At >= 0 ? Move(At) : At;
       const Wavefronts Before = countWavefronts(widened(Plain, Width));
-      // A padding that breaks up a joined access makes several of it.
-      const WarpRequest Joined = widened(
-          Moved, Pad % Width ? std::max(Plain.Width, Pad & -Pad) : Width);
-      const Wavefronts After = countWavefronts(Joined);
-      if (Pad % Plain.Width || After.ways() > Before.ways())
+      // A joined access that is broken up becomes several.
+      const Wavefronts After = countWavefronts(widened(
+          Moved, std::clamp(Kept, Plain.Width, std::max(Width, Plain.Width))));
+      if (Kept < Plain.Width || After.ways() > Before.ways())
         return std::nullopt;
       Worst = std::max(Worst, After.ways());
     }
     return Worst;
   }
 
-  void findPadding(BankConflict &C, unsigned MinWays) const {
+  std::optional<Layout> findPadding(int64_t Row, int64_t Element,
+                                    unsigned Best) const {
+    std::optional<Layout> Result;
+    if (Row <= Element || Row % Element)
+      return Result;
+    const int64_t Rows =
+        Array.Variable->hasExternalStorage() ? 0 : Array.Whole.Bytes / Row;
+    for (int64_t Pad = Element; Pad <= std::max<int64_t>(Element, 32) &&
+                                Best > 1 && Rows * Pad <= Room;
+         Pad += Element)
+      if (const std::optional<unsigned> Ways = waysAfter(
+              [&](int64_t At) { return At + At / Row * Pad; }, Pad & -Pad);
+          Ways && *Ways < Best) {
+        Best = *Ways;
+        Result = Layout{Best, Row / Element, Pad / Element};
+      }
+    return Result;
+  }
+
+  /// It only reorders each round of the banks, so the array must be whole
+  /// rounds.
+  std::optional<Layout> findSwizzle(int64_t Element, unsigned Best) const {
+    constexpr int64_t Round = WarpSize * BankBytes, MaxRow = Round * WarpSize;
+    std::optional<Layout> Result;
+    if (!llvm::isPowerOf2_64(Element) || Array.Whole.Bytes % Round)
+      return Result;
+    for (int64_t Unit = std::max<int64_t>(Element, BankBytes);
+         Unit <= MaxAccessBytes; Unit *= 2)
+      for (int64_t Row = Round; Row <= MaxRow && Best > 1; Row *= 2)
+        if (const std::optional<unsigned> Ways = waysAfter(
+                [&](int64_t At) { return At ^ (At / Row * Unit % Round); },
+                Unit);
+            Ways && *Ways < Best) {
+          Best = *Ways;
+          Result = Layout{Best, Row / Element, 0, Round / Unit, Unit / Element};
+        }
+    return Result;
+  }
+
+  std::optional<Layout> findLayout(const BankConflict &C,
+                                   unsigned MinWays) const {
     const clang::ASTContext &Context = Array.Variable->getASTContext();
     const clang::ArrayType *Rows =
         Context.getAsArrayType(Array.Variable->getType());
     if (!AllChecked || !Rows || Rows->getElementType()->isIncompleteType())
-      return;
+      return std::nullopt;
     while (const clang::ArrayType *Inner =
                Context.getAsArrayType(Rows->getElementType()))
       Rows = Inner;
@@ -175,25 +132,18 @@ private:
         Array.Lost && Flat
             ? C.MemOp->Width
             : Context.getTypeSizeInChars(Rows->getElementType()).getQuantity();
-    if (Row <= Element || !Element || Row % Element)
-      return;
-    unsigned Best = MinWays;
-    for (int64_t Pad = Element;
-         Pad <= std::max<int64_t>(Element, 32) && Best > 1; Pad += Element)
-      if (const std::optional<unsigned> Ways = waysWithPadding(Row, Pad);
-          Ways && *Ways < Best) {
-        C.PaddedWays = Best = *Ways;
-        C.RowBytes = Row;
-        C.PadBytes = Pad;
-        C.ElementBytes = Element;
-      }
+    if (!Element)
+      return std::nullopt;
+    const std::optional<Layout> Padded = findPadding(Row, Element, MinWays);
+    return Padded ? Padded : findSwizzle(Element, MinWays);
   }
 
   const Object &Array;
   llvm::ArrayRef<const Access *> Accesses;
   WarpSample &Sample;
-  Algebra &Math;
-  std::map<Family, std::set<int64_t>> Neighbours;
+  Joining &Joined;
+  /// The static shared memory that the kernel has left.
+  int64_t Room;
   /// Every request that was sampled, and how wide it could be made.
   std::vector<std::pair<WarpRequest, int64_t>> Checked;
   bool AllChecked = true;
@@ -211,12 +161,15 @@ std::vector<BankConflict> findBankConflicts(const KernelModel &Model,
     return {};
 
   std::vector<BankConflict> Result;
-  Algebra Math(Model);
+  Joining Joined(Model);
+  const int64_t Room =
+      MaxStaticSharedBytes - staticSharedBytes(sharedVariables(Model));
   for (const Configuration &Config : configurations(Model)) {
     WarpSample Sample(Config);
     for (const auto &[Array, Accesses] : Arrays)
       llvm::append_range(
-          Result, ArrayStudy(*Array, Accesses, Sample, Math).run(MinWays));
+          Result,
+          ArrayStudy(*Array, Accesses, Sample, Joined, Room).run(MinWays));
   }
   llvm::sort(Result, [](const BankConflict &A, const BankConflict &B) {
     return std::tuple(B.Cost.ways(), A.MemOp, A.Config.Block) <

@@ -1,4 +1,4 @@
-// Shared accesses whose lanes queue at one bank, and a padding that ends it.
+// Shared accesses whose lanes queue at one bank, and a layout that ends it.
 
 #ifndef WARPLINT_CHECKS_SHARED_BANK_CONFLICT_BANKCONFLICTS_H
 #define WARPLINT_CHECKS_SHARED_BANK_CONFLICT_BANKCONFLICTS_H
@@ -6,6 +6,16 @@
 #include "cost/WarpCost.h"
 
 namespace warplint {
+
+/// A layout that leaves no access to an array worse than it is, and none above
+/// Ways. Its numbers are in elements.
+struct Layout {
+  unsigned Ways = 0;
+  /// If Pad is not zero, every Row gets so much longer.
+  int64_t Row = 0, Pad = 0;
+  /// Otherwise, the flat index `i` becomes `i ^ (i / Row % Turns * Unit)`.
+  int64_t Turns = 0, Unit = 0;
+};
 
 struct BankConflict {
   const Access *MemOp = nullptr;
@@ -16,11 +26,8 @@ struct BankConflict {
   /// Under half of the first warp makes it, and the last warp does not.
   bool ByFewThreads = false;
 
-  /// Making every row of RowBytes longer by PadBytes leaves no access to the
-  /// array worse than it is, and none above PaddedWays. Zero if no padding was
-  /// found, or some access could not be checked.
-  int64_t RowBytes = 0, PadBytes = 0, ElementBytes = 0;
-  unsigned PaddedWays = 0;
+  /// Missing if none was found, or some access could not be checked.
+  std::optional<Layout> Better = std::nullopt;
 };
 
 /// The live accesses with a conflict of at least \p MinWays in every warp that

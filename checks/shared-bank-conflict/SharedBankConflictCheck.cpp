@@ -8,6 +8,27 @@
 namespace warplint {
 namespace {
 
+std::string adviceFor(const std::optional<Layout> &Better) {
+  if (!Better)
+    return "lay it out so that neighbouring lanes use neighbouring words; no "
+           "padding was found that suits every access";
+  const std::string Then =
+      Better->Ways > 1
+          ? formatv("then no access to it conflicts more than {0} ways",
+                    Better->Ways)
+                .str()
+          : "then no access to it conflicts";
+  if (Better->Pad)
+    return formatv("make each row {0} long instead of {1}; {2}",
+                   counted(Better->Row + Better->Pad, "element"), Better->Row,
+                   Then);
+  return formatv("no padding fits, so swizzle it: wherever it is accessed, use "
+                 "'i ^ (i / {0} % {1}{2})' in place of the flat index 'i'; {3}",
+                 Better->Row, Better->Turns,
+                 Better->Unit > 1 ? " * " + std::to_string(Better->Unit) : "",
+                 Then);
+}
+
 class SharedBankConflictCheck : public KernelCheck {
 public:
   using KernelCheck::KernelCheck;
@@ -33,6 +54,8 @@ private:
       if (W.Pedantic)
         W.Doubt = "a few threads of a block make this access, once";
       // On an H100, padding the target of such a copy gains 1.00x.
+      if (C.MemOp->BypassesL1)
+        W.Doubt = "measured as nearly free";
       W.Pedantic |= C.MemOp->BypassesL1;
       W.Request = C.Request;
       W.Predicted = C.Cost.Actual;
@@ -44,29 +67,18 @@ private:
                                    "accesses into one of {0} bytes",
                                    C.Request.Width));
       noteAssumedBlock(W, C.Config);
-      if (C.PadBytes) {
-        W.note(
-            W.Identity,
-            formatv(
-                "make each row {0} long instead of {1}; then {2}",
-                counted((C.RowBytes + C.PadBytes) / C.ElementBytes, "element"),
-                C.RowBytes / C.ElementBytes,
-                C.PaddedWays > 1
-                    ? formatv("no access to it conflicts more than {0} ways",
-                              C.PaddedWays)
-                          .str()
-                    : "no access to it conflicts"));
-        const int64_t Elements = C.PadBytes / C.ElementBytes;
+      W.advise(W.Identity, adviceFor(C.Better),
+               Remedy{Remedy::Kind::Banks,
+                      {C.MemOp},
+                      {},
+                      C.Better ? C.Better->Ways : 1});
+      if (const int64_t Elements = C.Better ? C.Better->Pad : 0) {
         const auto [It, New] = Paddings.try_emplace({&Tile, Elements});
         // Its callers' shared memory is not known.
         if (New && !Model.IsFunction)
           It->second = padRows(Tile, Elements, Model, written());
         W.Repair = It->second;
         Padded[W.Identity] = {Elements, Tile.Scope && Tile.Scope->Caller};
-      } else {
-        W.note(W.Identity,
-               "lay it out so that neighbouring lanes use neighbouring words; "
-               "no padding was found that suits every access");
       }
       report(std::move(W));
     }

@@ -5,6 +5,7 @@ namespace warplint {
 namespace {
 
 using Shape = StridedAccess::Shape;
+using Kind = Remedy::Kind;
 
 class StridedAccessCheck : public KernelCheck {
 public:
@@ -25,7 +26,7 @@ private:
                     S.UsedBytes * 2 > S.stride());
       W.Message = pattern(S, bufferName(W)) + ", so " + sectorCost(S);
       noteStride(W, S);
-      W.note(W.Location, advice(S));
+      advise(W, S, Model);
       report(std::move(W));
     }
   }
@@ -50,27 +51,39 @@ private:
     return "the threads of a warp walk down a column of " + Name;
   }
 
-  static std::string advice(const StridedAccess &S) {
-    if (S.Is == Shape::Narrow)
-      return "memory is contiguous along x: make the block 32 threads wide";
-    if (S.Is == Shape::Swapped || S.Is == Shape::Mapping) {
-      const std::string Remap =
-          S.Is == Shape::Mapping
-              ? "let the remainder pick the column and the quotient the row"
-              : formatv("let threadIdx.x pick what {0} picks now, as memory is "
-                        "contiguous along that",
-                        "xyz"[S.Axis])
-                    .str();
-      return S.OthersCoalesced
-                 ? "transpose through a __shared__ tile, or if the kernel's "
-                   "coalesced accesses matter less, " +
-                       Remap
-                 : Remap;
+  static void advise(Warning &W, const StridedAccess &S,
+                     const KernelModel &Model) {
+    auto Offer = [&](const std::string &Text, Kind Is) -> Warning::Way & {
+      return W.advise(W.Location, Text, Remedy{Is, {S.MemOp}});
+    };
+    if (S.Is == Shape::Narrow) {
+      Offer("memory is contiguous along x: make the block 32 threads wide",
+            Kind::WideBlock)
+          .KernelWide = true;
+    } else if (S.Is == Shape::Swapped || S.Is == Shape::Mapping) {
+      if (S.Is == Shape::Swapped && S.Config.Block[S.Axis] > 1)
+        adviseExchange(W, S.Axis);
+      else if (!S.OthersCoalesced)
+        Offer(
+            S.Is == Shape::Mapping
+                ? "let the remainder pick the column and the quotient the row"
+                : formatv("let threadIdx.x pick what {0} picks now, as memory "
+                          "is contiguous along that",
+                          "xyz"[S.Axis])
+                      .str(),
+            Kind::Exchange)
+            .KernelWide = true;
+      Offer("transpose through a __shared__ tile", Kind::Tile);
+    } else {
+      if (S.Config.Block[1] > 1 && Model.UsesThreadAxis[1])
+        adviseExchange(W, 1);
+      Offer(S.Is == Shape::Field
+                ? "keep what is used here in a packed array of its own"
+                : "store the matrix transposed, so that neighbouring threads "
+                  "use neighbouring elements",
+            Kind::Pack)
+          .ChangesLayout = true;
     }
-    if (S.Is == Shape::Field)
-      return "keep what is used here in a packed array of its own";
-    return "store the matrix transposed, so that neighbouring threads use "
-           "neighbouring elements";
   }
 
   const int64_t MinSectorRatio = option("MinSectorRatio", 4);

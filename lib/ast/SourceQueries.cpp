@@ -201,4 +201,23 @@ std::string sourceText(const Stmt &S, const ASTContext &Context) {
   return Plain ? Text.str() : "";
 }
 
+bool isPlain(const Expr &E) {
+  SmallVector<const Stmt *> Pending{&E};
+  while (!Pending.empty()) {
+    const auto *Node = dyn_cast_or_null<Expr>(Pending.pop_back_val());
+    if (isa_and_nonnull<PseudoObjectExpr>(Node))
+      continue;
+    const auto *Binary = dyn_cast_or_null<BinaryOperator>(Node);
+    const auto *Unary = dyn_cast_or_null<UnaryOperator>(Node);
+    if (!Node ||
+        isa<CallExpr, CXXConstructExpr, StmtExpr, RecoveryExpr>(Node) ||
+        Node->getType().isVolatileQualified() ||
+        (Binary && Binary->isAssignmentOp()) ||
+        (Unary && Unary->isIncrementDecrementOp()))
+      return false;
+    llvm::append_range(Pending, Node->children());
+  }
+  return true;
+}
+
 } // namespace warplint

@@ -56,6 +56,11 @@ bool isCompiledForHost(const clang::FunctionDecl &Function);
 /// The text of \p S on one line, or "" if it is long or has none of its own.
 std::string sourceText(const clang::Stmt &S, const clang::ASTContext &Context);
 
+/// Whether \p E may be evaluated any number of times: it changes nothing, reads
+/// nothing volatile, and calls only what lies behind `threadIdx.x` and its
+/// like.
+bool isPlain(const clang::Expr &E);
+
 } // namespace warplint
 
 #endif

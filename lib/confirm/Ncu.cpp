@@ -13,6 +13,8 @@ namespace warplint {
 namespace {
 
 using Words = std::vector<std::string>;
+using Recorder = Words(const ProfileRequest &Asked, const std::string &Report);
+using Exporter = Words(const std::string &Report);
 
 Words recordCommand(const ProfileRequest &Asked, const std::string &Report) {
   // ncu counts launches by name, so only mangled names give each instantiation
@@ -43,6 +45,30 @@ Words recordCommand(const ProfileRequest &Asked, const std::string &Report) {
 Words exportCommand(const std::string &Report) {
   return {"ncu",       "-i",   Report, "--page", "source", "--print-source",
           "cuda,sass", "--csv"};
+}
+
+/// One pass over every launch, with the caches as the program leaves them.
+Words timeCommand(const ProfileRequest &Asked, const std::string &Report) {
+  Words Line = {"ncu",
+                "--clock-control",
+                "none",
+                "--cache-control",
+                "none",
+                "--metrics",
+                "gpu__time_duration.sum",
+                "--target-processes",
+                "all",
+                "--launch-count",
+                utostr(MaxTimedLaunches),
+                "-f",
+                "-o",
+                Report};
+  append_range(Line, Asked.Program);
+  return Line;
+}
+
+Words exportTimesCommand(const std::string &Report) {
+  return {"ncu", "-i", Report, "--csv", "--print-units", "base"};
 }
 
 /// LLVM's own quoting leaves `|`, `;` and backquotes to the shell.
@@ -93,8 +119,9 @@ Expected<Outcome> runNcu(const Words &Line, StringRef Otherwise) {
   return Done;
 }
 
-Expected<std::string> exportReport(const std::string &Report) {
-  const Words Line = exportCommand(Report);
+Expected<std::string> exportReport(const std::string &Report,
+                                   Exporter Command) {
+  const Words Line = Command(Report);
   Expected<Outcome> Done = runNcu(
       Line, "where it is installed run: " + forShell(Line) + " > profile.csv");
   if (!Done)
@@ -106,15 +133,8 @@ Expected<std::string> exportReport(const std::string &Report) {
   return std::move(Done->Output);
 }
 
-} // namespace
-
-std::string profileCommands(const ProfileRequest &Asked) {
-  const std::string Report = "warplint-profile.ncu-rep";
-  return forShell(recordCommand(Asked, Report)) + "\n" +
-         forShell(exportCommand(Report)) + " > warplint-profile.csv\n";
-}
-
-Expected<std::string> takeProfile(const ProfileRequest &Asked) {
+Expected<std::string> record(const ProfileRequest &Asked, Recorder Command,
+                             Exporter Export) {
   SmallString<128> Folder;
   if (const std::error_code Failure =
           sys::fs::createUniqueDirectory("warplint", Folder))
@@ -124,7 +144,7 @@ Expected<std::string> takeProfile(const ProfileRequest &Asked) {
   const std::string Report = (Folder + "/profile.ncu-rep").str();
 
   Expected<Outcome> Done = runNcu(
-      recordCommand(Asked, Report),
+      Command(Asked, Report),
       "use --print-command for the commands to run on a machine that has it");
   if (!Done)
     return Done.takeError();
@@ -144,13 +164,37 @@ Expected<std::string> takeProfile(const ProfileRequest &Asked) {
   const sys::fs::directory_iterator Written(Folder, Failure);
   return Written == sys::fs::directory_iterator()
              ? ""
-             : exportReport(Written->path());
+             : exportReport(Written->path(), Export);
+}
+
+} // namespace
+
+std::string profileCommands(const ProfileRequest &Asked) {
+  const std::string Report = "warplint-profile.ncu-rep",
+                    Times = "warplint-times.ncu-rep";
+  return forShell(recordCommand(Asked, Report)) + "\n" +
+         forShell(exportCommand(Report)) + " > warplint-profile.csv\n" +
+         forShell(timeCommand(Asked, Times)) + "\n" +
+         forShell(exportTimesCommand(Times)) + " >> warplint-profile.csv\n";
+}
+
+Expected<std::string> takeProfile(const ProfileRequest &Asked) {
+  Expected<std::string> Page = record(Asked, recordCommand, exportCommand);
+  if (!Page || Page->empty())
+    return Page;
+  Expected<std::string> Times = record(Asked, timeCommand, exportTimesCommand);
+  if (Times)
+    return *Page + "\n" + *Times;
+  // A program that cannot run twice still gets its verdicts.
+  errs() << "warplint: the kernels were not timed: "
+         << printable(toString(Times.takeError())) << "\n";
+  return Page;
 }
 
 Expected<std::string> loadProfile(StringRef Path) {
   if ((Path.ends_with(".ncu-rep") || Path.ends_with(".ncu-repz")) &&
       sys::fs::exists(Path))
-    return exportReport(Path.str());
+    return exportReport(Path.str(), exportCommand);
   return contents(Path);
 }
 

@@ -9,7 +9,11 @@
 
 namespace warplint {
 
-/// A few launches of each of these kernels, in a run of this program.
+/// ncu adds some milliseconds to each launch that it times.
+constexpr unsigned MaxTimedLaunches = 5000;
+
+/// A few launches of each of these kernels in a run of this program, and the
+/// times of all launches in a second run.
 struct ProfileRequest {
   std::set<std::string> Kernels;
   std::vector<std::string> Program;

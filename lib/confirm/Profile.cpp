@@ -1,5 +1,6 @@
 // The page has a block for each launch and source file: rows that name the file
 // and the function, a header, and then each source line with its instructions.
+// A table with a row for each launch of the program may follow.
 
 #include "confirm/Profile.h"
 #include "llvm/ADT/StringExtras.h"
@@ -58,11 +59,21 @@ bool isFromSpreadsheet(StringRef Line) {
          Line.drop_while(isDigit).starts_with(R"(,")");
 }
 
+/// Digits are grouped as the recording machine's locale has it.
+uint64_t numberIn(StringRef Text) {
+  std::string Digits;
+  copy_if(Text, std::back_inserter(Digits), isDigit);
+  uint64_t Count = 0;
+  return to_integer(Digits, Count, 10) ? Count : 0;
+}
+
 class Reader {
 public:
   /// False if \p Text is only the start of a row.
   bool read(StringRef Text) {
     const bool Heads = Text.starts_with(R"("Line No")");
+    if (Text.starts_with(R"("ID",)") || !TimeHeader.empty())
+      return readTime(splitRow(Text, SIZE_MAX));
     const Row Fields = splitRow(Text, Heads ? SIZE_MAX : Header.size());
     if (Fields.empty())
       return false;
@@ -111,14 +122,25 @@ public:
   }
 
 private:
+  bool readTime(const Row &Fields) {
+    if (TimeHeader.empty())
+      TimeHeader = Fields;
+    auto Cell = [&](StringRef Column) {
+      const size_t At = find(TimeHeader, Column) - TimeHeader.begin();
+      return At < Fields.size() ? Fields[At] : "";
+    };
+    if (Cell("Metric Name") == "gpu__time_duration.sum" &&
+        is_contained({"ns", "nsecond"}, Cell("Metric Unit"))) {
+      KernelTime &Own = Result.Times[plainName(Cell("Kernel Name"))];
+      ++Own.Launches;
+      Own.Nanoseconds += numberIn(Cell("Metric Value"));
+    }
+    return !Cell("Metric Value").empty();
+  }
+
   uint64_t count(const Row &Fields, StringRef Column) const {
     const auto *It = find(Header, Column);
-    // Digits are grouped as the recording machine's locale has it.
-    std::string Digits;
-    if (It != Header.end())
-      copy_if(Fields[It - Header.begin()], std::back_inserter(Digits), isDigit);
-    uint64_t Count = 0;
-    return to_integer(Digits, Count, 10) ? Count : 0;
+    return It == Header.end() ? 0 : numberIn(Fields[It - Header.begin()]);
   }
 
   void readInstruction(const Row &Fields) {
@@ -148,7 +170,7 @@ private:
 
   std::string File;
   StringRef Function;
-  Row Header;
+  Row Header, TimeHeader;
   unsigned Line = 0;
   /// The executions in this line's row that its instructions have yet to show.
   uint64_t Awaited = 0;

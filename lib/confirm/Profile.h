@@ -35,7 +35,14 @@ struct Instruction {
   std::set<std::pair<std::string, unsigned>> Lines;
 };
 
+struct KernelTime {
+  uint64_t Launches = 0, Nanoseconds = 0;
+};
+
 struct Profile {
+  /// By the kernel's plain name. Empty unless a table of times follows the
+  /// page.
+  std::map<std::string, KernelTime> Times;
   std::vector<Instruction> Instructions;
   /// By file and line, the source that the program was built from.
   std::map<std::string, std::map<unsigned, std::string>> Text;

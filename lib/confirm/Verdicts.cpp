@@ -1,4 +1,5 @@
 #include "confirm/Verdicts.h"
+#include "confirm/Savings.h"
 #include "target/Gpu.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -240,13 +241,16 @@ void judge(Report &R, ArrayRef<Finding> Unshown, const Profile &P,
   append_range(All, make_pointer_range(R.Findings));
   append_range(All, make_pointer_range(Unshown));
   Judge Counters(P, std::move(All));
-  for (Finding &F : R.Findings)
+  for (Finding &F : R.Findings) {
     F.Measured = Counters.verdict(F);
+    addSaving(F, P);
+  }
   R.Unexplained = Counters.unexplained(Files);
   sort(R.Findings, [](const Finding &A, const Finding &B) {
-    return std::tie(A.Measured->Is, B.Measured->Waste, A.At, A.Check,
-                    A.Subject) < std::tie(B.Measured->Is, A.Measured->Waste,
-                                          B.At, B.Check, B.Subject);
+    return std::tie(B.Measured->SavedNs, A.Measured->Is, B.Measured->Waste,
+                    A.At, A.Check, A.Subject) <
+           std::tie(A.Measured->SavedNs, B.Measured->Is, A.Measured->Waste,
+                    B.At, B.Check, B.Subject);
   });
 }
 

@@ -1,6 +1,7 @@
 #include "cost/Dump.h"
 #include "cost/LocalArrays.h"
 #include "cost/WarpCost.h"
+#include "cost/Working.h"
 #include "model/Printer.h"
 #include "model/Source.h"
 #include "clang/AST/ASTContext.h"
@@ -26,8 +27,9 @@ std::string reasonOf(const Unknown &U) {
 
 class Dump {
 public:
-  Dump(const KernelModel &Model, llvm::raw_ostream &Out)
-      : Model(Model), Out(Out), Print(Model), Configs(configurations(Model)),
+  Dump(const KernelModel &Model, const Gpu &On, llvm::raw_ostream &Out)
+      : Model(Model), On(On), Out(Out), Print(Model),
+        Configs(configurations(Model)),
         Samples(Configs.begin(), Configs.end()) {
     for (const Unknown &U : Model.Unknowns)
       Reasons[U.Result] = &U;
@@ -55,6 +57,10 @@ public:
               formatv("  unknown at {0}: {1}\n", place(U.At), reasonOf(U));
           Said.insert(Line).second)
         Out << Line;
+    for (const Configuration &Config : Configs) {
+      Estimator In(Model, Config, On);
+      printWorking(In, Print, Out);
+    }
   }
 
 private:
@@ -200,6 +206,7 @@ private:
   }
 
   const KernelModel &Model;
+  const Gpu &On;
   llvm::raw_ostream &Out;
   Printer Print;
   const std::vector<Configuration> Configs;
@@ -209,8 +216,9 @@ private:
 
 } // namespace
 
-void dumpKernel(const KernelModel &Model, llvm::raw_ostream &Out) {
-  Dump(Model, Out).run();
+void dumpKernel(const KernelModel &Model, const Gpu &On,
+                llvm::raw_ostream &Out) {
+  Dump(Model, On, Out).run();
 }
 
 } // namespace warplint

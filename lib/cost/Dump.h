@@ -8,7 +8,8 @@
 
 namespace warplint {
 
-void dumpKernel(const KernelModel &Model, llvm::raw_ostream &Out);
+void dumpKernel(const KernelModel &Model, const Gpu &On,
+                llvm::raw_ostream &Out);
 
 } // namespace warplint
 

@@ -11,16 +11,6 @@ namespace warplint {
 /// Stands in for a constant trip count that is not linear, such as log2(N).
 constexpr int64_t TypicalTrips = 4;
 
-static llvm::SmallVector<const Value *> conjuncts(const Value *Condition) {
-  llvm::SmallVector<const Value *> Result;
-  walk(Condition, [&](const Value *V) {
-    if (!V->is(Op::LogicalAnd))
-      Result.push_back(V);
-    return V->is(Op::LogicalAnd);
-  });
-  return Result;
-}
-
 namespace {
 struct Bound {
   int64_t BackEdges = 0;

@@ -64,11 +64,14 @@ Lanes Warp::compute(const Value *V) {
   case Op::ThreadIdx:
   case Op::LaneId: {
     Lanes Result = splat(0);
-    const auto [X, Y, Z] = Config.Block;
+    const auto [First, Second, Third] = Config.Axes;
+    const int64_t X = Config.Block[First], Y = Config.Block[Second];
     for (unsigned Lane = 0; Lane < WarpSize; ++Lane) {
       const int64_t Thread = Where.FirstThread + Lane;
-      const std::array<int64_t, 3> Index = {Thread % X, Thread / X % Y,
-                                            Thread / (X * Y)};
+      std::array<int64_t, 3> Index = {};
+      Index[First] = Thread % X;
+      Index[Second] = Thread / X % Y;
+      Index[Third] = Thread / (X * Y);
       Result.Values[Lane] =
           V->is(Op::LaneId) ? Lane : Index[V->Imm] + Where.ThreadShift[V->Imm];
     }

@@ -20,6 +20,8 @@ struct Configuration {
   /// The strides that are assumed to be 1.
   llvm::SmallVector<const Value *, 2> Units = {};
   const KernelModel *Of = nullptr;
+  /// The axes, from that along which neighbouring lanes lie.
+  std::array<unsigned, 3> Axes = {0, 1, 2};
 
   /// Of an argument or a size of the grid or block, if it is given or assumed.
   std::optional<int64_t> valueOf(const Value *V) const;

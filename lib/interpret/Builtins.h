@@ -4,6 +4,7 @@
 #define WARPLINT_INTERPRET_BUILTINS_H
 
 #include "model/Value.h"
+#include "target/Arithmetic.h"
 
 namespace clang {
 class FunctionDecl;
@@ -38,6 +39,7 @@ struct Builtin {
   Kind Is = Kind::None;
   Op Operator = Op::Undefined;
   unsigned Number = 0;
+  Arithmetic Does = Arithmetic::Plain;
 };
 
 Builtin classifyBuiltin(const clang::FunctionDecl &Function);

@@ -127,7 +127,7 @@ const Value *Interpreter::callFragment(const Call &C, bool Stores) {
   return Graph.undefined();
 }
 
-const Value *Interpreter::callMath(const Call &C, unsigned Cost) {
+const Value *Interpreter::callMath(const Call &C, const Builtin &Meaning) {
   const Values Arguments = argumentValues(C);
   Values Inputs;
   for (const auto &[Argument, V] : llvm::zip(C.Arguments, Arguments))
@@ -136,8 +136,10 @@ const Value *Interpreter::callMath(const Call &C, unsigned Cost) {
   const bool Real = llvm::any_of(C.Arguments, [](const Expr *E) {
     return E->getType()->isFloatingType();
   });
-  const Value *Result = work(Real ? WorkKind::Real : WorkKind::Index, Cost,
-                             Graph.pure(tagOf(C.Callee), Inputs), C.Node);
+  const Value *Result =
+      work(Real ? WorkKind::Real : WorkKind::Index, Meaning.Number,
+           Graph.pure(tagOf(C.Callee), Inputs), C.Node, Meaning.Does,
+           Real && C.Callee->getReturnType()->isDoubleType());
   storeOutputs(C, Arguments, Result);
   return returnFrom(C, Result);
 }
@@ -162,7 +164,10 @@ const Value *Interpreter::callMemory(const Call &C, Kind Is) {
     return Graph.undefined();
   }
   if (Is == Kind::Atomic) {
+    const size_t First = Model.Accesses.size();
     touch(AccessKind::Atomic, Address, Layout.sizeOf(T), C.Node, Arguments[1]);
+    for (Access &A : llvm::drop_begin(Model.Accesses, First))
+      A.Joinable = T->isIntegerType();
     effect(EffectKind::Other, C.Node, Arguments);
     return returnFrom(C, unknown(Graph.opaque(Variation::Thread), C.Node,
                                  "what an atomic returned", C.Callee));
@@ -194,7 +199,7 @@ const Value *Interpreter::callBuiltin(const Call &C, const Builtin &Meaning) {
   case Kind::Clock:
     return readRegister(Meaning, C.Node);
   case Kind::Math:
-    return callMath(C, Meaning.Number);
+    return callMath(C, Meaning);
   case Kind::Texture:
     return callTexture(C);
   case Kind::AsyncCopy:

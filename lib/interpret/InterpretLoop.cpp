@@ -25,10 +25,10 @@ private:
   template <typename Visitor> void forEachList(Visitor Visit) {
     KernelModel &M = Owner.Model;
     std::apply([&](auto &...List) { (Visit(List), ...); },
-               std::tie(M.Loops, M.Accesses, M.Works, M.Effects, M.Assignments,
-                        M.Escapes, M.Sinks, M.Narrowings, M.RowIndices,
-                        M.Unknowns, M.ExternalCalls, M.Skipped, M.Overridden,
-                        Owner.Jumps));
+               std::tie(M.Loops, M.Accesses, M.Works, M.Conversions, M.Effects,
+                        M.Assignments, M.Escapes, M.Sinks, M.Narrowings,
+                        M.RowIndices, M.Unknowns, M.ExternalCalls, M.Skipped,
+                        M.Overridden, Owner.Jumps));
   }
 
   Interpreter &Owner;

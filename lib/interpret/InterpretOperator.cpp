@@ -41,6 +41,16 @@ const Value *Interpreter::convert(const Value *V, QualType From, QualType To) {
   return V;
 }
 
+// One from a 32-bit integer to float is as cheap as any other instruction.
+void Interpreter::countConversion(const Value *V, QualType From, QualType To,
+                                  const Expr *Node) {
+  const bool Wide = From->isDoubleType() != To->isDoubleType();
+  if (Now.Reachable && !To->isBooleanType() && !V->is(Op::Constant) &&
+      !V->is(Op::Literal) && (Wide || (!isInteger(From) && isInteger(To))))
+    Model.Conversions.push_back(
+        {WorkKind::Real, 1, here(Node), V, Arithmetic::Conversion, Wide});
+}
+
 const Value *Interpreter::evaluateCast(const CastExpr &Cast) {
   const Expr *Operand = Cast.getSubExpr();
   const QualType From = Operand->getType(), To = Cast.getType();
@@ -77,6 +87,7 @@ const Value *Interpreter::evaluateCast(const CastExpr &Cast) {
       Model.Sinks.push_back({FalseSinkKind::VoidCast, here(&Cast), V});
     return Graph.undefined();
   case CK_FloatingCast:
+    countConversion(V, From, To, narrows(From, To) ? Operand : &Cast);
     if (const auto *Implicit = dyn_cast<ImplicitCastExpr>(&Cast);
         Implicit && !Implicit->isPartOfExplicitCast() && narrows(From, To))
       Model.Narrowings.push_back({here(Operand), V});
@@ -91,6 +102,7 @@ const Value *Interpreter::evaluateCast(const CastExpr &Cast) {
   case CK_PointerToBoolean:
   case CK_IntegralToFloating:
   case CK_FloatingToBoolean:
+    countConversion(V, From, To, &Cast);
     return convert(V, From, To);
   case CK_LValueToRValueBitCast:
     return load(V, To, Operand);
@@ -127,7 +139,9 @@ const Value *Interpreter::arithmetic(BinaryOperatorKind Kind, const Value *A,
                                      QualType BType, const Expr *Node) {
   if (!isInteger(AType) || !isInteger(BType) || Kind == BO_Cmp)
     return work(WorkKind::Real, Kind == BO_Div ? instructions::Division : 1,
-                Graph.pure(Kind, {A, B}), Node);
+                Graph.pure(Kind, {A, B}), Node,
+                Kind == BO_Div ? Arithmetic::Division : Arithmetic::Plain,
+                AType->isDoubleType());
 
   if (BinaryOperator::isAdditiveOp(Kind) &&
       (AType->isPointerType() || BType->isPointerType())) {
@@ -166,6 +180,9 @@ const Value *Interpreter::arithmetic(BinaryOperatorKind Kind, const Value *A,
     Result = Graph.negate(Result);
   if (Result->is(Op::Constant) && !BinaryOperator::isComparisonOp(Kind))
     return convert(Result, AType, AType);
+  if (Operator == Op::Div || Operator == Op::Rem)
+    return work(WorkKind::Index, 1, Result, Node, Arithmetic::IntegerDivision,
+                Layout.sizeOf(AType) == 8);
   return work(Operator == Op::Xor ? WorkKind::Bits : WorkKind::Index, 1, Result,
               Node);
 }
@@ -232,9 +249,11 @@ const Value *Interpreter::evaluateBinary(const BinaryOperator &E) {
   const Value *Data = evaluate(RHS), *Address = evaluate(LHS);
   if (const auto *Compound = dyn_cast<CompoundAssignOperator>(&E)) {
     const QualType T = LHS->getType(), Wide = Compound->getComputationLHSType();
+    const Value *Old = read(LHS, Address);
+    countConversion(Old, T, Wide, &E);
     Data = arithmetic(BinaryOperator::getOpForCompoundAssignment(E.getOpcode()),
-                      convert(read(LHS, Address), T, Wide), Wide, Data,
-                      RHS->getType(), &E);
+                      convert(Old, T, Wide), Wide, Data, RHS->getType(), &E);
+    countConversion(Data, Wide, T, &E);
     Data = convert(Data, Compound->getComputationResultType(), T);
     if (narrows(Wide, T))
       Model.Narrowings.push_back({here(&E), Data});

@@ -92,9 +92,10 @@ Point Interpreter::here(const Stmt *Node) {
 }
 
 const Value *Interpreter::work(WorkKind Kind, unsigned Cost,
-                               const Value *Result, const Stmt *Node) {
+                               const Value *Result, const Stmt *Node,
+                               Arithmetic Does, bool Wide) {
   if (!Result->is(Op::Constant) && Now.Reachable)
-    Model.Works.push_back({Kind, Cost, here(Node), Result});
+    Model.Works.push_back({Kind, Cost, here(Node), Result, Does, Wide});
   return Result;
 }
 

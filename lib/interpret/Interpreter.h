@@ -100,7 +100,8 @@ private:
   void fail(const llvm::Twine &Reason);
   Point here(const Stmt *Node);
   const Value *work(WorkKind Kind, unsigned Cost, const Value *Result,
-                    const Stmt *Node);
+                    const Stmt *Node, Arithmetic Does = Arithmetic::Plain,
+                    bool Wide = false);
   void effect(EffectKind Kind, const Stmt *Node,
               llvm::ArrayRef<const Value *> Inputs,
               const Value *Result = nullptr);
@@ -197,6 +198,8 @@ private:
   const Value *advance(const Value *Pointer, const Value *Index,
                        QualType Element);
   const Value *convert(const Value *V, QualType From, QualType To);
+  void countConversion(const Value *V, QualType From, QualType To,
+                       const Expr *Node);
 
   // InterpretInit.cpp
   void initialize(const Value *Address, QualType T, const Expr *Init);
@@ -234,7 +237,7 @@ private:
 
   // InterpretBuiltin.cpp
   const Value *callBuiltin(const Call &C, const Builtin &Meaning);
-  const Value *callMath(const Call &C, unsigned Cost);
+  const Value *callMath(const Call &C, const Builtin &Meaning);
   const Value *callMemory(const Call &C, Builtin::Kind Is);
   const Value *callTexture(const Call &C);
   const Value *callAsyncCopy(const Call &C);

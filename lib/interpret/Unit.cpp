@@ -223,9 +223,10 @@ static void readLimits(KernelModel &Model, const ParseLog &Log) {
       const int64_t Resident =
           Threads * std::max<int64_t>(Positive(Bounds->getMinBlocks()), 1);
       // ptxas ignores a number of blocks that no multiprocessor holds.
-      Registers = MaxBlockRegisters /
-                  (Resident <= ReferenceGpu.ThreadsPerMultiprocessor ? Resident
-                                                                     : Threads);
+      Registers =
+          MaxBlockRegisters /
+          (Resident <= referenceGpu().ThreadsPerMultiprocessor ? Resident
+                                                               : Threads);
     }
   for (const AnnotateAttr *Mark : Model.Kernel->specific_attrs<AnnotateAttr>())
     if (Mark->getAnnotation() == "warplint::maxnreg" && Mark->args_size())

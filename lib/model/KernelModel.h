@@ -5,6 +5,7 @@
 
 #include "model/Launch.h"
 #include "model/Value.h"
+#include "target/Arithmetic.h"
 #include "target/Gpu.h"
 #include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/SmallVector.h"
@@ -128,6 +129,8 @@ struct Access {
   bool Volatile = false;
   /// As a 16-byte `cp.async.cg` does, which L2 serves.
   bool BypassesL1 = false;
+  /// An atomic on an integer, which nvcc joins for lanes with one address.
+  bool Joinable = false;
   /// The Order from which it goes through a `__restrict__` variable.
   unsigned RestrictedSince = UINT_MAX;
   /// The size and alignment of the record whose member it is; 0 for none.
@@ -155,6 +158,9 @@ struct Work {
   unsigned Cost = 1;
   Point At;
   const Value *Result = nullptr;
+  Arithmetic Does = Arithmetic::Plain;
+  /// In 64 bits, where that takes other instructions.
+  bool Wide = false;
 };
 
 enum class EffectKind : uint8_t { Barrier, Clock, Other };
@@ -269,6 +275,8 @@ struct KernelModel {
   std::vector<Loop *> Loops;
   std::vector<Access> Accesses;
   std::vector<Work> Works;
+  /// To and from floating point. The Result of each is its operand.
+  std::vector<Work> Conversions;
   std::vector<Effect> Effects;
   std::vector<Assignment> Assignments;
   std::vector<Escape> Escapes;

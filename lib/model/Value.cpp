@@ -300,4 +300,14 @@ bool variesIn(const Value *V, const Loop &L) {
   return Varies;
 }
 
+llvm::SmallVector<const Value *> conjuncts(const Value *Condition) {
+  llvm::SmallVector<const Value *> Result;
+  walk(Condition, [&](const Value *V) {
+    if (!V->is(Op::LogicalAnd))
+      Result.push_back(V);
+    return V->is(Op::LogicalAnd);
+  });
+  return Result;
+}
+
 } // namespace warplint

@@ -207,6 +207,9 @@ bool variesIn(const Value *V, const Loop &L);
 /// users first. Visit returns whether to look at a value's operands.
 void walk(const Value *Root, llvm::function_ref<bool(const Value *)> Visit);
 
+/// The conditions that \p Condition joins with `&&`.
+llvm::SmallVector<const Value *> conjuncts(const Value *Condition);
+
 } // namespace warplint
 
 #endif

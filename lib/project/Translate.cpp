@@ -169,7 +169,7 @@ Expected<std::string> newestArchitecture(const Arguments &Names,
     StringRef Rest = Name.split('_').second;
     // There may be no GPU to ask; this is the one that the rules were timed on.
     if (Name == "native")
-      Number = ReferenceGpu.Architecture;
+      Number = referenceGpu().Architecture;
     else if (Name == "all" || Name == "all-major")
       Number = Cuda.Major >= 13 || Cuda.Minor >= 8 ? 120 : 90;
     else if (Rest.consumeInteger(10, Number) || Number < Oldest ||
@@ -227,6 +227,8 @@ Expected<Translation> translate(const CompileCommand &Command) {
            ArchitectureFlag.str() + *Architecture, "-ferror-limit=0",
            "-Wno-unknown-cuda-version"};
   addOlderArchitectures(Given->Architectures, *Architecture, Result);
+  if (Given->Architectures.empty())
+    Flags.push_back(formatv("-D{0}=1", NoArchitectureMacro));
   const bool OwnHeaders =
       C.Is == Family::Clang && (is_contained(C.Flags, "-nocudainc") ||
                                 is_contained(C.Flags, "-nogpuinc"));

@@ -1,8 +1,8 @@
 #include "report/Baseline.h"
+#include "report/JsonInput.h"
 #include "report/Sources.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/JSON.h"
 #include "llvm/Support/MD5.h"
 #include <filesystem>
 #include <set>
@@ -12,8 +12,6 @@ using namespace llvm;
 namespace warplint {
 
 constexpr int64_t Version = 2;
-/// The format needs four. LLVM's parser recurses without a limit of its own.
-constexpr int MaxNesting = 64;
 
 std::string fingerprint(ArrayRef<std::string> Parts) {
   return MD5::hash(arrayRefFromStringRef(join(Parts, "\n")))
@@ -43,28 +41,10 @@ std::string Baseline::pathOf(const Key &Entry) const {
   return (std::filesystem::path(Folder) / Entry.File).lexically_normal();
 }
 
-static bool nestsTooDeep(StringRef Text) {
-  int Depth = 0;
-  bool Quoted = false;
-  for (size_t I = 0; I < Text.size() && Depth <= MaxNesting; ++I) {
-    const char C = Text[I];
-    Quoted ^= C == '"';
-    if (Quoted)
-      I += C == '\\';
-    else
-      Depth += (C == '[' || C == '{') - (C == ']' || C == '}');
-  }
-  return Depth > MaxNesting;
-}
-
 Error Baseline::parse(StringRef Text) {
-  Text.consume_front("\xEF\xBB\xBF");
-  if (nestsTooDeep(Text))
-    return createStringError("it is not a warplint baseline");
-  Expected<json::Value> Parsed = json::parse(Text);
+  Expected<json::Value> Parsed = parseJson(Text);
   if (!Parsed)
-    return createStringError("it is not valid JSON: " +
-                             toString(Parsed.takeError()));
+    return Parsed.takeError();
   const json::Object *Top = Parsed->getAsObject();
   const std::optional<int64_t> Written =
       Top ? Top->getInteger("version") : std::nullopt;
@@ -74,6 +54,8 @@ Error Baseline::parse(StringRef Text) {
   const json::Array *List = Written >= 1 ? Top->getArray("baseline") : nullptr;
   if (!List)
     return createStringError("it is not a warplint baseline");
+
+  ByGain = Top->getString("tiers") == "gain";
 
   for (const auto &[I, Entry] : enumerate(*List)) {
     json::Path::Root Where;
@@ -94,6 +76,9 @@ Error Baseline::parse(StringRef Text) {
       return createStringError("in entry " + Twine(I + 1) +
                                ", 'pedantic' must be true or false, and "
                                "'limits' must hold whole numbers");
+    if (!Fields.mapOptional("gain", Limit.Gain) || Limit.Gain < 0)
+      return createStringError("in entry " + Twine(I + 1) +
+                               ", 'gain' must be a positive number");
     Counts[K][Limit] += Count;
   }
   return Error::success();
@@ -105,7 +90,9 @@ static std::string members(const Severity &Limit) {
   for (const auto &[Name, Figure] : Limit.Size)
     Parts.push_back(formatv("{0}: {1}", json::Value(Name), Figure));
   return (Limit.Pedantic ? R"(, "pedantic": true)" : "") +
-         (Parts.empty() ? "" : R"(, "limits": {)" + join(Parts, ", ") + "}");
+         (Parts.empty() ? "" : R"(, "limits": {)" + join(Parts, ", ") + "}") +
+         (Limit.Gain > 0 ? formatv(R"(, "gain": {0:F2})", Limit.Gain).str()
+                         : "");
 }
 
 // One entry a line keeps diffs and merges small.
@@ -118,8 +105,9 @@ std::string Baseline::print() const {
                               json::Value(K.File), json::Value(K.Function),
                               json::Value(K.Check), json::Value(K.Subject),
                               Count, members(Limit)));
-  return formatv("{{\n  \"version\": {0},\n  \"baseline\": [{1}\n  ]\n}\n",
-                 Version, join(Lines, ","));
+  return formatv("{{\n  \"version\": {0},\n{1}  \"baseline\": [{2}\n  ]\n}\n",
+                 Version, ByGain ? "  \"tiers\": \"gain\",\n" : "",
+                 join(Lines, ","));
 }
 
 std::optional<Severity>
@@ -140,10 +128,20 @@ Baseline::take(const Finding &F, function_ref<bool(const Severity &)> Suits) {
   return Taken;
 }
 
+static std::vector<const Finding *> partsOf(ArrayRef<Finding> Findings) {
+  std::vector<const Finding *> Parts;
+  for (const Finding &F : Findings)
+    for (const Finding &Part : F.parts())
+      if (!Part.Hidden || F.Hidden)
+        Parts.push_back(&Part);
+  return Parts;
+}
+
 void Baseline::migrate(ArrayRef<Finding> Findings) {
   const Entries Old = Counts;
   std::set<Key> Current, Moved;
-  for (const Finding &F : Findings) {
+  const std::vector<const Finding *> Parts = partsOf(Findings);
+  for (const Finding &F : make_pointee_range(Parts)) {
     Current.insert(keyOf(F));
     Finding Former;
     std::tie(Former.At.File, Former.Function, Former.Check, Former.Subject) =
@@ -161,39 +159,58 @@ void Baseline::migrate(ArrayRef<Finding> Findings) {
   });
 }
 
-void Baseline::add(std::vector<Finding> Findings) {
+void Baseline::add(ArrayRef<Finding> Findings) {
+  // Entries of files that this run has not seen keep their meaning.
+  ByGain |= Counts.empty();
   // An entry that a finding has outgrown gives way to it.
   Baseline Unused = *this;
-  Unused.removeHeldBack(Findings, [](const Finding &) { return false; });
-  for (const Finding &F : Findings) {
+  std::vector<const Finding *> Parts = partsOf(Findings);
+  Unused.removeHeldBack(Parts, [](const Finding &) { return false; });
+  for (const Finding &F : make_pointee_range(Parts)) {
     if (const auto Old = Unused.take(F, [](const Severity &) { return true; }))
       take(F, [&](const Severity &Limit) { return Limit == *Old; });
     ++Counts[keyOf(F)][Severity(F)];
   }
 }
 
-void Baseline::removeHeldBack(std::vector<Finding> &Findings,
+void Baseline::removeHeldBack(std::vector<const Finding *> &Parts,
                               function_ref<bool(const Finding &)> Changed) {
   // A small finding must not use up the entry of a large one that is unchanged.
   for (const bool Exactly : {true, false})
     for (const bool Last : {false, true})
-      erase_if(Findings, [&](const Finding &F) {
-        const Severity Now(F);
-        return Changed(F) == Last && take(F, [&](const Severity &Limit) {
-                 return Exactly ? Limit == Now : Limit.growthTo(Now).empty();
+      erase_if(Parts, [&](const Finding *F) {
+        return Changed(*F) == Last && take(*F, [&](const Severity &Limit) {
+                 return Exactly ? Limit.describes(*F)
+                                : Limit.growthTo(*F).empty();
                });
       });
 }
 
 unsigned Baseline::absorb(std::vector<Finding> &Findings,
                           function_ref<bool(const Finding &)> Changed) {
-  const size_t Before = Findings.size();
-  removeHeldBack(Findings, Changed);
-  for (Finding &F : Findings)
-    if (const auto Old = take(F, [](const Severity &) { return true; }))
-      F.Notes.push_back({F.At, "this is worse than in the baseline: " +
-                                   Old->growthTo(Severity(F))});
-  return Before - Findings.size();
+  std::vector<const Finding *> Parts = partsOf(Findings);
+  removeHeldBack(Parts, Changed);
+  const std::set<const Finding *> Left(Parts.begin(), Parts.end());
+  std::vector<Finding> Kept;
+  for (Finding &F : Findings) {
+    bool Fails = false;
+    std::set<std::string> Said;
+    for (const Finding &Part : F.parts()) {
+      if (!Left.count(&Part) || (!ByGain && Part.Minor && !Part.Pedantic))
+        continue;
+      Fails = true;
+      const auto Old = take(Part, [](const Severity &) { return true; });
+      const std::string Why =
+          Old ? "this is worse than in the baseline: " + Old->growthTo(Part)
+              : "the baseline does not list this one";
+      if ((Old || !F.Parts.empty()) && Said.insert(Why).second)
+        F.Notes.push_back({Part.At, Why});
+    }
+    if (Fails)
+      Kept.push_back(std::move(F));
+  }
+  std::swap(Findings, Kept);
+  return Kept.size() - Findings.size();
 }
 
 void Baseline::erase(function_ref<bool(const Key &)> Drop) {

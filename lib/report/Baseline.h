@@ -17,7 +17,8 @@ std::string fingerprint(llvm::ArrayRef<std::string> Parts);
 void assignFingerprints(Report &R, llvm::StringRef Root);
 
 /// Knows a finding by names and never by position or text, so it outlasts
-/// moved and reformatted code. Paths are relative to its own folder.
+/// moved and reformatted code. Paths are relative to its own folder. Each part
+/// of a finding has an entry.
 class Baseline {
 public:
   struct Key {
@@ -37,7 +38,7 @@ public:
   void migrate(llvm::ArrayRef<Finding> Findings);
 
   /// Lists \p Findings too, but for those that an entry holds back already.
-  void add(std::vector<Finding> Findings);
+  void add(llvm::ArrayRef<Finding> Findings);
   /// Removes the findings that are listed and no worse, and notes on the others
   /// what has grown. Uses up the entries of both, and returns how many it
   /// removed. Of findings alike, those that \p Changed go last.
@@ -54,7 +55,7 @@ public:
   Key keyOf(const Finding &F) const;
 
 private:
-  void removeHeldBack(std::vector<Finding> &Findings,
+  void removeHeldBack(std::vector<const Finding *> &Parts,
                       llvm::function_ref<bool(const Finding &)> Changed);
   /// Uses up the mildest entry for \p F that \p Suits, and returns it.
   std::optional<Severity>
@@ -62,6 +63,9 @@ private:
 
   std::string Folder;
   Entries Counts;
+  /// Or else thresholds chose what it lists, and it holds back whatever they
+  /// find minor.
+  bool ByGain = false;
 };
 
 } // namespace warplint

@@ -17,7 +17,7 @@ struct RuleHelp {
 
 void printText(const Report &R, Sources &Files, llvm::raw_ostream &Out);
 void printJson(const Report &R, const Sources &Files, llvm::raw_ostream &Out);
-/// One page that needs no other file and runs no script.
+/// One page that needs no other file.
 void printHtml(const Report &R, Sources &Files, llvm::raw_ostream &Out);
 
 /// Markdown for GitHub's page of a run.

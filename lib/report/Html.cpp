@@ -1,5 +1,7 @@
 #include "report/Formats.h"
 #include "report/LanePicture.h"
+#include "report/PageHead.h"
+#include "target/Gain.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -9,31 +11,14 @@ using namespace llvm;
 
 namespace warplint {
 
-constexpr StringLiteral Head = R"(<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>warplint</title>
-<style>
-:root { color-scheme: light dark; font: 15px/1.5 system-ui, sans-serif }
-body { max-width: 60rem; margin: 2rem auto; padding: 0 1rem; overflow-wrap: anywhere }
-article { border: 1px solid #8885; border-radius: 8px; padding: 1rem; margin: 1rem 0 }
-h3 { font-size: 1rem; margin: 0 }
-p, ul, figure { margin: .5rem 0 }
-small, figcaption, pre i { opacity: .7; font-style: normal }
-figcaption { font-size: .85rem }
-pre { background: #8881; padding: .5rem 0; margin: .25rem 0 .75rem; overflow-x: auto; font-size: .85rem; tab-size: 4 }
-pre i { user-select: none }
-mark { background: #f5a62344; color: inherit }
-b { border-radius: 4px; padding: .1rem .5rem; color: #fff; background: #667 }
-b.confirmed, b.gap { background: #b3261e }
-b.refuted { background: #1b7340 }
-text { font-size: 11px; text-anchor: middle; fill: currentColor }
-line { stroke: #888 }
-.lane { fill: #2f6fd033 } .idle { fill: #8882 } .used { fill: #2f6fd0 } .wasted { fill: #f0b070 }
-</style>
-<h1>warplint</h1>
+/// The script shows it, and fills in its menus.
+constexpr StringLiteral Controls = R"(<form hidden>
+<label>Sort by <select name="sort"><option value="listed">number<option>gain<option>check<option>file</select></label>
+<label>Least gain <input name="gain" type="number" min="0" step="any"></label>
+<label>Check <select name="check"><option value="">all</select></label>
+<label>File <select name="file"><option value="">all</select></label>
+<output name="shown"></output>
+</form>
 )";
 
 static std::string html(StringRef Text) {
@@ -67,11 +52,36 @@ static void printExcerpts(ArrayRef<Location> Places, Sources &Files,
   }
 }
 
+static void printTimes(const Estimate &E, raw_ostream &Out) {
+  constexpr double LeastShare = 0.02;
+  const double Longest = std::max(E.Total.Before, E.Total.After);
+  Out << "<figure><table>\n";
+  for (const Estimate::Unit &U :
+       concat<const Estimate::Unit>(ArrayRef(E.Total), E.Units))
+    if (std::max(U.Before, U.After) >= Longest * LeastShare)
+      Out << formatv(
+          R"(<tr><th>{0}<td><div class="before" style="width: {1:P0}"></div>)"
+          R"(<div class="after" style="width: {2:P0}"></div>)"
+          "<td>{3:P0} &rarr; {4:P0}\n",
+          U.Name, U.Before / Longest, U.After / Longest,
+          U.Before / E.Total.Before, U.After / E.Total.Before);
+  Out << formatv(
+      "</table><figcaption>The kernel's estimated time on the {0}, and what "
+      "each unit needs of it, before and after the fix. The units work "
+      "at once.</figcaption></figure>\n",
+      html(E.Gpu));
+}
+
 static void printFinding(const Finding &F, size_t Rank, Sources &Files,
                          raw_ostream &Out) {
   Out << formatv(
-      "<article>\n<h3>{0}. {1}</h3>\n<p><small>{2} in kernel {3}</small></p>\n",
-      Rank, html(F.Message), F.Check, html(F.Kernel));
+             R"(<article data-gain="{0:F2}" data-check="{1}" data-file="{2}" data-line="{3}">)",
+             F.Pays.Gain, F.Check, html(Files.path(F.At.File)), F.At.Line)
+      << formatv("\n<h3>{0}. {1}</h3>\n<p>", Rank, html(F.Message));
+  if (F.Pays.Gain > 0)
+    Out << "<b class=\"gain\">" << gainPhrase(F.Pays.Gain) << "</b> ";
+  Out << formatv("<small>{0} in kernel {1}</small></p>\n", F.Check,
+                 html(F.Kernel));
   if (F.Measured)
     Out << formatv("<p><b class=\"{0}\">{0}</b> {1}</p>\n",
                    nameOf(F.Measured->Is), html(F.Measured->Text));
@@ -84,22 +94,26 @@ static void printFinding(const Finding &F, size_t Rank, Sources &Files,
         << (N.At == F.At ? ""
                          : " <small>" + html(Files.place(N.At)) + "</small>")
         << "\n";
-  Out << "</ul>\n</article>\n";
+  Out << "</ul>\n";
+  if (F.Pays.Gain > 0)
+    printTimes(F.Pays, Out);
+  Out << "</article>\n";
 }
 
 void printHtml(const Report &R, Sources &Files, raw_ostream &Out) {
-  Out << Head
-      << formatv("<p>Findings: {0}{1}. Files: {2}.</p>\n", R.Findings.size(),
-                 R.Unexplained ? ", ranked by measured waste" : "",
+  Out << pageHead()
+      << formatv("<p>Findings: {0}. Files: {1}.</p>\n", R.Findings.size(),
                  R.Files.size());
   for (const FileResult &File : R.Files)
     for (const Note &Gap : File.Gaps)
       Out << formatv("<p><b class=\"gap\">not analysed</b> {0}: {1}</p>\n",
                      html(Files.place(Gap.At)), html(Gap.Message));
   if (!R.Findings.empty())
-    Out << "<h2>Findings</h2>\n";
+    Out << "<h2>Findings</h2>\n" << Controls;
+  Out << "<div id=\"findings\">\n";
   for (const auto &[I, F] : enumerate(R.Findings))
     printFinding(F, I + 1, Files, Out);
+  Out << "</div>\n";
   if (!R.Unexplained || R.Unexplained->empty())
     return;
   Out << "<h2>Costly lines that no check explains</h2>\n";

@@ -1,5 +1,6 @@
 #include "llvm/Support/JSON.h"
 #include "report/Formats.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 
@@ -26,6 +27,35 @@ void printJson(const Report &R, const Sources &Files, raw_ostream &Out) {
     Text("message", M.Text);
     J.attribute("ratio", M.Ratio);
     J.attribute("waste", M.Waste);
+    if (M.Launches) {
+      J.attribute("launches", M.Launches);
+      J.attribute("kernel_ns", M.KernelNs);
+      J.attribute("predicted_saving_ns", M.SavedNs);
+    }
+  };
+  auto Real = [&](StringRef Key, double Number) {
+    J.attributeBegin(Key);
+    J.rawValue(formatv("{0:F2}", Number).str());
+    J.attributeEnd();
+  };
+  auto Times = [&](const Estimate::Unit &U) {
+    Real("before_us", U.Before);
+    Real("after_us", U.After);
+  };
+  auto Estimated = [&](const Estimate &E) {
+    Text("remedy", E.Remedy);
+    Text("advice", E.Advice);
+    Text("gpu", E.Gpu);
+    J.attribute("rates_measured", E.GpuMeasured);
+    if (E.Alone > 0)
+      Real("gain_alone", E.Alone);
+    Text("bound", E.bound(&Estimate::Unit::Before));
+    Times(E.Total);
+    Each("units", E.Units, [&](const Estimate::Unit &U) {
+      Text("name", U.Name);
+      Times(U);
+    });
+    J.attribute("assumptions", json::Array(E.Assumptions));
   };
 
   J.object([&] {
@@ -42,6 +72,15 @@ void printJson(const Report &R, const Sources &Files, raw_ostream &Out) {
       Text("fingerprint", F.Fingerprint);
       if (F.Warp.Ideal)
         J.attribute("predicted_ratio", F.Warp.ratio());
+      if (F.Pays.Gain > 0) {
+        Real("predicted_gain", F.Pays.Gain);
+        J.attributeObject("estimate", [&] { Estimated(F.Pays); });
+      }
+      if (!F.Parts.empty())
+        Each("parts", F.Parts, [&](const Finding &Part) {
+          Place(Part.At);
+          Text("subject", Part.Subject);
+        });
       if (F.Measured) {
         Text("verdict", nameOf(F.Measured->Is));
         J.attributeObject("measured", [&] { Measured(*F.Measured); });

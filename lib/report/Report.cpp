@@ -15,6 +15,22 @@ llvm::StringRef nameOf(Verdict V) {
   return Names[static_cast<size_t>(V)];
 }
 
+const std::string &Estimate::bound(double Unit::*When) const {
+  return llvm::max_element(
+             Units,
+             [&](const Unit &A, const Unit &B) { return A.*When < B.*When; })
+      ->Name;
+}
+
+void sortFindings(std::vector<Finding> &Findings, bool ByGain) {
+  llvm::sort(Findings, [&](const Finding &A, const Finding &B) {
+    if (ByGain && A.Pays.Gain != B.Pays.Gain)
+      return A.Pays.Gain > B.Pays.Gain;
+    return std::tie(A.At, A.Check, A.Message) <
+           std::tie(B.At, B.Check, B.Message);
+  });
+}
+
 std::string FileResult::reason() const {
   return llvm::join(
       llvm::map_range(Gaps,
@@ -50,13 +66,29 @@ template <typename T> static void sortUnique(std::vector<T> &Places) {
 }
 
 static void absorb(Finding &Known, Finding More) {
-  if (std::tie(More.Filtered, More.Hidden, More.Pedantic) <
-      std::tie(Known.Filtered, Known.Hidden, Known.Pedantic))
+  auto Rank = [](const Finding &F) {
+    return std::tuple(F.Filtered, F.Hidden, F.Pedantic, F.Minor, -F.Pays.Gain);
+  };
+  if (Rank(More) < Rank(Known))
     std::swap(Known, More);
   llvm::append_range(Known.Sites, More.Sites);
   if (Known.Pedantic != More.Pedantic)
     return;
+  if (Known.Parts.empty() && !More.Parts.empty())
+    Known.Parts = {Known};
+  for (const Finding &Part :
+       Known.Parts.empty() ? llvm::ArrayRef<Finding>() : More.parts()) {
+    const auto Same = llvm::find_if(Known.Parts, [&](const Finding &Own) {
+      return Own.Subject == Part.Subject && Own.Cause == Part.Cause;
+    });
+    if (Same == Known.Parts.end())
+      Known.Parts.push_back(Part);
+    else
+      absorb(*Same, Part);
+  }
   llvm::append_range(Known.Kernels, More.Kernels);
+  if (Known.Minor != More.Minor)
+    return;
   for (const auto &[Name, Figure] : More.Size)
     Known.Size[Name] = std::max(Known.Size[Name], Figure);
   if (Known.Repair.Edits != More.Repair.Edits)

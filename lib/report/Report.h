@@ -4,6 +4,7 @@
 #define WARPLINT_REPORT_REPORT_H
 
 #include "report/Evidence.h"
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 #include <map>
 #include <optional>
@@ -67,6 +68,33 @@ struct Prediction {
   double ratio() const { return static_cast<double>(Actual) / Ideal; }
 };
 
+/// What the cost model expects of a finding's fix.
+struct Estimate {
+  /// What the kernel would take if this were all that it needs.
+  struct Unit {
+    std::string Name;
+    double Before = 0, After = 0;
+  };
+
+  /// Zero if there is no estimate.
+  double Gain = 0;
+  /// Without the kernel's other fixes, if Gain needs some; otherwise zero.
+  double Alone = 0;
+  /// The share of the time as written that those leave.
+  double Remaining = 1;
+  /// The way out by its name, and in words.
+  std::string Remedy, Advice;
+  std::string Gpu;
+  bool GpuMeasured = false;
+  /// Times are in microseconds.
+  Unit Total;
+  std::vector<Unit> Units;
+  std::vector<std::string> Assumptions;
+
+  /// The unit that takes longest, before or after.
+  const std::string &bound(double Unit::*When) const;
+};
+
 /// In the order in which findings are ranked.
 enum class Verdict : uint8_t { Confirmed, NotMeasurable, NotRun, Refuted };
 llvm::StringRef nameOf(Verdict V);
@@ -79,6 +107,8 @@ struct Measurement {
   std::optional<double> Ratio;
   /// The sectors or wavefronts that a fix would save in the profiled launches.
   uint64_t Waste = 0;
+  /// Of its kernels in the whole program, if the profile has their times.
+  uint64_t Launches = 0, KernelNs = 0, SavedNs = 0;
 
   std::string summary() const { return nameOf(Is).str() + ": " + Text; }
 };
@@ -109,6 +139,8 @@ struct Finding {
   std::string FormerFile, FormerFunction, FormerSubject;
   Evidence ShownBy = Evidence::None;
   bool Pedantic = false;
+  /// What the rule's thresholds alone would make Pedantic.
+  bool Minor = false;
   /// Pedantic and not asked for: it is only counted.
   bool Hidden = false;
   /// In a header that the settings leave out: it is only counted.
@@ -118,10 +150,16 @@ struct Finding {
   std::vector<Note> Notes;
   Fix Repair;
   Prediction Warp;
+  Estimate Pays;
+  /// If one edit ends several causes, each as it would be alone.
+  std::vector<Finding> Parts;
   /// Names it in a way that outlasts edits. Set by assignFingerprints.
   std::string Fingerprint;
   std::optional<Measurement> Measured;
 
+  llvm::ArrayRef<Finding> parts() const {
+    return Parts.empty() ? llvm::ArrayRef(*this) : llvm::ArrayRef(Parts);
+  }
   bool refuted() const { return Measured && Measured->Is == Verdict::Refuted; }
 };
 
@@ -179,6 +217,9 @@ struct Report {
 /// Joins the reports of several units, in an order that depends only on what
 /// they hold. Findings with one cause become one.
 Report merge(std::vector<Report> Units);
+
+/// By place; or by gain, the largest first and those with no estimate last.
+void sortFindings(std::vector<Finding> &Findings, bool ByGain);
 
 Report failedReport(llvm::StringRef File, std::string Reason);
 

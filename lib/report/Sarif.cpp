@@ -107,6 +107,9 @@ static Object result(const Finding &F, Sources &Files, ArrayRef<RuleHelp> Rules,
                                   {"measuredRatio", F.Measured->Ratio},
                                   {"waste", F.Measured->Waste}};
   }
+  if (F.Pays.Gain > 0)
+    (*Result.try_emplace("properties", Object())
+          .first->second.getAsObject())["predictedGain"] = F.Pays.Gain;
   if (!F.Repair.Edits.empty())
     Result["fixes"] = Array{fix(F.Repair, Files)};
   return Result;

@@ -1,4 +1,5 @@
 #include "report/Transfer.h"
+#include "llvm/ADT/bit.h"
 
 namespace warplint {
 namespace {
@@ -24,11 +25,16 @@ private:
   void field(Prediction &P) {
     (*this)(P.Offsets, P.Width, P.Actual, P.Ideal, P.Stores);
   }
+  void field(Estimate::Unit &U) { (*this)(U.Name, U.Before, U.After); }
+  void field(Estimate &E) {
+    (*this)(E.Gain, E.Alone, E.Remaining, E.Remedy, E.Advice, E.Gpu,
+            E.GpuMeasured, E.Total, E.Units, E.Assumptions);
+  }
   void field(Finding &F) {
     (*this)(F.Check, F.At, F.Message, F.Kernel, F.Subject, F.Function, F.Cause,
             F.ShownBy, F.Pedantic, F.Hidden, F.Sites, F.Notes, F.Repair, F.Warp,
             F.Kernels, F.Filtered, F.Size, F.Tried, F.FormerFile,
-            F.FormerFunction, F.FormerSubject);
+            F.FormerFunction, F.FormerSubject, F.Minor, F.Pays, F.Parts);
   }
   void field(std::pair<std::string, int64_t> &P) { (*this)(P.first, P.second); }
   void field(Figures &Size) {
@@ -57,6 +63,12 @@ private:
     else
       Written += std::to_string(Plain) + " ";
     N = static_cast<Number>(Plain);
+  }
+
+  void field(double &Real) {
+    auto Bits = llvm::bit_cast<uint64_t>(Real);
+    field(Bits);
+    Real = llvm::bit_cast<double>(Bits);
   }
 
   size_t length(size_t Size) {

@@ -3,7 +3,8 @@
 #ifndef WARPLINT_TARGET_GPU_H
 #define WARPLINT_TARGET_GPU_H
 
-#include "llvm/ADT/StringRef.h"
+#include "llvm/ADT/ArrayRef.h"
+#include <string>
 
 namespace warplint {
 
@@ -13,9 +14,13 @@ namespace warplint {
 
 constexpr unsigned WarpSize = 32;
 constexpr int64_t MaxBlockThreads = 1024, MaxBlockDimZ = 64;
+/// Some architectures hold only 16 or 24.
+constexpr int64_t MaxResidentBlocks = 32;
 
 /// Global memory is fetched in sectors, four to a cache line.
 constexpr int64_t SectorBytes = 32, CacheLineBytes = 128;
+/// L2 reads two sectors of DRAM at a time. From the sweep field-read.
+constexpr int64_t DramReadBytes = 64;
 /// The widest load or store of one lane.
 constexpr int64_t MaxAccessBytes = 16;
 
@@ -34,22 +39,36 @@ constexpr int64_t DefaultStackBytes = 1024;
 /// so this many show a stride. From Nsight Compute's counters on Rodinia.
 constexpr double MinStridedRatio = 1.75;
 
+struct Rates {
+#define RATE(Name, Key) double Name = 0;
+#include "target/Rates.def"
+};
+
 /// What differs between models.
 struct Gpu {
-  llvm::StringLiteral Name;
+  std::string Name;
   /// 90 for compute capability 9.0.
-  unsigned Architecture;
-  int64_t Multiprocessors, ThreadsPerMultiprocessor;
+  unsigned Architecture = 0;
+  int64_t Multiprocessors = 0, L2Bytes = 0;
+  /// Of each multiprocessor. Its shared memory is a part of its L1.
+  int64_t ThreadsPerMultiprocessor = 0, L1Bytes = 0, SharedBytes = 0;
+  Rates Does;
+  /// Or else they follow from NVIDIA's published figures.
+  bool Measured = false;
 };
 
-/// Those that the harness has recorded, as cudaGetDeviceProperties gives them.
-inline constexpr Gpu Gpus[] = {
-    {"H100", 90, 132, 2048},
-    {"H200", 90, 132, 2048},
-};
+/// The measured ones, and then one for each other architecture.
+llvm::ArrayRef<Gpu> knownGpus();
 
-/// The one that messages quote, and that `-arch=native` stands for.
-inline constexpr const Gpu &ReferenceGpu = Gpus[0];
+/// The one to assume when no architecture is given, or `-arch=native`.
+inline const Gpu &referenceGpu() { return knownGpus().front(); }
+
+/// The first of the newest architecture that is no newer than this.
+const Gpu &gpuFor(unsigned Architecture);
+
+/// A model with no measured rates: its architecture's, scaled to its size.
+Gpu publishedGpu(std::string Name, unsigned Architecture,
+                 int64_t Multiprocessors, int64_t L2Bytes);
 
 } // namespace warplint
 

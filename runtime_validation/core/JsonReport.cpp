@@ -109,6 +109,9 @@ std::string resultsJson(const Results &Run) {
        {"multiprocessors", Json::integer(Host.Multiprocessors)},
        {"memory_bytes", Json::integer(Host.MemoryBytes)},
        {"l2_bytes", Json::integer(Host.L2Bytes)}});
+  Json::Members Rates;
+  for (const auto &[Name, Value] : Run.Rates)
+    Rates.emplace_back(Name, Json::real(Value));
   return document(
       "results",
       {{"date", Json::string(Run.Date)},
@@ -120,7 +123,8 @@ std::string resultsJson(const Results &Run) {
        {"data_bytes", Json::integer(Run.DataBytes)},
        {"work_factor", Json::integer(WorkFactor)},
        {"no_counters",
-        Run.NoCounters.empty() ? Json::null() : Json::string(Run.NoCounters)}},
+        Run.NoCounters.empty() ? Json::null() : Json::string(Run.NoCounters)},
+       {"rates", Json::object(Rates)}},
       Run.Outcomes);
 }
 

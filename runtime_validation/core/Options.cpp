@@ -33,6 +33,7 @@ NAME is a name from --list, or a glob such as 'local-array/*'.
 
   --check CHECK   only the cases of this check; may be repeated
   --sweeps        also the sweeps behind the checks' thresholds
+  --rates         only the GPU's rates, for 'warplint --target'
   --list          list instead of running; needs no GPU
   --json FILE     also write the results or the list as JSON;
                   '-' prints it in place of the table
@@ -73,6 +74,8 @@ Options parseOptions(const std::vector<std::string> &Arguments) {
       Parsed.DataBytes = parseSize(TakeValue());
     else if (Argument == "--sweeps")
       Parsed.Wanted.WithSweeps = true;
+    else if (Argument == "--rates")
+      Parsed.RatesOnly = true;
     else if (Argument == "--list")
       Parsed.List = true;
     else if (Argument == "--no-counters")
@@ -88,6 +91,10 @@ Options parseOptions(const std::vector<std::string> &Arguments) {
   }
   if (Parsed.VerifyOnly && (Parsed.JsonPath || Parsed.DataBytes || Parsed.List))
     reject("--verify-only does not go with --json, --size or --list");
+  if (Parsed.RatesOnly &&
+      (Parsed.VerifyOnly || Parsed.List || Parsed.Wanted.WithSweeps ||
+       !Parsed.Wanted.Checks.empty() || !Parsed.Wanted.Names.empty()))
+    reject("--rates runs no case, so it goes only with --json");
   return Parsed;
 }
 

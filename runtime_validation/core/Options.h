@@ -12,6 +12,7 @@ struct Options {
   bool Help = false;
   bool List = false;
   bool VerifyOnly = false;
+  bool RatesOnly = false;
   bool Counters = true;
   /// "-" is standard output.
   std::optional<std::string> JsonPath;

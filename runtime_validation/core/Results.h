@@ -72,6 +72,12 @@ struct Machine {
   std::string Toolkit;
 };
 
+/// docs/gains.md says what each name means.
+struct Rate {
+  std::string Name;
+  double Value = 0;
+};
+
 struct Results {
   Machine Host;
   std::string Flags;
@@ -80,6 +86,7 @@ struct Results {
   size_t DataBytes = 0;
   /// Why there are no sector counts; empty if there are.
   std::string NoCounters;
+  std::vector<Rate> Rates;
   std::vector<Outcome> Outcomes;
 };
 

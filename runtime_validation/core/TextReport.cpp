@@ -101,6 +101,13 @@ std::string resultsText(const Results &Run) {
   return Text + "\n" + align(Rows);
 }
 
+std::string ratesText(const Results &Run) {
+  std::vector<Row> Rows = {{"rate", Run.Host.Gpu}};
+  for (const auto &[Name, Value] : Run.Rates)
+    Rows.push_back({Name, withDecimals(Value, 2)});
+  return align(Rows);
+}
+
 std::string summaryText(const std::vector<Outcome> &Outcomes) {
   std::string Text;
   int Warnings = 0;

@@ -10,6 +10,7 @@ namespace warplint::validate {
 std::string listingText(const std::vector<Experiment> &Entries);
 
 std::string resultsText(const Results &Run);
+std::string ratesText(const Results &Run);
 
 /// Names each wrong result and unconfirmed default warning, then counts.
 std::string summaryText(const std::vector<Outcome> &Outcomes);

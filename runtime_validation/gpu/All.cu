@@ -4,3 +4,4 @@
 #include "gpu/Buffer.cu"
 #include "gpu/Device.cu"
 #include "gpu/Measure.cu"
+#include "gpu/Rates.cu"

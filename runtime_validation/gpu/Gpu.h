@@ -17,6 +17,9 @@ std::string verify(SetUp Prepare, const Machine &Host);
 /// Verifies both kernels, also at full size, and only then measures them.
 Comparison measure(SetUp Prepare, const Machine &Host, size_t DataBytes);
 
+/// What each unit of the GPU does in a nanosecond, and its latencies.
+std::vector<Rate> measureRates(const Machine &Host);
+
 } // namespace warplint::validate
 
 #endif // WARPLINT_VALIDATION_GPU_GPU_H

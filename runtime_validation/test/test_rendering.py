@@ -65,6 +65,8 @@ class Rendering(unittest.TestCase):
         self.manual = self.write_page("validation.md", "sweeps")
         self.results = self.root / "runtime_validation/results"
         self.results.mkdir(parents=True)
+        (self.root / "lib/target").mkdir(parents=True)
+        (self.root / "lib/target/Rates.def").write_text('RATE(A, "a")\nRATE(B, "b")\n')
         self.record("one", version_1_results(0.72, "refuted"))
         self.record("two", version_1_results(1.08, "no measurable cost"))
 
@@ -103,10 +105,13 @@ class Rendering(unittest.TestCase):
         self.assertIn("| 0.7x | 1.1x | refuted / no measurable cost |", page)
         self.assertIn("| ONE   | 1.23x |", self.manual.read_text())
 
-    def test_gives_the_linter_the_range_of_pedantic_ratios(self) -> None:
+    def test_gives_the_linter_the_rates_of_each_gpu_that_has_them(self) -> None:
+        results = version_1_results(1, "refuted")
+        results["gpu"].update(compute_capability="8.9", multiprocessors=58)
+        self.record("two", {**results, "rates": {"b": 2.34567, "a": 10, "c": 1}})
         self.render(0)
-        lines = (self.results / "PedanticCosts.inc").read_text().splitlines()
-        self.assertEqual(lines[1:], ['PEDANTIC_COST("cuda-a", "0.7-1.1x")'])
+        lines = (self.root / "lib/target/Measured.inc").read_text().splitlines()
+        self.assertEqual(lines[1:], ['{"TWO", 89, 58, 1048576, {10, 2.346}},'])
 
     def test_draws_a_well_formed_chart(self) -> None:
         self.render(0)
@@ -122,7 +127,7 @@ class Rendering(unittest.TestCase):
         before = self.page.read_text()
         self.record("two", version_1_results(1.3, "confirmed"))
         report = self.render(1, "--check")
-        for name in ("cuda-a.md", "slowdown.svg", "PedanticCosts.inc"):
+        for name in ("cuda-a.md", "slowdown.svg"):
             self.assertIn(f"{name} is out of date", report)
         self.assertEqual(self.page.read_text(), before)
 
@@ -149,8 +154,6 @@ class Rendering(unittest.TestCase):
         self.assertIn("| Fix | TWO | Verdict |", text)
         self.assertIn("| new | <f> | 3.0x | confirmed |", text)
         self.assertEqual(self.page.read_text(), other_page)
-        costs = (self.results / "PedanticCosts.inc").read_text().splitlines()
-        self.assertEqual(costs[1], 'PEDANTIC_COST("cuda-0", "1.1x")')
         chart = (self.root / "docs/slowdown.svg").read_text()
         self.assertIn(">3.0x on TWO<", chart)
         self.assertIn(">1.1x on TWO (pedantic)<", chart)

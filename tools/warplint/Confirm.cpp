@@ -40,6 +40,12 @@ Error confirm(Report &R, ArrayRef<Finding> Unshown, const Options &Given,
     Parts.push_back(std::to_string(Count) + " " + nameOf(Is).str());
   if (!Parts.empty())
     Remarks.push_back(join(Parts, ", "));
+  uint64_t Timed = 0;
+  for (const KernelTime &Own : make_second_range(Counted->Times))
+    Timed += Own.Launches;
+  if (Timed == MaxTimedLaunches)
+    Remarks.push_back("the times are those of the program's first " +
+                      utostr(Timed) + " launches");
   return Error::success();
 }
 

@@ -1,16 +1,20 @@
-// `warplint dump`: the model of each kernel.
+// `warplint dump`: the model of each kernel, and what each fix gains.
 
 #include "cost/Dump.h"
+#include "cost/Estimator.h"
 #include "cost/Unrolling.h"
 #include "interpret/Trials.h"
 #include "interpret/Unit.h"
 #include "project/Parse.h"
 #include "project/Paths.h"
+#include "report/Sources.h"
 #include "tools/warplint/Commands.h"
+#include "tools/warplint/LintProject.h"
 #include "tools/warplint/Settings.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Frontend/FrontendAction.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace clang;
 
@@ -56,7 +60,9 @@ private:
       return;
     }
     analyseLoops(**Model);
-    dumpKernel(**Model, Out);
+    WrittenCode Code(Kernel.getASTContext(),
+                     getCompilerInstance().getPreprocessor());
+    dumpKernel(**Model, Given.Target ? *Given.Target : gpuOf(Code), Out);
   }
 
   void EndSourceFileAction() override {
@@ -104,6 +110,38 @@ std::string dumpUnit(const Job &Input, const Options &Given) {
   return Text;
 }
 
+void printGain(const Finding &F, const Sources &Files) {
+  const Estimate &E = F.Pays;
+  llvm::outs() << printable(
+                      llvm::formatv(
+                          "fix '{0}' for {1} at {2}: {3:F2}x{4}", E.Remedy,
+                          F.Check, Files.place(F.At), E.Gain,
+                          E.Alone > 0 ? ", after the kernel's other fixes" : "")
+                          .str())
+               << "\n";
+  for (const Estimate::Unit &U :
+       llvm::concat<const Estimate::Unit>(ArrayRef(E.Total), E.Units))
+    if (U.Before + U.After > 0)
+      llvm::outs() << llvm::formatv(
+          "  {0,10:F1} us, then {1,10:F1} us for {2}\n", U.Before, U.After,
+          U.Name);
+}
+
+llvm::Error printGains(std::vector<Job> Jobs, Options Given) {
+  Given.Pedantic = true;
+  llvm::Expected<Report> Linted = lintProject(std::move(Jobs), Given);
+  if (!Linted)
+    return Linted.takeError();
+  const Sources Files(canonicalPath("."));
+  const StringRef Wanted =
+      StringRef(Given.Operand).substr(Given.Operand.rfind(':') + 1);
+  for (const Finding &F : Linted->Findings)
+    if (F.Pays.Gain > 0 &&
+        (Wanted.empty() || llvm::is_contained(F.Kernels, Wanted)))
+      printGain(F, Files);
+  return llvm::Error::success();
+}
+
 } // namespace
 
 llvm::Expected<ExitStatus> runDump(const Options &Given) {
@@ -111,7 +149,7 @@ llvm::Expected<ExitStatus> runDump(const Options &Given) {
   if (!Loaded)
     return Loaded.takeError();
   Settings All(Given);
-  std::vector<Job> &Jobs = Loaded->Jobs;
+  std::vector<Job> Jobs = Loaded->Jobs;
   for (Job &Input : Jobs) {
     llvm::Expected<const Settings::Chosen &> Own = All.forFile(Input.File);
     if (!Own)
@@ -142,6 +180,8 @@ llvm::Expected<ExitStatus> runDump(const Options &Given) {
     llvm::outs() << printable(Line) << "\n";
     Status = Line.starts_with(Gap) ? Trouble : Status;
   }
+  if (llvm::Error Failure = printGains(Loaded->Jobs, Given))
+    return std::move(Failure);
   return Status;
 }
 

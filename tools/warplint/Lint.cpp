@@ -120,6 +120,8 @@ Expected<ExitStatus> runLint(const Options &Given) {
     if (Error Failure = fix(*R, *Linted, Given, Files, Remarks))
       return std::move(Failure);
 
+  if (Given.Sort != Order::Usual)
+    sortFindings(R->Findings, Given.Sort == Order::Gain);
   if (!Given.FixDiff)
     print(*R, Given, Files);
   outs().flush();

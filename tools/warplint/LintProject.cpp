@@ -7,6 +7,7 @@
 #include "report/Transfer.h"
 #include "tools/warplint/LintUnit.h"
 #include "tools/warplint/Settings.h"
+#include "tools/warplint/Target.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Path.h"
@@ -18,12 +19,13 @@ using clang::tidy::ClangTidyOptions;
 namespace warplint {
 
 static std::string keyOf(const Job &Unit, const Imports &Told,
-                         const ClangTidyOptions &Values, const Cache &Store) {
+                         const ClangTidyOptions &Values,
+                         const std::optional<Gpu> &Target, const Cache &Store) {
   // The prelude's flags stand for the searches that a preamble saves the unit.
   return Store.key({"result", Unit.File, Unit.Directory,
                     join(Unit.Command.Flags, "\n"),
                     join(preludeFlags(Unit), "\n"), configurationAsText(Values),
-                    Told.text()});
+                    Told.text(), Target ? cacheKeyOf(*Target) : ""});
 }
 
 /// Keeps what concerns the files that \p Unit was run for.
@@ -68,7 +70,7 @@ struct Run {
 
 void Run::lint(ArrayRef<size_t> Wanted, ArrayRef<Imports> Told) {
   auto Key = [&](size_t N) {
-    return keyOf(Jobs[N], Told[N], *Values[N], *Store);
+    return keyOf(Jobs[N], Told[N], *Values[N], Given.Target, *Store);
   };
   std::vector<const Job *> Pending;
   for (const size_t N : Wanted) {
@@ -90,12 +92,13 @@ void Run::lint(ArrayRef<size_t> Wanted, ArrayRef<Imports> Told) {
   auto Lint = [&](size_t I) {
     const size_t N = Pending[I] - Jobs.data();
     const auto Files = makeIntrusiveRefCnt<InputLog>(Texts, Preambles[I].Path);
-    Report Result = lintUnit(Jobs[N], Told[N], *Values[N], Preambles[I], Files);
+    Report Result = lintUnit(Jobs[N], Told[N], *Values[N], Given.Target,
+                             Preambles[I], Files);
     // A failure may mean that another run has pruned the preamble meanwhile.
     if (const FileResult &File = Result.Files.front();
         (File.Outcome == Status::Failed && !Preambles[I].Path.empty()) ||
         (File.Errors && Preambles[I].Reorders))
-      Result = lintUnit(Jobs[N], Told[N], *Values[N], {}, Files);
+      Result = lintUnit(Jobs[N], Told[N], *Values[N], Given.Target, {}, Files);
     std::string Packed = pack(std::move(Result));
     if (Store)
       Store->store(Key(N), {Files->manifest() + Preambles[I].Manifest, Packed});

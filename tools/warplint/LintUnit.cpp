@@ -32,6 +32,28 @@ std::string plainName(const NamedDecl &D) {
   return Prefix + (Prefix.empty() || Own.empty() ? "" : "::") + Own;
 }
 
+Estimate estimateOf(const Warning::Payoff &P) {
+  constexpr double Microsecond = 1000;
+  if (P.Gain == 0)
+    return {};
+  Estimate E{
+      P.Gain,
+      P.Alone.value_or(0),
+      P.Remaining,
+      nameOf(P.By).str(),
+      P.Notes.front().Message,
+      P.On->Name,
+      P.On->Measured,
+      {"the kernel", P.Before.Total / Microsecond, P.After.Total / Microsecond},
+      {},
+      P.Assumptions};
+  for (const auto &[Unit, Before, After] :
+       llvm::enumerate(P.Before.By, P.After.By))
+    E.Units.push_back({nameOf(static_cast<Time::Bound>(Unit)).str(),
+                       Before / Microsecond, After / Microsecond});
+  return E;
+}
+
 Links linksOf(const Coverage &Covered) {
   Links Result;
   for (const auto &[Symbol, Launches] : Covered.Offered.Launches)
@@ -47,9 +69,10 @@ class LintAction : public ASTFrontendAction, public Observer {
 public:
   LintAction(const Job &Unit, const Imports &Told, const Preamble &Precompiled,
              tidy::ClangTidyContext &Context,
-             const tidy::ClangTidyOptions &Chosen)
-      : Unit(Unit), Told(Told), Precompiled(Precompiled), Checks(Context),
-        Included(Chosen.HeaderFilterRegex.value_or("")),
+             const tidy::ClangTidyOptions &Chosen,
+             const std::optional<Gpu> &Target)
+      : Unit(Unit), Told(Told), Target(Target), Precompiled(Precompiled),
+        Checks(Context), Included(Chosen.HeaderFilterRegex.value_or("")),
         Excluded(Chosen.ExcludeHeaderFilterRegex.value_or("")) {
     for (const Offer &O : Told.Launches)
       llvm::append_range(Others.Launches[O.Symbol], decodeLaunches(O.Bytes));
@@ -119,6 +142,8 @@ private:
     return Precompiled.loadRoots(getCompilerInstance());
   }
 
+  const Gpu *target() override { return Target ? &*Target : nullptr; }
+
   const Summaries &summaries() override { return Others; }
 
   bool shouldTry(SourceLocation Template) override {
@@ -134,7 +159,7 @@ private:
            (Included.match(Name) && !Excluded.match(Name));
   }
 
-  void warned(StringRef Check, const Warning &W, bool Hidden) override {
+  Finding findingFor(StringRef Check, const Warning &W, bool ShowsPedantic) {
     Finding F;
     F.Check = Check;
     F.At = locate(W.Location);
@@ -151,7 +176,9 @@ private:
           locate(W.Former.first).File, plainName(*W.Kernel), W.Former.second);
     F.ShownBy = ruleNamed(Check).ShownBy;
     F.Pedantic = W.Pedantic;
-    F.Hidden = Hidden;
+    F.Minor = W.Minor;
+    F.Hidden = W.Pedantic && !ShowsPedantic;
+    F.Pays = estimateOf(W.Pays);
     F.Filtered = !passesHeaderFilter(W.Location) &&
                  llvm::none_of(W.Notes, [&](const Warning::Note &N) {
                    return passesHeaderFilter(N.Location);
@@ -169,13 +196,18 @@ private:
       for (const FixItHint &Hint : W.Repair->Edits)
         F.Repair.Edits.push_back(editFor(Hint));
     }
+    for (const Warning &Part : W.Parts)
+      F.Parts.push_back(findingFor(Check, Part, ShowsPedantic));
+    return F;
+  }
 
+  void warned(StringRef Check, const Warning &W, bool ShowsPedantic) override {
     const SourceManager &Sources = getCompilerInstance().getSourceManager();
     const tooling::DiagnosticMessage Same(W.Message, Sources,
                                           Sources.getFileLoc(W.Location));
     Candidates.emplace_back(
         Emitted{Check, W.Message, Same.FilePath, Same.FileOffset},
-        std::move(F));
+        findingFor(Check, W, ShowsPedantic));
   }
 
   void finished(const Coverage &Covered, const ParseLog &Log) override {
@@ -213,6 +245,7 @@ private:
 
   const Job &Unit;
   const Imports &Told;
+  const std::optional<Gpu> &Target;
   Summaries Others;
   const Preamble &Precompiled;
   tidy::ClangTidyASTConsumerFactory Checks;
@@ -225,14 +258,14 @@ private:
 
 Report lintUnit(const Job &Unit, const Imports &Told,
                 const tidy::ClangTidyOptions &Chosen,
-                const Preamble &Precompiled,
+                const std::optional<Gpu> &Target, const Preamble &Precompiled,
                 IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files) {
   // What the header filter hides is marked instead, so that it can be counted.
   tidy::ClangTidyOptions Unfiltered = Chosen;
   Unfiltered.HeaderFilterRegex = ".*";
   Unfiltered.ExcludeHeaderFilterRegex = "";
   Tidy Run(Unfiltered);
-  LintAction Action(Unit, Told, Precompiled, Run.Context, Chosen);
+  LintAction Action(Unit, Told, Precompiled, Run.Context, Chosen, Target);
   Session::observe(&Action);
   const std::unique_ptr<CompilerInstance> Compiler =
       makeCompiler(Unit, Precompiled.Path, std::move(Files), Run.Consumer);

@@ -6,6 +6,7 @@
 #include "clang-tidy/ClangTidyOptions.h"
 #include "project/Preambles.h"
 #include "report/Report.h"
+#include "target/Gpu.h"
 #include "tools/warplint/Linking.h"
 
 namespace warplint {
@@ -13,7 +14,7 @@ namespace warplint {
 /// \p Precompiled may be empty.
 Report lintUnit(const Job &Unit, const Imports &Told,
                 const clang::tidy::ClangTidyOptions &Chosen,
-                const Preamble &Precompiled,
+                const std::optional<Gpu> &Target, const Preamble &Precompiled,
                 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files);
 
 } // namespace warplint

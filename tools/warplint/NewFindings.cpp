@@ -18,28 +18,38 @@ public:
       if (F.Filtered)
         continue;
       // Once its first access is fixed, a finding stands at the next.
-      add(F, F.At);
-      for (const Location &Site : F.Sites)
-        add(F, Site);
+      for (const Finding &Part : F.parts()) {
+        add(Part, Part.At);
+        for (const Location &Site : Part.Sites)
+          add(Part, Site);
+      }
     }
   }
 
   /// How \p F has grown, or "" if it has not. Nothing if it is new.
   std::optional<std::string> growthOf(const Finding &F) const {
+    for (const Finding &Part : F.parts())
+      if (std::optional<std::string> Growth = growthOfPart(Part);
+          Growth != "" && !Part.Hidden)
+        return Growth;
+    return "";
+  }
+
+private:
+  std::optional<std::string> growthOfPart(const Finding &F) const {
     std::optional<std::string> Growth;
     for (const auto &[Key, Old] : make_range(ByLine.equal_range(
              {F.Check, F.Subject, F.At.File, Changed.oldLine(F.At)}))) {
       // A helper's line is a site of every kernel that calls it.
       if (Old->Function != F.Function && Old->At.Line != Changed.oldLine(F.At))
         continue;
-      Growth = Severity(*Old).growthTo(Severity(F));
+      Growth = Severity(*Old).growthTo(F);
       if (Growth->empty())
         break;
     }
     return Growth;
   }
 
-private:
   void add(const Finding &F, const Location &At) {
     ByLine.insert(
         {{F.Check, F.Subject, Changed.newName(At.File), At.Line}, &F});

@@ -1,5 +1,7 @@
 #include "tools/warplint/Options.h"
 #include "Config.h"
+#include "target/Gain.h"
+#include "tools/warplint/Target.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/CommandLine.h"
@@ -61,7 +63,20 @@ cl::list<std::string>
            cl::desc("Turn checks on or off, as in '-*,cuda-local-array'"));
 cl::opt<bool>
     Pedantic("pedantic", In, Lints,
-             cl::desc("Also report forms that were measured as nearly free"));
+             cl::desc("Also report findings whose fix should gain little"));
+cl::opt<std::string> MinGain(
+    "min-gain", cl::value_desc("x"), In, Lints,
+    cl::desc(
+        "Warn if a fix should make its kernel x times faster (default: 1.15)"));
+cl::opt<Order> Sort("sort", cl::desc("The order of the findings"), In, Lints,
+                    cl::values(clEnumValN(Order::File, "file",
+                                          "By file and line (default)"),
+                               clEnumValN(Order::Gain, "gain",
+                                          "The largest predicted gain first")));
+cl::opt<std::string> Target("target", cl::value_desc("gpu|file"), In, Lints,
+                            cl::sub(Dump),
+                            cl::desc("Estimate for this GPU, or the one in "
+                                     "these results of warplint-validate"));
 cl::opt<bool>
     SystemHeaders("system-headers", In, Lints, cl::sub(Dump),
                   cl::desc("Also lint the kernels in system headers"));
@@ -168,6 +183,9 @@ Expected<Options> parseOptions(ArrayRef<const char *> Line) {
   Result.Output = Output;
   Result.Checks = join(Checks, ",");
   Result.Pedantic = Pedantic;
+  Result.MinGain = MinGain;
+  Result.Sort = Sort;
+  Result.TargetName = Target;
   Result.SystemHeaders = SystemHeaders;
   Result.ExitZero = ExitZero;
   Result.AllowPartial = AllowPartial;
@@ -194,10 +212,16 @@ Expected<Options> parseOptions(ArrayRef<const char *> Line) {
   // An unset variable in a CI script must not turn the gate into another one.
   for (const cl::opt<std::string> *Given :
        {&BuildPath, &Baseline, &WriteBaseline, &Diff, &OutputFolder, &Html,
-        &Profile, &KernelName})
+        &Profile, &KernelName, &MinGain, &Target})
     if (Given->getNumOccurrences() && Given->empty())
       return createStringError("the value of option '" + Given->ArgStr +
                                "' is empty");
+  if (!MinGain.empty() && !parseGain(MinGain))
+    return createStringError("--min-gain is '" + MinGain +
+                             "'; write a number of 1 or more, as in 1.5");
+  if (!Target.empty())
+    if (Error Failure = loadTarget(Target).moveInto(Result.Target))
+      return std::move(Failure);
   if (const auto [I, N] = StringRef(Shard).split('/');
       !to_integer(I, Result.Shard, 10) || !to_integer(N, Result.Shards, 10) ||
       Result.Shard < 1 || Result.Shard > Result.Shards)

@@ -5,10 +5,13 @@
 
 #include "project/Project.h"
 #include "project/Workers.h"
+#include "target/Gpu.h"
 
 namespace warplint {
 
 enum class Format : uint8_t { Text, Json, Sarif, GitHub, GitLab };
+/// Usual is by file, or for `confirm` by what the profile shows.
+enum class Order : uint8_t { Usual, File, Gain };
 enum class Action : uint8_t {
   Lint,
   List,
@@ -28,6 +31,12 @@ struct Options {
   std::string Checks;
   bool Pedantic = false, SystemHeaders = false;
   bool ExitZero = false, AllowPartial = false;
+  /// As it was written; empty if it was not.
+  std::string MinGain;
+  Order Sort = Order::Usual;
+  std::optional<Gpu> Target;
+  /// The file that it came from, or its name.
+  std::string TargetName;
   bool Statistics = false, NoCache = false;
   bool Fix = false, UnsafeFixes = false, FixDiff = false;
   WorkerLimits Limits;

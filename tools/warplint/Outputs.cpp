@@ -38,7 +38,7 @@ Error checkOutputs(const Options &Given) {
     return Failure;
   Arguments Used = Given.Inputs.Paths;
   append_values(Used, Given.Baseline, Given.WriteBaseline, Given.Profile,
-                Given.Inputs.BuildPath);
+                Given.Inputs.BuildPath, Given.TargetName);
   if (any_of(Used, [&](StringRef Path) {
         return canonicalPath(Path) == canonicalPath(Given.Html);
       }))

@@ -131,9 +131,13 @@ llvm::Expected<const Settings::Chosen &> Settings::forFile(StringRef File) {
       "-*,cuda-*" + Globs + "," + Given.Checks + "," + NotAnalysed.str();
   if (Given.SystemHeaders)
     C.Values.SystemHeaders = true;
-  for (const Rule &R : Rules)
+  for (const Rule &R : Rules) {
     if (Given.Pedantic)
       C.Values.CheckOptions[R.Name.str() + ".Pedantic"] = "true";
+    if (!Given.MinGain.empty())
+      C.Values.CheckOptions[R.Name.str() + ".MinGain"] =
+          StringRef(Given.MinGain);
+  }
   return ByFolder[Folder] = std::move(C);
 }
 

@@ -1,4 +1,5 @@
 #include "tools/warplint/Summary.h"
+#include "target/Gain.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/WithColor.h"
@@ -34,13 +35,42 @@ static std::map<std::string, size_t> countByCheck(ArrayRef<Finding> Findings) {
   return Counts;
 }
 
-static StringRef pedanticCost(StringRef Check) {
-#define PEDANTIC_COST(Name, Ratio)                                             \
-  if (Check == (Name))                                                         \
-    return "measured at " Ratio " the time of the fix";
-#include "runtime_validation/results/PedanticCosts.inc"
-#undef PEDANTIC_COST
-  return "with no measured cost";
+static void printHidden(ArrayRef<Finding> Hidden) {
+  std::map<StringRef, double> Most;
+  for (const Finding &F : Hidden)
+    Most[F.Check] = std::max(Most[F.Check], F.Pays.Gain);
+  for (const auto &[Check, Count] : countByCheck(Hidden))
+    say(formatv("{0}: {1} hidden{2}; see --pedantic", Check,
+                plural(Count, "pedantic finding"),
+                Most[Check] == 0
+                    ? ""
+                    : (Count > 1 ? ", at best " : ", ") +
+                          gainPhrase(Most[Check]) + " with the fix"));
+}
+
+/// By the time to be saved if a profile has it, and then by gain.
+static void printBestEdits(const Report &R, const Sources &Files) {
+  constexpr size_t Shown = 5;
+  std::vector<const Finding *> Best;
+  for (const Finding &F : R.Findings)
+    if (F.Pays.Gain > 1 && !F.Pedantic && !F.refuted())
+      Best.push_back(&F);
+  if (Best.empty())
+    return;
+  auto Worth = [](const Finding *F) {
+    return std::pair(F->Measured ? F->Measured->SavedNs : 0, F->Pays.Gain);
+  };
+  sort(Best, [&](auto *A, auto *B) {
+    return std::pair(Worth(B), A) < std::pair(Worth(A), B);
+  });
+  say(Best.size() == 1 ? "the edit that should gain most:"
+                       : "the edits that should gain most:");
+  for (const auto &[I, F] : enumerate(ArrayRef(Best).take_front(Shown)))
+    errs() << printable(formatv("  {0}. '{1}' {2}, at {3} ({4})", I + 1,
+                                F->Kernel, gainPhrase(F->Pays.Gain),
+                                Files.place(F->At), F->Check)
+                            .str())
+           << "\n     " << printable(F->Pays.Advice) << "\n";
 }
 
 static void printGaps(const Report &R, const Options &Given,
@@ -105,9 +135,7 @@ void printSummary(const Report &R, ArrayRef<Finding> Hidden,
                 "named; first '{1}'",
                 plural(Linted.Unbuilt.size(), "CUDA file"),
                 Files.path(Linted.Unbuilt.front())));
-  for (const auto &[Check, Count] : countByCheck(Hidden))
-    say(formatv("{0}: {1} hidden, {2}; see --pedantic", Check,
-                plural(Count, "pedantic finding"), pedanticCost(Check)));
+  printHidden(Hidden);
   for (const std::string &Remark : Remarks)
     say(Remark);
   if (Given.Statistics)
@@ -129,6 +157,7 @@ void printSummary(const Report &R, ArrayRef<Finding> Hidden,
                 Accesses, Accesses == 1 ? "access" : "accesses",
                 Calls ? "; " + plural(Calls, "call") + " with no body to follow"
                       : ""));
+  printBestEdits(R, Files);
   std::string Totals =
       formatv("{0} in {1} of {2}", plural(R.Findings.size(), "finding"),
               plural(Kernels, "kernel"), plural(R.Files.size(), "file"));

@@ -1,8 +1,8 @@
 // A kernel's by-value parameters that nvcc copies to local memory. It reads the
 // others where they are, in constant memory.
 
-#ifndef WARPLINT_CHECKS_PARAMETER_COPY_COPIES_H
-#define WARPLINT_CHECKS_PARAMETER_COPY_COPIES_H
+#ifndef WARPLINT_COST_PARAMETERCOPIES_H
+#define WARPLINT_COST_PARAMETERCOPIES_H
 
 #include "cost/LocalArrays.h"
 

@@ -1,4 +1,4 @@
-#include "checks/parameter-copy/Copies.h"
+#include "cost/ParameterCopies.h"
 #include "target/Nvcc.h"
 #include "clang/AST/Attr.h"
 

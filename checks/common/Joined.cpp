@@ -1,0 +1,79 @@
+#include "checks/common/Joined.h"
+#include "checks/common/Wording.h"
+
+namespace warplint {
+
+/// The sites list them all.
+constexpr size_t MaxNotedParts = 5;
+
+static void addEdits(MaybeFix &Into, const MaybeFix &More) {
+  if (!Into || !More) {
+    Into = Into ? Into : More;
+    return;
+  }
+  if (!llvm::StringRef(Into->Description).contains(More->Description))
+    Into->Description += ", and " + More->Description;
+  if (Into->Assumption.size() < More->Assumption.size())
+    Into->Assumption = More->Assumption;
+  llvm::append_range(Into->Edits, More->Edits);
+}
+
+static void dropRepeatedEdits(Warning::Fix &Repair) {
+  std::set<
+      std::tuple<clang::SourceLocation, clang::SourceLocation, std::string>>
+      Seen;
+  llvm::erase_if(Repair.Edits, [&](const clang::FixItHint &Edit) {
+    return !Seen.emplace(Edit.RemoveRange.getBegin(), Edit.RemoveRange.getEnd(),
+                         Edit.CodeToInsert)
+                .second;
+  });
+}
+
+static Warning join(std::vector<Warning> Parts) {
+  llvm::sort(Parts, [](const Warning &A, const Warning &B) {
+    return std::tuple(A.rank(), A.Location, A.cause()) <
+           std::tuple(B.rank(), B.Location, B.cause());
+  });
+  Warning All = Parts.front();
+  for (const auto &[I, Part] : llvm::enumerate(llvm::drop_begin(Parts))) {
+    llvm::append_range(All.Sites, Part.Sites);
+    All.Kernels.insert(Part.Kernels.begin(), Part.Kernels.end());
+    All.keepBetterPayoff(Part);
+    addEdits(All.Repair, Part.Repair);
+    if (I < MaxNotedParts)
+      All.note(Part.Location,
+               Part.Subject == All.Subject
+                   ? "this is another"
+                   : "the same edit serves '" + Part.Subject + "'");
+  }
+  if (All.Repair)
+    dropRepeatedEdits(*All.Repair);
+  All.Message +=
+      formatv("; one edit ends this and {0:N} more like it", Parts.size() - 1);
+  All.Parts = std::move(Parts);
+  return All;
+}
+
+std::vector<Warning> joinByEdit(std::vector<Warning> All) {
+  std::vector<std::vector<Warning>> Groups;
+  std::map<std::pair<clang::SourceLocation, decltype(Warning::Edit)>, size_t>
+      Places;
+  for (Warning &W : All) {
+    const size_t Place =
+        W.Edit ? Places
+                     .try_emplace({W.Function->getLocation(), W.Edit},
+                                  Groups.size())
+                     .first->second
+               : Groups.size();
+    Groups.resize(std::max(Groups.size(), Place + 1));
+    Groups[Place].push_back(std::move(W));
+  }
+  std::vector<Warning> Result;
+  Result.reserve(Groups.size());
+  for (std::vector<Warning> &Parts : Groups)
+    Result.push_back(Parts.size() == 1 ? std::move(Parts.front())
+                                       : join(std::move(Parts)));
+  return Result;
+}
+
+} // namespace warplint

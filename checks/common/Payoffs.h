@@ -1,0 +1,30 @@
+// What each of a kernel's edits gains, alone and among the others.
+
+#ifndef WARPLINT_CHECKS_COMMON_PAYOFFS_H
+#define WARPLINT_CHECKS_COMMON_PAYOFFS_H
+
+#include "checks/common/Warning.h"
+
+namespace warplint {
+
+/// One edit, and the ways to make it.
+struct Choice {
+  const Warning *First = nullptr;
+  /// Each has a Change. Several choices may have one way.
+  llvm::SmallVector<Warning::Way *, 2> Ways;
+  /// The user can be expected to make it, so other gains may depend on it.
+  bool Counts = true;
+
+  const Warning::Way *Chosen = nullptr;
+  Warning::Payoff Pays;
+  /// It counts, and pays.
+  bool Needed = false;
+};
+
+/// Fills in the last three members of each.
+void choose(llvm::MutableArrayRef<Choice> Choices, const KernelModel &Model,
+            const Gpu &On);
+
+} // namespace warplint
+
+#endif

@@ -1,0 +1,31 @@
+// Chooses each warning's way out, and estimates what it gains.
+
+#ifndef WARPLINT_CHECKS_COMMON_PRICING_H
+#define WARPLINT_CHECKS_COMMON_PRICING_H
+
+#include "checks/common/Warning.h"
+
+namespace warplint {
+
+class KernelCheck;
+
+class Pricing {
+public:
+  explicit Pricing(const Gpu &On) : On(On) {}
+
+  /// Prices what \p Checks have just found in \p Model, and has them set the
+  /// tiers.
+  void run(const KernelModel &Model, llvm::ArrayRef<KernelCheck *> Checks);
+
+private:
+  using Key = std::tuple<const KernelCheck *, Warning::Cause,
+                         std::map<std::string, int64_t>, bool>;
+
+  const Gpu &On;
+  /// In how many instantiations each cause was priced at each size.
+  std::map<Key, unsigned> Priced;
+};
+
+} // namespace warplint
+
+#endif

@@ -1,0 +1,39 @@
+// What else a thread's walk along its row could be.
+
+#ifndef WARPLINT_CHECKS_NON_INTERLEAVED_BUFFER_ROWS_H
+#define WARPLINT_CHECKS_NON_INTERLEAVED_BUFFER_ROWS_H
+
+#include "checks/common/Strides.h"
+#include "llvm/ADT/DenseSet.h"
+
+namespace warplint {
+
+class Rows {
+public:
+  explicit Rows(const KernelModel &Model);
+
+  /// Whether the kernel writes \p Buffer before it reads it.
+  bool isScratch(const Object &Buffer) const {
+    return Scratch.contains(&Buffer);
+  }
+
+  /// Whether the lanes of a warp could share the trips of \p L: they depend on
+  /// each other only through a sum, a least or a greatest value.
+  bool canShare(const Loop &L);
+
+private:
+  bool areIndependent(const Loop &L) const;
+
+  const KernelModel &Model;
+  llvm::DenseSet<const Object *> Scratch;
+  /// The block's threads work together, so their roles are not free.
+  bool Cooperates = false;
+  llvm::DenseMap<const Loop *, bool> Shareable;
+};
+
+/// Whether a thread uses its bytes one after another, and all of them.
+bool isConsecutive(const StridedAccess &S);
+
+} // namespace warplint
+
+#endif

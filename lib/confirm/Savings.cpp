@@ -1,0 +1,43 @@
+#include "confirm/Savings.h"
+#include "target/Gain.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace warplint {
+
+static std::string duration(uint64_t Nanoseconds) {
+  static constexpr std::array Units = {"us", "ms", "s"};
+  double Time = static_cast<double>(Nanoseconds) / 1000;
+  size_t Unit = 0;
+  for (; Time >= 1000 && Unit + 1 < Units.size(); ++Unit)
+    Time /= 1000;
+  return formatv(Time < 10 ? "{0:F1} {1}" : "{0:F0} {1}", Time, Units[Unit]);
+}
+
+void addSaving(Finding &F, const Profile &P) {
+  Measurement &M = *F.Measured;
+  uint64_t All = 0;
+  for (const auto &[Kernel, Took] : P.Times) {
+    All += Took.Nanoseconds;
+    if (is_contained(F.Kernels, Kernel)) {
+      M.Launches += Took.Launches;
+      M.KernelNs += Took.Nanoseconds;
+    }
+  }
+  if (!M.KernelNs)
+    return;
+  M.Text +=
+      formatv("; {0:N} {1} took {2}, {3:P0} of all kernels' time", M.Launches,
+              M.Launches == 1 ? "launch" : "launches", duration(M.KernelNs),
+              static_cast<double>(M.KernelNs) / All);
+  if (F.Pays.Gain <= 1 || M.Is == Verdict::Refuted || M.Is == Verdict::NotRun)
+    return;
+  // A gain that needs other fixes is one of the time that those leave.
+  const double Share = 1 - 1 / F.Pays.Gain;
+  M.SavedNs = static_cast<uint64_t>(M.KernelNs * Share * F.Pays.Remaining);
+  M.Text += formatv(", and {0} would save {1}", gainPhrase(F.Pays.Gain),
+                    duration(M.SavedNs));
+}
+
+} // namespace warplint

@@ -1,0 +1,52 @@
+#include "cost/Estimator.h"
+#include "target/Nvcc.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace warplint {
+
+const Gpu &gpuOf(const WrittenCode &Unit) {
+  const std::optional<unsigned> Architecture = Unit.numberIn("__CUDA_ARCH__");
+  return Architecture && !Unit.numberIn(NoArchitectureMacro)
+             ? gpuFor(*Architecture / 10)
+             : referenceGpu();
+}
+
+const Workload &Estimator::workload(const Configuration &Shaped) {
+  const auto [It, New] = Counted.try_emplace({Shaped.Block, Shaped.Axes[0]});
+  if (New)
+    It->second = countWork(Model, Shaped);
+  return It->second;
+}
+
+Time Estimator::time(llvm::ArrayRef<const Remedy *> Changes) {
+  Configuration Shaped = Config;
+  for (const Remedy *Change : Changes)
+    reshape(Shaped, *Change);
+  Workload Load = workload(Shaped);
+  for (const Remedy *Change : Changes)
+    apply(Load, *Change);
+  return estimateTime(Load, On);
+}
+
+std::vector<std::string> Estimator::assumptions() {
+  const Workload &Load = written();
+  std::vector<std::string> Result;
+  if (Load.GridAssumed)
+    Result.emplace_back(
+        "a grid that fills the GPU, with more data than L2 holds");
+  double Most = 0;
+  for (const Nest &N : Load.Nests)
+    Most = std::max(Most, N.TripsAssumed ? N.Trips : 0);
+  if (Most > 1)
+    Result.push_back(llvm::formatv(
+        "up to {0:F0} trips of a loop whose length is not known", Most));
+  if (llvm::any_of(Load.Streams, [](const Stream &R) {
+        return R.Gathers && R.Each.Sectors > 1;
+      }))
+    Result.emplace_back("scattered lanes where an address is not known");
+  if (Model.HasBrokenCode || !Model.ExternalCalls.empty())
+    Result.emplace_back("no time for code that was not seen");
+  return Result;
+}
+
+} // namespace warplint

@@ -1,0 +1,37 @@
+#include "cost/Footprint.h"
+#include "llvm/ADT/STLExtras.h"
+#include <cmath>
+
+namespace warplint {
+
+double footprint(llvm::SmallVector<Extent, 12> Extents, double Width,
+                 double Granule) {
+  llvm::sort(Extents, [](const Extent &A, const Extent &B) {
+    return std::tie(A.StrideAssumed, A.Stride, A.Count) <
+           std::tie(B.StrideAssumed, B.Stride, B.Count);
+  });
+  // Runs of Run bytes. The newest row of them has Count, Stride apart. What is
+  // certain of the run's length, and then of that count, is Certain.
+  double Run = Width, Certain = Width, Stride = 0, Count = 1, Rows = 1;
+  for (const Extent &E : Extents) {
+    if (E.Stride == 0 || E.Count <= 1)
+      continue;
+    const double Steps = E.Count - 1, CertainSteps = E.CountAssumed ? 1 : Steps;
+    if (Stride == 0 && !E.StrideAssumed && E.Stride < Certain + Granule) {
+      Run += E.Stride * Steps;
+      Certain += E.Stride * CertainSteps;
+    } else if (Stride > 0 && E.Stride >= Stride &&
+               E.Stride <= Stride * Certain &&
+               std::fmod(E.Stride, Stride) < Run) {
+      Count += E.Stride / Stride * Steps;
+      Certain += E.Stride / Stride * CertainSteps;
+    } else {
+      Rows *= std::exchange(Count, E.Count);
+      Stride = E.Stride;
+      Certain = CertainSteps + 1;
+    }
+  }
+  return Rows * Count * std::ceil(Run / Granule) * Granule;
+}
+
+} // namespace warplint

@@ -1,0 +1,222 @@
+#include "cost/Frequencies.h"
+#include "cost/Unrolling.h"
+#include "llvm/ADT/bit.h"
+#include <cmath>
+
+namespace warplint {
+
+/// The share of a branch that no sampled warp takes, such as a border's.
+constexpr double RareShare = 1.0 / 32;
+
+Frequencies::Frequencies(const KernelModel &Model, const Configuration &Config)
+    : Model(Model), Config(Config) {
+  chooseGrid();
+  Warp::Position Where;
+  for (const auto &[Index, Size] : llvm::zip(Where.BlockIndex, Grid))
+    Index = Size.Value > 2;
+  for (const Loop *L : Model.Loops) {
+    LoopTests.insert(L->Continues);
+    LoopTests.insert_range(conjuncts(L->Continues));
+    const Count Own = countTrips(*L);
+    Trips[L] = Own;
+    if (Own.Value > 2)
+      Where.Iterations[L] = 1;
+  }
+  const int64_t Last = (Config.threads() - 1) / WarpSize;
+  for (const int64_t Index : {int64_t{0}, (Last + 1) / 2, Last}) {
+    Where.FirstThread = Index * WarpSize;
+    Warps.emplace_back(Config, Where);
+  }
+}
+
+void Frequencies::chooseGrid() {
+  std::array<bool, 3> Open = {};
+  for (const Value *V : Model.Graph.values())
+    if (V->is(Op::BlockIdx))
+      Open[V->Imm] = !Config.From->Grid[V->Imm];
+  Open[0] |= !Config.From->Grid[0] && !Open[1] && !Open[2];
+  // A block of another shape than the launch's covers the same range.
+  for (unsigned Axis = 0; Axis < 3; ++Axis)
+    if (const std::optional<int64_t> Given = Config.From->Grid[Axis])
+      Grid[Axis].Value =
+          std::ceil(static_cast<double>(*Given) *
+                    Config.From->Block[Axis].value_or(Config.Block[Axis]) /
+                    Config.Block[Axis]);
+  const double Rest = AssumedElements / Config.threads() / blocks();
+  for (unsigned Axis = 0; Axis < 3; ++Axis)
+    if (Open[Axis])
+      Grid[Axis] = {std::ceil(std::pow(Rest, 1.0 / llvm::count(Open, true))),
+                    true};
+}
+
+namespace {
+/// What a loop's test says of how the loop advances.
+struct Advance {
+  bool AcrossGrid = false, Doubles = false;
+
+  Advance(const Value *Test, const Loop &L) {
+    walk(Test, [&](const Value *V) {
+      if (!V->is(Op::Phi) || V->InLoop != &L)
+        return V->Id > L.Counter->Id;
+      Doubles |= !V->step();
+      if (V->step())
+        walk(V->step(), [&](const Value *Part) {
+          AcrossGrid |= Part->is(Op::GridDim);
+          return true;
+        });
+      return false;
+    });
+  }
+};
+} // namespace
+
+std::optional<Frequencies::Count> Frequencies::tripsBy(const Value *Test,
+                                                       const Loop &L,
+                                                       Warp &First,
+                                                       Warp &Second) const {
+  const bool Negated = Test->is(Op::Not);
+  const Value *Compare = Negated ? Test->operand() : Test;
+  if (!Compare->is(Op::Less) && !Compare->is(Op::Equal))
+    return std::nullopt;
+  const Lanes &Left = First.evaluate(Compare->lhs()),
+              &Right = First.evaluate(Compare->rhs()),
+              &NextLeft = Second.evaluate(Compare->lhs()),
+              &NextRight = Second.evaluate(Compare->rhs());
+  if (!Left.Known || !Right.Known || !NextLeft.Known || !NextRight.Known)
+    return std::nullopt;
+  auto Gap = [](const Lanes &A, const Lanes &B, unsigned Lane) {
+    return static_cast<double>(
+        *applyOperator(Op::Sub, B.Values[Lane], A.Values[Lane]));
+  };
+  const double Step = Gap(Left, Right, 0) - Gap(NextLeft, NextRight, 0);
+  const Advance By(Test, L);
+  const bool Assumed =
+      Left.Assumed || Right.Assumed || NextLeft.Assumed || NextRight.Assumed;
+  if (Step == 0 || (By.Doubles && Assumed))
+    return std::nullopt;
+  if (Assumed && By.AcrossGrid)
+    return Count{std::ceil(AssumedElements / Config.threads() / blocks()),
+                 true};
+  if (Assumed)
+    return Count{
+        std::max(std::ceil(AssumedTrips / std::abs(Step)), AssumedTrips / 8),
+        true};
+
+  // A warp goes on for as long as one of its lanes does.
+  double Slack = 0;
+  for (unsigned Lane = 0; Lane < WarpSize; ++Lane)
+    Slack = std::max(Slack, Gap(Left, Right, Lane) * (Step > 0 ? 1 : -1));
+  Slack += Negated && Compare->is(Op::Less);
+  return Count{L.TestsLast + std::ceil(By.Doubles ? std::log2(Slack + 1)
+                                                  : Slack / std::abs(Step))};
+}
+
+/// The most trips that keep within the arrays that \p L steps through.
+double Frequencies::longestWalk(const Loop &L, Warp &First,
+                                Warp &Second) const {
+  double Most = HUGE_VAL;
+  for (const Access &A : within(Model.Accesses, L)) {
+    if (!A.Target || !A.Address->Base->Bytes)
+      continue;
+    const Lanes &From = First.evaluate(A.Address),
+                &To = Second.evaluate(A.Address);
+    const double Step = std::abs(static_cast<double>(
+        *applyOperator(Op::Sub, To.Values[0], From.Values[0])));
+    bool Wraps = false;
+    walk(A.Address, [&](const Value *V) {
+      Wraps |= V->is(Op::Rem) || V->is(Op::And);
+      return V->Id > L.Counter->Id;
+    });
+    if (From.Known && To.Known && !To.Assumed && Step > 0 && !Wraps)
+      Most = std::min(Most, std::ceil(A.Address->Base->Bytes / Step));
+  }
+  return Most;
+}
+
+Frequencies::Count Frequencies::countTrips(const Loop &L) {
+  if (L.ExactTrips)
+    return {static_cast<double>(unrolledTrips(L))};
+
+  // Halfway through the grid and the outer loops, a triangle has its mean.
+  Warp::Position Where;
+  for (const auto &[Index, Size] : llvm::zip(Where.BlockIndex, Grid))
+    Index = Size.Assumed ? 0 : static_cast<int64_t>((Size.Value - 1) / 2);
+  std::optional<Count> Least;
+  double Longest = L.MaxTrips ? static_cast<double>(*L.MaxTrips) : HUGE_VAL;
+  for (const bool Halfway : {true, false}) {
+    for (const Loop *Outer = L.At.InLoop; Outer; Outer = Outer->At.InLoop)
+      Where.Iterations[Outer] =
+          Halfway ? static_cast<int64_t>((trips(*Outer).Value - 1) / 2) : 0;
+    Where.Iterations[&L] = 0;
+    Warp First(Config, Where);
+    Where.Iterations[&L] = 1;
+    Warp Second(Config, Where);
+    for (const Value *Test : conjuncts(L.Continues))
+      if (const std::optional<Count> Own = tripsBy(Test, L, First, Second);
+          Own && (!Least || std::pair(Own->Assumed, Own->Value) <
+                                std::pair(Least->Assumed, Least->Value)))
+        Least = Own;
+    if (!Least || Least->Assumed)
+      Longest = std::min(Longest, longestWalk(L, First, Second));
+    if (Least || !L.At.InLoop)
+      break;
+  }
+  const Count Found = Least.value_or(Count{AssumedSearchTrips, true});
+  // Other warps may enter a loop that the sampled one does not.
+  return {std::max(std::min(Found.Value, Longest), 1.0), Found.Assumed};
+}
+
+LaneMask Frequencies::lanes(const Value *Guard) {
+  for (Warp &W : Warps)
+    if (const LaneMask Active = W.active(Guard))
+      return Active;
+  return typical().active(nullptr);
+}
+
+static bool isFixedByLaunch(const Value *Test) {
+  bool Fixed = true;
+  walk(Test, [&](const Value *V) {
+    Fixed &= !V->InLoop && !V->is(Op::ThreadIdx) && !V->is(Op::LaneId) &&
+             !V->is(Op::BlockIdx);
+    return Fixed;
+  });
+  return Fixed;
+}
+
+/// That a warp gets past the conditions of \p Guard that depend on data.
+double Frequencies::chance(const Value *Guard) {
+  llvm::SmallVector<const Value *> Chain;
+  for (; Guard && !Chances.contains(Guard); Guard = Guard->outerGuard())
+    Chain.push_back(Guard);
+  double Chance = Guard ? Chances.lookup(Guard) : 1;
+  for (const Value *Link : llvm::reverse(Chain)) {
+    const Value *Test = Link->condition();
+    if (!LoopTests.contains(Test)) {
+      const Lanes &Holds = typical().evaluate(Test);
+      const bool ByLane = Model.variation(Test) >= Variation::Thread;
+      // One lane is enough. A test of bounds goes as the stand-ins say.
+      if (!Holds.Known)
+        Chance *= ByLane ? 0.75 : 0.5;
+      else if (Holds.Assumed && Holds.uniform() && !Holds.Values[0])
+        Chance *= ByLane ? RareShare : 0.5;
+      else if (!Holds.Assumed && !Holds.Values[0] && isFixedByLaunch(Test))
+        Chance = 0;
+    }
+    Chances[Link] = Chance;
+  }
+  return Chance;
+}
+
+double Frequencies::share(const Value *Guard) {
+  const double One = 1.0 / llvm::divideCeil(Config.threads(), WarpSize);
+  const auto Taking =
+      llvm::count_if(Warps, [&](Warp &W) { return W.active(Guard) != 0; });
+  const bool Full = lanes(Guard) == ~LaneMask{0};
+  return chance(Guard) * (Taking == 3   ? 1
+                          : Taking == 2 ? 0.75
+                          : Taking == 0 ? RareShare
+                          : Full        ? std::max(One, 0.25)
+                                        : One);
+}
+
+} // namespace warplint

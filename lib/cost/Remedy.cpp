@@ -1,0 +1,312 @@
+#include "cost/Remedy.h"
+#include "ast/Precision.h"
+#include "cost/Streams.h"
+
+namespace warplint {
+
+using By = Extent::By;
+using Kind = Remedy::Kind;
+
+/// The columns of a tile that stages rows, and the instructions that place one
+/// element in it.
+constexpr double TileColumns = 16, TileIssue = 4;
+/// The instructions that compare an index with one element, and select it.
+constexpr double SelectIssue = 2;
+
+void Remedy::absorb(const Remedy &Other) {
+  llvm::append_range(Accesses, Other.Accesses);
+  llvm::append_range(Loops, Other.Loops);
+  llvm::append_range(Arrays, Other.Arrays);
+  llvm::append_range(Expressions, Other.Expressions);
+}
+
+llvm::StringRef nameOf(Kind Is) {
+  static constexpr std::array Names = {
+      "interleave", "pack",          "vector", "warp-per-row", "tile",
+      "exchange",   "wide-block",    "hoist",  "register",     "banks",
+      "global",     "unroll",        "inline", "selects",      "shared",
+      "static",     "grid-constant", "float"};
+  return Names[static_cast<size_t>(Is)];
+}
+
+void reshape(Configuration &Config, const Remedy &Change) {
+  auto &Block = Config.Block;
+  if (Change.Is == Kind::Exchange && Change.Number && !Config.Axes[0]) {
+    std::swap(Block[0], Block[Change.Number]);
+    std::swap(Config.Axes[0], Config.Axes[Change.Number]);
+  } else if (Change.Is == Kind::WideBlock && Block[0] < WarpSize) {
+    int64_t &Long = Block[Block[1] > 1 ? 1 : 2];
+    Long = std::max<int64_t>(Long * Block[0] / WarpSize, 1);
+    Block[0] = WarpSize;
+  }
+}
+
+namespace {
+
+class Surgeon {
+public:
+  Surgeon(Workload &Load, const Remedy &Change) : Load(Load), Change(Change) {}
+
+  void run() {
+    if (Change.Is == Kind::Float)
+      return narrow();
+    if (Change.Is == Kind::WarpPerRow)
+      return shareRows();
+    if (!Change.Arrays.empty())
+      return emptyFrame();
+    const llvm::DenseSet<const Access *> Named(llvm::from_range,
+                                               Change.Accesses);
+    for (Stream &R : Load.Streams)
+      if (llvm::any_of(R.Members,
+                       [&](const Access *A) { return Named.contains(A); }))
+        change(R);
+    llvm::append_range(Load.Streams, Added);
+  }
+
+private:
+  void change(Stream &R) {
+    switch (Change.Is) {
+    case Kind::Exchange:
+      return Change.Number ? void() : pack(R);
+    case Kind::Interleave:
+    case Kind::Pack:
+      return pack(R);
+    case Kind::Vector:
+      return widen(R);
+    case Kind::Tile:
+      return R.Each.Sectors > 1 ? stage(R) : share(R);
+    case Kind::Hoist:
+    case Kind::Register:
+      return hoist(R);
+    case Kind::Banks:
+      R.Each.Wavefronts = std::min(
+          R.Each.Wavefronts, std::ceil(R.Width / BankBytes) * Change.Number);
+      return;
+    case Kind::Global:
+      return lookUp(R);
+    default:
+      return;
+    }
+  }
+
+  static void pack(Stream &R) {
+    const double Lines = std::ceil(R.Each.Ideal * SectorBytes / CacheLineBytes);
+    R.Each = {Lines, Lines, R.Each.Ideal, R.Each.Ideal};
+    R.Packed = true;
+  }
+
+  void widen(Stream &R) const {
+    const double Width = static_cast<double>(Change.Number);
+    if (R.Gathers || R.Packed || R.Width >= Width)
+      return;
+    R.Count *= R.Width / Width;
+    R.Width = Width;
+    R.Each = evenSpread(
+        static_cast<int64_t>(R.Extents.front().Stride), Change.Number,
+        static_cast<unsigned>(std::max(R.Extents.front().Count, R.Each.Lines)));
+  }
+
+  Stream &addShared(const Stream &Like, AccessKind Is) {
+    Stream &R = Added.emplace_back();
+    R.To = Space::Shared;
+    R.Kind = Is;
+    R.In = Like.In;
+    R.Count = Like.Count;
+    R.Width = Like.Width;
+    R.Each.Wavefronts = std::ceil(R.Width / BankBytes);
+    return R;
+  }
+
+  /// The block copies its rows, or its square, side by side.
+  void stage(Stream &R) {
+    addShared(R, AccessKind::Store);
+    addShared(R, AccessKind::Load);
+    Nest &Home = Load.Nests[R.In];
+    const double Columns = std::min(
+        TileColumns, Change.Loops.empty() ? R.Count : Home.Trips * R.Count);
+    Load.SharedBytes += Load.Threads * R.Width * std::max(Columns, 1.0);
+    Home.Work.Issued += R.Count * TileIssue;
+    Home.Barriers += R.Count / std::max(Columns, 1.0);
+    if (!Change.Loops.empty())
+      Home.Overlap = std::max(Home.Overlap, Columns);
+    R.Stalls = false;
+    pack(R);
+  }
+
+  /// The block loads a table once, and each warp reads it 16 bytes at a time.
+  void share(Stream &R) {
+    Stream &Read = addShared(R, AccessKind::Load);
+    Read.Rounds = R.Rounds;
+    if (R.In) {
+      Read.Count *= R.Width / MaxAccessBytes;
+      Read.Each.Wavefronts = 2;
+    }
+    Load.Nests[R.In].Barriers += R.In ? 2 / Load.Threads : 1;
+    R.Count /= R.In ? Load.Threads : Load.warps();
+  }
+
+  void leave(Stream &R, unsigned From) const {
+    while (Load.encloses(From, R.In)) {
+      R.In = Load.Nests[R.In].Parent;
+      if (!R.Steps.empty())
+        R.Steps.erase(R.Steps.begin());
+    }
+    R.Stalls = false;
+  }
+
+  void hoist(Stream &R) {
+    const unsigned From = R.In;
+    if (llvm::none_of(Change.Loops, [&](const Loop *L) {
+          return Load.encloses(Load.nestOf(L), From);
+        }))
+      return;
+    leave(R, From);
+    // With nothing left that may alias it, a variable stays in a register too.
+    auto Stays = [&](const Stream &Other) {
+      return Other.In == From && Other.To == Space::Global &&
+             !Other.Steps.empty() && Other.Steps.front().Stride == 0 &&
+             Other.Kind != AccessKind::Atomic;
+    };
+    const bool Alone = llvm::all_of(Load.Streams, [&](const Stream &Other) {
+      return Other.In != From || Other.To != Space::Global || Stays(Other);
+    });
+    for (Stream &Other : Load.Streams)
+      if (Stays(Other) && (Alone || Other.Target == R.Target))
+        leave(Other, From);
+  }
+
+  /// L1 holds the table, as it does a shared array.
+  static void lookUp(Stream &R) {
+    R.Each.Wavefronts = std::min(
+        R.Each.Wavefronts,
+        tableSpread(static_cast<double>(R.Target->Whole.Bytes)).Wavefronts);
+    R.To = Space::Shared;
+  }
+
+  void narrow() {
+    llvm::DenseSet<const clang::Stmt *> Nodes;
+    for (const clang::Stmt *Root : Change.Expressions)
+      forEachDoubleNode(*clang::cast<clang::Expr>(Root),
+                        [&](const clang::Stmt &S) { Nodes.insert(&S); });
+    llvm::erase_if(Load.Wide, [&](const WideOperation &W) {
+      const bool Narrowed = Nodes.contains(W.Written);
+      if (!Narrowed || W.Does == Arithmetic::Conversion)
+        return Narrowed;
+      const double Factors = smallExponent(*W.Written);
+      Load.Nests[W.In].Work.add(
+          Factors ? Mix{Factors - 1} : mixOf(W.Does, false), W.Count);
+      return true;
+    });
+  }
+
+  /// Returns whether the stream is gone.
+  bool rehouse(Stream &R) {
+    const bool Loads = R.Kind == AccessKind::Load;
+    const bool Differs = R.Each.Lines > std::ceil(R.Width / BankBytes);
+    switch (Change.Is) {
+    case Kind::Shared:
+      R.To = Space::Shared;
+      R.Each.Wavefronts = std::ceil(R.Width / BankBytes);
+      return false;
+    case Kind::Static:
+      R.Each.Wavefronts = Differs ? WarpSize : 1;
+      lookUp(R);
+      return !Loads;
+    case Kind::GridConstant:
+      R.To = Space::Constant;
+      R.Each.Wavefronts = R.Each.Lines;
+      return !Loads;
+    case Kind::Selects:
+      if (R.Indexed)
+        Load.Nests[R.In].Work.Issued += R.Count * SelectIssue *
+                                        R.Members[0]->Address->Base->Bytes /
+                                        RegisterBytes;
+      return true;
+    default:
+      return true;
+    }
+  }
+
+  void emptyFrame() {
+    llvm::DenseSet<const Object *> Moved(llvm::from_range, Change.Arrays);
+    for (Stream &R : Load.Streams)
+      if (R.To == Space::Local && Moved.contains(R.Target) && rehouse(R))
+        R.Count = 0;
+    // Each call of a helper has its own array, and they take turns.
+    llvm::DenseMap<const clang::VarDecl *, int64_t> Sizes;
+    llvm::erase_if(Load.Frame, [&](const Object *Array) {
+      if (Moved.contains(Array))
+        Sizes[Array->Variable] = Array->Whole.Bytes;
+      return Moved.contains(Array);
+    });
+    for (const int64_t Bytes : llvm::make_second_range(Sizes))
+      if (Change.Is == Kind::Shared)
+        Load.SharedBytes += Bytes * Load.Threads;
+      else if (Change.Is < Kind::Shared)
+        Load.Registers += static_cast<double>(Bytes) / RegisterBytes;
+  }
+
+  /// What one thread did, a warp now does. The lanes take consecutive trips.
+  void shareRows() {
+    if (std::exchange(Load.WarpPerRow, true))
+      return;
+    llvm::SmallDenseSet<unsigned> Shared;
+    for (const Loop *L : Change.Loops)
+      Shared.insert(Load.nestOf(L));
+    for (const Loop *L : Change.Loops)
+      for (const Loop *Outer = L->At.InLoop; Outer; Outer = Outer->At.InLoop)
+        Shared.erase(Load.nestOf(Outer));
+    for (Stream &R : Load.Streams)
+      if (R.To == Space::Global && !R.Gathers)
+        turn(R, Shared);
+    for (const unsigned N : Shared) {
+      Nest &Row = Load.Nests[N];
+      Row.Trips = std::ceil(Row.Trips / WarpSize);
+      // They add their sums in five steps.
+      const double Steps = llvm::Log2_32(WarpSize);
+      Load.Nests[Row.Parent].Shuffles += Steps;
+      Load.Nests[Row.Parent].Work.Issued += 2 * Steps;
+    }
+    Load.Blocks *= WarpSize;
+  }
+
+  void turn(Stream &R, const llvm::SmallDenseSet<unsigned> &Shared) const {
+    // A block now has as many rows as it has warps.
+    Extent Rows = R.Extents.front();
+    for (Extent &E : R.Extents)
+      E.Along = E.Along == By::Fields ? By::Fields : By::Blocks;
+    const double InBlock = std::min(Load.warps(), Rows.Count);
+    R.Extents.front().Stride *= InBlock;
+    R.Extents.front().Count /= InBlock;
+    Rows.Along = By::Warps;
+    Rows.Count = InBlock;
+
+    Extent Lanes{By::Lanes};
+    unsigned N = R.In;
+    for (Extent &Step : R.Steps) {
+      if (Shared.contains(N) && Lanes.Count == 1) {
+        Lanes = {By::Lanes, Step.Stride, std::min<double>(Step.Count, WarpSize),
+                 Step.StrideAssumed};
+        Step.Stride *= WarpSize;
+        Step.Count = std::ceil(Step.Count / WarpSize);
+      }
+      N = Load.Nests[N].Parent;
+    }
+    R.Each = evenSpread(static_cast<int64_t>(Lanes.Stride),
+                        static_cast<int64_t>(R.Width),
+                        static_cast<unsigned>(Lanes.Count));
+    R.Extents.insert(R.Extents.begin(), {Lanes, Rows});
+  }
+
+  Workload &Load;
+  const Remedy &Change;
+  std::vector<Stream> Added;
+};
+
+} // namespace
+
+void apply(Workload &Load, const Remedy &Change) {
+  Surgeon(Load, Change).run();
+}
+
+} // namespace warplint

@@ -1,0 +1,301 @@
+#include "cost/Streams.h"
+#include "model/Divisions.h"
+#include "llvm/ADT/bit.h"
+
+namespace warplint {
+
+using By = Extent::By;
+
+/// What a warp is taken to touch where the addresses come from data.
+constexpr double GatheredLines = 12, GatheredSectors = 16;
+/// L1 looks up this many lines in a pass. From the sweep slice-read.
+constexpr double LinesPerWavefront = 4;
+
+/// Of \p Choices, how many \p Draws at random hit.
+static double distinctAmong(double Choices, double Draws) {
+  return Choices <= 1 ? 1 : Choices * (1 - std::pow(1 - 1 / Choices, Draws));
+}
+
+static double distinct(const WarpRequest &Asked, int64_t Granule) {
+  llvm::SmallVector<int64_t, WarpSize> Pieces;
+  for (const int64_t At : Asked.Offsets)
+    if (At >= 0)
+      Pieces.push_back(At / Granule);
+  llvm::sort(Pieces);
+  return static_cast<double>(llvm::unique(Pieces) - Pieces.begin());
+}
+
+static double wavefronts(const WarpRequest &Asked) {
+  // A pass gives each lane 8 bytes of one address.
+  return distinct(Asked, 1) == 1 ? std::ceil(Asked.Width / 8.0)
+                                 : countWavefronts(Asked).Actual;
+}
+
+static Spread spreadOf(const Lanes &At, LaneMask Active, int64_t Width) {
+  const WarpCost Cost = countSectors(At, Active, Width);
+  const WarpRequest Asked(At, Active, Width);
+  const double Lines = distinct(Asked, CacheLineBytes);
+  return {std::max(wavefronts(Asked), Lines / LinesPerWavefront), Lines,
+          static_cast<double>(Cost.Sectors), static_cast<double>(Cost.Ideal)};
+}
+
+Spread evenSpread(int64_t Stride, int64_t Width, unsigned Count) {
+  Lanes At;
+  for (unsigned Lane = 0; Lane < WarpSize; ++Lane)
+    At.Values[Lane] = *applyOperator(Op::Mul, Stride, Lane);
+  return spreadOf(At, llvm::maskTrailingOnes<LaneMask>(Count), Width);
+}
+
+Spread tableSpread(double Bytes) {
+  // The deepest of 32 random queues at 32 banks is about this.
+  constexpr double RandomWays = 3.5;
+  const double Lines = distinctAmong(Bytes / CacheLineBytes, WarpSize);
+  return {std::max(std::min(Lines, RandomWays), Lines / LinesPerWavefront),
+          Lines, distinctAmong(Bytes / SectorBytes, WarpSize)};
+}
+
+Warp &StreamList::moved(const void *Key,
+                        llvm::function_ref<void(Warp::Position &)> Move) {
+  if (const auto It = Moved.find(Key); It != Moved.end())
+    return It->second;
+  Warp::Position There = Often.typical().position();
+  Move(There);
+  return Moved.try_emplace(Key, Config, std::move(There)).first->second;
+}
+
+static Extent extentOf(By Along, int64_t From, int64_t To, const Access &A,
+                       bool Assumed, Frequencies::Count Times) {
+  const double Stride =
+      std::abs(static_cast<double>(*applyOperator(Op::Sub, To, From)));
+  return {Along, Stride, Times.Value,
+          Assumed && Stride >= static_cast<double>(Warp::Large * A.Width),
+          Times.Assumed};
+}
+
+Extent StreamList::extentTo(Warp &There, const Access &A, By Along,
+                            Frequencies::Count Times) {
+  const Lanes &From = Often.typical().evaluate(A.Address),
+              &To = There.evaluate(A.Address);
+  if (!To.Known)
+    return {Along, Warp::Large, Times.Value, true};
+  return extentOf(Along, From.Values[0], To.Values[0], A, To.Assumed, Times);
+}
+
+void StreamList::addThreadExtents(const Access &A, Stream &R) {
+  const Lanes &At = Often.typical().evaluate(A.Address);
+  const LaneMask Active = Often.lanes(A.At.Guard);
+  const auto &V = At.Values;
+  // The lanes form rows, each of which ends where the gap changes.
+  unsigned Row = 1;
+  while (Row < WarpSize && applyOperator(Op::Sub, V[Row], V[Row - 1]) ==
+                               applyOperator(Op::Sub, V[1], V[0]))
+    ++Row;
+  const double Count = llvm::popcount(Active);
+  R.Extents.push_back(extentOf(By::Lanes, V[0], V[1], A, At.Assumed,
+                               {std::min<double>(Row, Count)}));
+  if (Row < Count)
+    R.Extents.push_back(extentOf(By::Lanes, V[0], V[Row], A, At.Assumed,
+                                 {std::floor(Count / Row)}));
+
+  static const std::array<char, 3> Keys = {};
+  int64_t Left = WarpSize;
+  for (const unsigned Axis : Config.Axes) {
+    const int64_t Covered = std::clamp<int64_t>(Left, 1, Config.Block[Axis]);
+    Left /= Covered;
+    if (Covered < Config.Block[Axis])
+      R.Extents.push_back(extentTo(
+          moved(&Keys[Axis],
+                [&](auto &Where) { Where.ThreadShift[Axis] = Covered; }),
+          A, By::Warps,
+          {std::ceil(static_cast<double>(Config.Block[Axis]) / Covered)}));
+  }
+}
+
+static bool hasQuotient(const Value *Address) {
+  bool Found = false;
+  walk(Address, [&](const Value *V) {
+    Found |= dividendOf(V) != nullptr;
+    return !Found && !V->is(Op::Load) && !dividendOfRemainder(V);
+  });
+  return Found;
+}
+
+void StreamList::addBlockExtents(const Access &A, Stream &R) {
+  static const std::array<char, 4> Keys = {};
+  for (unsigned Axis = 0; Axis < 3; ++Axis) {
+    const Frequencies::Count Blocks = Often.grid()[Axis];
+    if (Blocks.Value <= 1)
+      continue;
+    Extent &E = R.Extents.emplace_back(extentTo(
+        moved(&Keys[Axis], [&](auto &Where) { ++Where.BlockIndex[Axis]; }), A,
+        By::Blocks, Blocks));
+    // A block far away shows a flat index that is split with `/` and `%`.
+    constexpr double Far = 1021, BlocksInRow = 8;
+    const double Steps = std::min(Far, Blocks.Value - 2);
+    if (Axis || Steps < BlocksInRow)
+      continue;
+    const double Mean = extentTo(moved(&Keys.back(),
+                                       [&](auto &Where) {
+                                         Where.BlockIndex[0] +=
+                                             static_cast<int64_t>(Steps);
+                                       }),
+                                 A, By::Blocks, Blocks)
+                            .Stride /
+                        Steps;
+    if (E.Stride == 0)
+      E.Stride = std::ceil(Mean);
+    else if (Mean * 2 < E.Stride && hasQuotient(A.Address))
+      R.Dense = true;
+    else if (Mean * 2 < E.Stride)
+      E.Count = BlocksInRow;
+  }
+}
+
+Stream &StreamList::addGlobal(const Access &A, Stream R) {
+  const Lanes &At = Often.typical().evaluate(A.Address);
+  const LaneMask Active = Often.lanes(A.At.Guard);
+  R.Gathers = !At.Known;
+  if (At.Known) {
+    addThreadExtents(A, R);
+    addBlockExtents(A, R);
+    for (unsigned N = R.In; N; N = Into.Nests[N].Parent) {
+      const Loop *L = Into.Nests[N].Source;
+      R.Steps.push_back(
+          extentTo(moved(L, [&](auto &Where) { Where.Iterations[L] ^= 1; }), A,
+                   By::Loop, Often.trips(*L)));
+    }
+  }
+  llvm::SmallVector<double, 12> Strides;
+  for (const Extent &E : llvm::concat<const Extent>(R.Extents, R.Steps))
+    llvm::append_values(Strides, E.Stride, E.Count);
+  // The fields of one record that is looked up lie together.
+  const auto [Core, Offset] = splitOffset(A.Address);
+  if (R.Gathers)
+    Strides.push_back(Core ? Core->Id : 0);
+
+  const auto [It, New] = Families.try_emplace(
+      {A.Target, A.Kind, R.In, R.Bytes, std::move(Strides)},
+      Into.Streams.size(), std::set<int64_t>());
+  const int64_t First = R.Gathers ? Offset : At.Values[0];
+  std::set<int64_t> &Offsets = It->second.second;
+  const int64_t Piece = std::min(A.RecordAlignment, MaxAccessBytes);
+  const auto Near = Offsets.lower_bound(First & -Piece);
+  // nvcc joins the accesses to the fields of one aligned vector.
+  const bool Joins = Piece > A.Width && Near != Offsets.end() &&
+                     (*Near & -Piece) == (First & -Piece);
+  Offsets.insert(First);
+  if (!New) {
+    Stream &Known = Into.Streams[It->second.first];
+    Known.Members.push_back(&A);
+    Known.Count += Joins ? 0 : R.Count;
+    Known.Share = std::max(Known.Share, R.Share);
+    return Known;
+  }
+  const double Filled = llvm::popcount(Active) / double{WarpSize};
+  if (At.Known)
+    R.Each = spreadOf(At, Active, A.Width);
+  else if (Model.variation(A.Address) <= Variation::Warp)
+    R.Each = {1, 1, 1, 1};
+  else if (A.Target && A.Target->Whole.Bytes)
+    R.Each = tableSpread(static_cast<double>(A.Target->Whole.Bytes));
+  else
+    R.Each = {std::ceil(GatheredLines * Filled / LinesPerWavefront),
+              std::ceil(GatheredLines * Filled),
+              std::ceil(GatheredSectors * Filled), std::ceil(R.Width * Filled)};
+  return Into.Streams.emplace_back(std::move(R));
+}
+
+void StreamList::spreadShared(const Access &A, Stream &R) {
+  Warp &In = Often.typical();
+  if (!In.evaluate(A.Address).Known || !llvm::isPowerOf2_64(A.Width)) {
+    R.Each.Wavefronts = Model.variation(A.Address) <= Variation::Warp ? 1 : 2;
+    return;
+  }
+  const int64_t Width = (Joined ? *Joined : Joined.emplace(Model)).widthOf(A);
+  auto Asked = [&](Warp &W) {
+    return widened({W.evaluate(A.Address), Often.lanes(A.At.Guard), A.Width},
+                   Width);
+  };
+  const WarpRequest Wide = Asked(In);
+  R.Count *= R.Width / Wide.Width;
+  R.Width = static_cast<double>(Wide.Width);
+  R.Each.Wavefronts = wavefronts(Wide);
+  // A stand-in for a stride is aligned, and the real one need not be.
+  static const char Key = 0;
+  if (In.evaluate(A.Address).Assumed)
+    R.Each.Wavefronts = std::min(
+        R.Each.Wavefronts,
+        wavefronts(Asked(moved(&Key, [](auto &Where) { Where.Skew = 33; }))));
+  if (A.Kind == AccessKind::Atomic)
+    R.Each.Wavefronts *= 2;
+}
+
+// The hardware interleaves the lanes' arrays: a line holds one word of each.
+void StreamList::spreadLocal(const Access &A, Stream &R) {
+  constexpr double Groups = CacheLineBytes / SectorBytes;
+  const double Words = std::ceil(R.Width / BankBytes);
+  const Lanes &At = Often.typical().evaluate(A.Address);
+  R.Indexed = Model.variation(A.Address) != Variation::Constant;
+  double Choices = 1;
+  if (At.Known)
+    Choices = distinct({At, Often.lanes(A.At.Guard), A.Width}, BankBytes);
+  else if (Model.variation(A.Address) > Variation::Warp)
+    Choices = A.Address->Base->Bytes / (Words * BankBytes);
+  const double Lines = Words * distinctAmong(Choices, WarpSize);
+  R.Each = {std::max(Words, Lines / LinesPerWavefront), Lines,
+            Words * Groups * distinctAmong(Choices, WarpSize / Groups),
+            Words * Groups};
+}
+
+void StreamList::spreadConstant(const Access &A, Stream &R) {
+  const Lanes &At = Often.typical().evaluate(A.Address);
+  if (At.Known)
+    R.Each.Wavefronts = distinct({At, Often.lanes(A.At.Guard), A.Width}, 1);
+  else if (Model.variation(A.Address) == Variation::Thread)
+    R.Each.Wavefronts =
+        distinctAmong(A.Target->Whole.Bytes / R.Width, WarpSize);
+}
+
+Stream &StreamList::add(const Access &A, unsigned In, double Count) {
+  Stream R;
+  R.Members = {&A};
+  R.Target = A.Target;
+  R.To = A.Target ? A.Target->In : Space::Global;
+  R.Kind = A.Kind;
+  R.In = In;
+  R.Width = static_cast<double>(A.Width);
+  R.Bytes = static_cast<double>(A.Bytes);
+  R.Share = Often.share(A.At.Guard);
+  R.Count = Count * R.Bytes / R.Width;
+  if (R.To == Space::Global)
+    return addGlobal(A, std::move(R));
+  if (R.To == Space::Shared)
+    spreadShared(A, R);
+  else if (R.To == Space::Local)
+    spreadLocal(A, R);
+  else
+    spreadConstant(A, R);
+  return Into.Streams.emplace_back(std::move(R));
+}
+
+// Offsets form clusters: the fields of a record, and then rows or planes.
+void StreamList::finish() {
+  for (const auto &[Index, Offsets] : llvm::make_second_range(Families)) {
+    Stream &R = Into.Streams[Index];
+    const Access &A = *R.Members.front();
+    const bool Assumed = Often.typical().evaluate(A.Address).Assumed;
+    Extent Near, Far;
+    for (const auto &[From, To] :
+         llvm::zip(Offsets, llvm::drop_begin(Offsets))) {
+      const Extent Gap = extentOf(By::Fields, From, To, A, Assumed, {});
+      Extent &Kind = Gap.Stride <= SectorBytes ? Near : Far;
+      if (++Kind.Count == 2 || Gap.Stride < Kind.Stride)
+        std::tie(Kind.Stride, Kind.StrideAssumed) =
+            std::tie(Gap.Stride, Gap.StrideAssumed);
+    }
+    Near.Count = Offsets.size() / Far.Count;
+    llvm::append_values(R.Extents, Near, Far);
+  }
+}
+
+} // namespace warplint

@@ -1,0 +1,56 @@
+// What each access asks of the memory that it goes to.
+
+#ifndef WARPLINT_COST_STREAMS_H
+#define WARPLINT_COST_STREAMS_H
+
+#include "cost/Joining.h"
+#include "cost/Workload.h"
+
+namespace warplint {
+
+/// For \p Count lanes that lie \p Stride bytes apart in global memory.
+Spread evenSpread(int64_t Stride, int64_t Width, unsigned Count = WarpSize);
+
+/// For a table of \p Bytes in global memory that each lane indexes by its data.
+Spread tableSpread(double Bytes);
+
+/// Sorts a kernel's accesses into streams.
+class StreamList {
+public:
+  StreamList(const KernelModel &Model, const Configuration &Config,
+             Frequencies &Often, Workload &Into)
+      : Model(Model), Config(Config), Often(Often), Into(Into) {}
+
+  /// \p A is made \p Count times in each trip of the nest \p In.
+  Stream &add(const Access &A, unsigned In, double Count);
+  /// Call it after the last `add`.
+  void finish();
+
+private:
+  Stream &addGlobal(const Access &A, Stream R);
+  void spreadShared(const Access &A, Stream &R);
+  void spreadLocal(const Access &A, Stream &R);
+  void spreadConstant(const Access &A, Stream &R);
+  void addThreadExtents(const Access &A, Stream &R);
+  void addBlockExtents(const Access &A, Stream &R);
+  /// The typical warp after \p Move, which \p Key names.
+  Warp &moved(const void *Key, llvm::function_ref<void(Warp::Position &)> Move);
+  Extent extentTo(Warp &There, const Access &A, Extent::By Along,
+                  Frequencies::Count Times);
+
+  using Family = std::tuple<const Object *, AccessKind, unsigned, double,
+                            llvm::SmallVector<double, 12>>;
+
+  const KernelModel &Model;
+  const Configuration &Config;
+  Frequencies &Often;
+  Workload &Into;
+  std::optional<Joining> Joined;
+  std::map<const void *, Warp> Moved;
+  /// The stream of each, and the addresses of its first lanes.
+  std::map<Family, std::pair<size_t, std::set<int64_t>>> Families;
+};
+
+} // namespace warplint
+
+#endif

@@ -1,0 +1,150 @@
+#include "cost/Time.h"
+#include "cost/Traffic.h"
+#include "target/Fitted.h"
+
+namespace warplint {
+
+llvm::StringRef nameOf(Time::Bound B) {
+  static constexpr std::array<llvm::StringLiteral, Time::Bounds> Names = {
+      "instruction issue",
+      "FP64 arithmetic",
+      "conversions and special functions",
+      "L1 and shared memory",
+      "constant memory",
+      "L2 bandwidth",
+      "DRAM bandwidth",
+      "atomics on one address",
+      "latency",
+      "the launch"};
+  return Names[B];
+}
+
+static double smoothMax(llvm::ArrayRef<double> Times, double Sharpness) {
+  const double Most = *llvm::max_element(Times);
+  double Sum = 0;
+  for (const double T : Times)
+    Sum += T > 0 ? std::pow(T / Most, Sharpness) : 0;
+  return Most * std::pow(Sum, 1 / Sharpness);
+}
+
+static double residentBlocks(const Workload &Load, const Gpu &On) {
+  const double Threads = Load.warps() * WarpSize;
+  const double Registers = std::min<double>(Load.Registers, MaxThreadRegisters);
+  return std::max(
+      std::floor(std::min({double{MaxResidentBlocks},
+                           On.ThreadsPerMultiprocessor / Threads,
+                           MaxBlockRegisters / (Registers * Threads),
+                           On.SharedBytes / (Load.SharedBytes + 1),
+                           std::ceil(Load.Blocks / On.Multiprocessors)})),
+      1.0);
+}
+
+/// Of the whole GPU. A write pays for each line that it names, and each sector.
+static double l2Time(const Stream &R, const Moved &M, const Rates &Does) {
+  if (R.Kind == AccessKind::Load)
+    return std::max(M.Sectors / Does.L2ReadSectors, M.Lines / Does.L2ReadLines);
+  constexpr double Sectors = CacheLineBytes / SectorBytes;
+  const double Sparse = 1 / Does.L2WriteLines;
+  const double Extra =
+      std::max(Sectors / Does.L2WriteSectors - Sparse, 0.0) / (Sectors - 1);
+  return M.Lines * Sparse + (M.Sectors - M.Lines) * Extra;
+}
+
+/// How long one warp waits for its loads and barriers.
+static double waitingTime(const Workload &Load, llvm::ArrayRef<Moved> Traffic,
+                          const Rates &Does) {
+  std::vector<double> Overlaps;
+  Overlaps.reserve(Load.Nests.size());
+  for (const Nest &N : Load.Nests)
+    Overlaps.push_back(std::min(N.Overlap, N.Trips));
+  for (const Stream &R : Load.Streams)
+    if (R.Stalls)
+      Overlaps[R.In] = 1;
+
+  std::map<std::pair<unsigned, unsigned>, double> Rounds;
+  for (const auto &[R, M] : llvm::zip(Load.Streams, Traffic)) {
+    // One miss holds up all the loads that are in flight with it.
+    const double Together =
+        R.Count / std::max<double>(R.Rounds.size(), 1) * Overlaps[R.In];
+    auto Misses = [&, Asked = M.Instructions * R.Each.Sectors](double Sectors) {
+      return Asked > 0
+                 ? std::min(Sectors / Asked * std::max(Together, 1.0), 1.0)
+                 : 0;
+    };
+    const double Wait =
+        Does.L1Ns +
+        fitted().LoadedLatency *
+            (Misses(M.Sectors) * (Does.L2Ns - Does.L1Ns) +
+             Misses(M.DramBytes / SectorBytes) * (Does.DramNs - Does.L2Ns));
+    for (const unsigned Round : R.Rounds) {
+      double &Longest = Rounds[{R.In, Round}];
+      Longest = std::max(Longest, Wait * std::min(R.Share, R.Count));
+    }
+  }
+  const std::vector<double> Repeats = Load.repeats();
+  double Total = fitted().BlockTurnover * Does.L2Ns;
+  for (const auto &[Key, Wait] : Rounds)
+    Total += Wait * Repeats[Key.first] / Overlaps[Key.first];
+  for (const auto &[N, Times] : llvm::zip(Load.Nests, Repeats))
+    Total += (N.Barriers + N.Shuffles / 2) * Does.L1Ns * Times;
+  return Total;
+}
+
+Time estimateTime(const Workload &Load, const Gpu &On) {
+  const Rates &Does = On.Does;
+  const double Resident = residentBlocks(Load, On);
+  const std::vector<Moved> Traffic = trafficOf(Load, On, Resident);
+  const std::vector<double> Repeats = Load.repeats();
+  Time Result;
+  auto &By = Result.By;
+
+  // First what one warp takes of its multiprocessor.
+  Mix Work;
+  for (const auto &[N, Times] : llvm::zip(Load.Nests, Repeats)) {
+    Work.add(N.Work, Times);
+    By[Time::L1] += N.Shuffles * Times / Does.Wavefronts;
+  }
+  for (const WideOperation &W : Load.Wide)
+    Work.add(mixOf(W.Does, true), W.Count * Repeats[W.In]);
+  for (const auto &[R, M] : llvm::zip(Load.Streams, Traffic)) {
+    const double Made = R.Count * Repeats[R.In];
+    Work.Issued += Made * fitted().AccessIssue;
+    if (R.To == Space::Constant)
+      By[Time::Constant] += Made * R.Each.Wavefronts / Does.Constants;
+    else
+      By[Time::L1] += Made * R.Each.Wavefronts / Does.Wavefronts;
+    By[Time::L2] += l2Time(R, M, Does);
+    By[Time::Dram] += M.DramBytes / Does.DramBytes;
+    By[Time::Atomics] = std::max(By[Time::Atomics], M.Queue / Does.Atomics);
+  }
+  By[Time::Issue] = Work.Issued / Does.Fp32;
+  By[Time::Fp64] = Work.Doubles / Does.Fp64;
+  By[Time::Special] =
+      Work.Specials / Does.Special + Work.Conversions / Does.Conversions;
+
+  // The busiest multiprocessor sets the time.
+  const double Blocks = std::ceil(Load.Blocks / On.Multiprocessors);
+  const double Port = On.Multiprocessors / fitted().PortShare;
+  // A warp has one of the four schedulers, and its part of the units.
+  const double Alone = waitingTime(Load, Traffic, Does) +
+                       By[Time::Issue] * fitted().LoneWarpSlowdown +
+                       4 * (By[Time::Fp64] + By[Time::Special]) + By[Time::L1] +
+                       By[Time::Constant];
+  for (double &Own : llvm::MutableArrayRef(By).take_front(Time::L2))
+    Own *= Blocks * Load.warps();
+  By[Time::L2] *= std::max(Port * Blocks / Load.Blocks, 1.0);
+  By[Time::Latency] = Alone * Blocks / Resident;
+  By[Time::Launch] = Load.Blocks / Does.Blocks;
+
+  std::array<double, Time::Bounds> Units = By;
+  Units[Time::Latency] = 0;
+  Result.Total =
+      smoothMax({smoothMax(Units, fitted().UnitSharpness), By[Time::Latency]},
+                fitted().LatencySharpness) +
+      Does.LaunchNs;
+  By[Time::Launch] += Does.LaunchNs;
+  Result.Resident = Resident * Load.warps();
+  return Result;
+}
+
+} // namespace warplint

@@ -1,0 +1,227 @@
+#include "cost/Traffic.h"
+#include "target/Fitted.h"
+#include "llvm/ADT/MapVector.h"
+
+namespace warplint {
+
+namespace {
+
+using By = Extent::By;
+
+/// The share of reuse that a cache serves.
+double fits(double Bytes, double Usable) {
+  return std::clamp(1.75 - 1.25 * Bytes / Usable, 0.0, 1.0);
+}
+
+/// What some threads touch together: in no loop, in the innermost, and so on.
+using Growth = llvm::SmallVector<double, 4>;
+
+Growth growthOf(const Stream &R, By Among, double Granule) {
+  llvm::SmallVector<Extent, 12> Extents;
+  llvm::copy_if(R.Extents, std::back_inserter(Extents),
+                [&](const Extent &E) { return E.Along <= Among; });
+  Growth Bytes{footprint(Extents, R.Bytes, R.Packed ? 1 : Granule)};
+  for (const Extent &Step : R.Steps) {
+    Extents.push_back(Step);
+    Bytes.push_back(footprint(Extents, R.Bytes, R.Packed ? 1 : Granule));
+  }
+  return Bytes;
+}
+
+/// One cache, and the threads that share it.
+class Cache {
+public:
+  Cache(const Workload &Load, double Usable)
+      : Load(Load), Usable(Usable), InOneTrip(Load.Nests.size()) {}
+
+  /// Call it for every stream before the first `fetched`.
+  void hold(const Stream &R, const Growth &Bytes, double Copies) {
+    unsigned N = R.In;
+    for (const double Own : Bytes) {
+      InOneTrip[N] += Own * Copies;
+      N = Load.Nests[N].Parent;
+    }
+  }
+
+  /// The share of reuse from one trip of \p N to the next that it serves.
+  double keeps(unsigned N) const { return fits(InOneTrip[N], Usable); }
+
+  double fetched(const Stream &R, const Growth &Bytes) const {
+    double Total = Bytes.front();
+    unsigned N = R.In;
+    for (size_t I = 1; I < Bytes.size(); ++I, N = Load.Nests[N].Parent) {
+      // Trips that are in flight together share what they fetch.
+      const Nest &Around = Load.Nests[N];
+      const double New = Bytes[I] / Bytes[I - 1];
+      const double All =
+          std::max(New, R.Steps[I - 1].Count / (I == 1 ? Around.Overlap : 1));
+      Total *= keeps(N) * New + (1 - keeps(N)) * All;
+    }
+    return Total;
+  }
+
+private:
+  const Workload &Load;
+  double Usable;
+  std::vector<double> InOneTrip;
+};
+
+class Hierarchy {
+public:
+  Hierarchy(const Workload &Load, const Gpu &On, double Resident)
+      : Load(Load), Resident(Resident), Repeats(Load.repeats()),
+        InFlight(std::min(Resident * On.Multiprocessors / Load.Blocks, 1.0)),
+        L1Bytes(fitted().UsableL1 *
+                std::max<double>(On.L1Bytes - Resident * Load.SharedBytes,
+                                 On.L1Bytes - On.SharedBytes)),
+        L2Bytes(fitted().UsableL2 * On.L2Bytes), L1(Load, L1Bytes),
+        L2(Load, L2Bytes) {}
+
+  std::vector<Moved> run() {
+    std::vector<Moved> Result(Load.Streams.size());
+    for (const Object *Array : Load.Frame)
+      FrameBytes += Array->Whole.Bytes * Load.Threads;
+    for (const auto &[R, M] : llvm::zip(Load.Streams, Result)) {
+      M.Instructions = R.Count * Repeats[R.In] * Load.warps() * Load.Blocks;
+      hold(R, M);
+    }
+    double All = 0;
+    for (const Buffer &B : llvm::make_second_range(Buffers))
+      All += B.Bytes;
+    // A launch finds in L2 what the one before has left.
+    Cold = Load.GridAssumed ? 1 : 1 - fits(All, L2Bytes);
+    for (const auto &[R, M] : llvm::zip(Load.Streams, Result))
+      if (R.To == Space::Local)
+        moveLocal(R, M);
+      else if (R.To == Space::Global)
+        moveGlobal(R, M);
+    return Result;
+  }
+
+private:
+  struct Buffer {
+    double Bytes = 0;
+    /// The most that one stream has read, and written, so far.
+    std::array<double, 2> Moved = {};
+    bool IsRead = false;
+  };
+
+  /// A gather is taken to use every byte that it brings from DRAM.
+  double gathered(const Stream &R, const Moved &M) const {
+    return R.Target && R.Target->Whole.Bytes
+               ? static_cast<double>(R.Target->Whole.Bytes)
+               : M.Instructions * R.Each.Ideal * SectorBytes;
+  }
+
+  void hold(const Stream &R, const Moved &M) {
+    if (R.To != Space::Global)
+      return;
+    Buffer &B = Buffers[R.Target];
+    B.IsRead |= R.Kind != AccessKind::Store;
+    if (R.Gathers) {
+      B.Bytes = std::max(B.Bytes, gathered(R, M));
+      return;
+    }
+    const Growth InGrid = growthOf(R, By::Blocks, R.Dense ? 1 : SectorBytes);
+    B.Bytes = std::max(B.Bytes, InGrid.back());
+    // A store is taken to go where a load of its buffer has been.
+    if (R.Kind == AccessKind::Load)
+      L1.hold(R, growthOf(R, By::Warps, CacheLineBytes), Resident);
+    if (R.Kind != AccessKind::Store || !B.IsRead)
+      L2.hold(R, InGrid, InFlight);
+  }
+
+  // L1 writes every store through to L2.
+  void moveLocal(const Stream &R, Moved &M) const {
+    const double Share = R.Kind == AccessKind::Load
+                             ? 1 - fits(FrameBytes * Resident, L1Bytes)
+                             : 1;
+    M.Sectors = M.Instructions * R.Each.Sectors * Share;
+    M.Lines = M.Instructions * R.Each.Lines * Share;
+    M.DramBytes = M.Sectors * SectorBytes *
+                  (1 - fits(FrameBytes * Load.Blocks * InFlight, L2Bytes));
+  }
+
+  void moveGlobal(const Stream &R, Moved &M) {
+    const double Asked = M.Instructions * R.Each.Sectors;
+    if (R.Gathers) {
+      const double Bytes = gathered(R, M);
+      const double Fields = R.Members.size();
+      M.Sectors = R.Kind != AccessKind::Load
+                      ? Asked
+                      : Asked / std::min(Fields, SectorBytes / R.Width) *
+                            (1 - fits(Bytes, L1Bytes));
+      M.DramBytes = Bytes * Cold;
+    } else {
+      M.Sectors = std::min(Asked, sectorsOf(R, Asked));
+      M.DramBytes = std::min(dramBytesOf(R), Asked * 2 * SectorBytes);
+    }
+    M.Lines = M.Sectors * R.Each.Lines / R.Each.Sectors;
+    if (R.Kind == AccessKind::Atomic && !R.Gathers) {
+      double Lanes = 1;
+      for (const Extent &E : R.Extents)
+        if (E.Along == By::Lanes && (E.Stride > 0 || !R.Members[0]->Joinable))
+          Lanes *= E.Count;
+      M.Queue =
+          M.Instructions * Lanes * R.Bytes / growthOf(R, By::Blocks, 1).back();
+    }
+  }
+
+  double sectorsOf(const Stream &R, double Asked) const {
+    if (R.Kind == AccessKind::Atomic)
+      return Asked;
+    const Growth InBlock = growthOf(R, By::Warps, SectorBytes);
+    const double Scale = R.Share * Load.Blocks / SectorBytes;
+    if (R.Kind == AccessKind::Load)
+      return L1.fetched(R, InBlock) * Scale;
+    const double Apart = std::clamp((R.Each.Sectors - fitted().JoinedSectors) /
+                                        (WarpSize - fitted().JoinedSectors),
+                                    0.0, 1.0);
+    return std::max({Asked * Apart, Asked * R.Each.Ideal / R.Each.Sectors,
+                     InBlock.back() * Scale});
+  }
+
+  double dramBytesOf(const Stream &R) {
+    Buffer &B = Buffers[R.Target];
+    auto Through = [&](double Granule, bool Writes) {
+      const double Bytes =
+          L2.fetched(R, growthOf(R, By::Blocks, R.Dense ? 1 : Granule));
+      // An earlier pass over the buffer may have left it in L2.
+      const double Kept =
+          std::min(Bytes, std::max(B.Moved[Writes], B.Moved[true])) *
+          fits(B.Bytes * InFlight, L2Bytes);
+      B.Moved[Writes] = std::max(B.Moved[Writes], Bytes);
+      return Bytes - Kept;
+    };
+    const double Read =
+        R.Kind == AccessKind::Store ? 0 : Through(DramReadBytes, false);
+    const double Written =
+        R.Kind == AccessKind::Load ? 0 : Through(SectorBytes, true);
+    // L2 must read a sector that is only partly written.
+    const bool Partly = Written > 0 && !B.IsRead && !R.Dense &&
+                        growthOf(R, By::Blocks, 1).back() * 1.1 <
+                            growthOf(R, By::Blocks, SectorBytes).back();
+    return (Read + Written * (1 + Partly)) * R.Share * Cold;
+  }
+
+  const Workload &Load;
+  const double Resident;
+  const std::vector<double> Repeats;
+  /// The share of the grid that runs at once.
+  const double InFlight;
+  const double L1Bytes, L2Bytes;
+  Cache L1, L2;
+  llvm::MapVector<const Object *, Buffer> Buffers;
+  /// Of one block.
+  double FrameBytes = 0;
+  double Cold = 1;
+};
+
+} // namespace
+
+std::vector<Moved> trafficOf(const Workload &Load, const Gpu &On,
+                             double Resident) {
+  return Hierarchy(Load, On, Resident).run();
+}
+
+} // namespace warplint

@@ -1,0 +1,28 @@
+// What a kernel's streams move between the caches and DRAM.
+
+#ifndef WARPLINT_COST_TRAFFIC_H
+#define WARPLINT_COST_TRAFFIC_H
+
+#include "cost/Workload.h"
+
+namespace warplint {
+
+/// For one stream, over the whole launch.
+struct Moved {
+  /// The instructions of all warps.
+  double Instructions = 0;
+  /// Between L1 and L2.
+  double Sectors = 0, Lines = 0;
+  double DramBytes = 0;
+  /// For an atomic, how many meet at one address.
+  double Queue = 0;
+};
+
+/// Data is fetched again unless all that is used in between fits the cache.
+/// \p Resident is the blocks that a multiprocessor holds at once.
+std::vector<Moved> trafficOf(const Workload &Load, const Gpu &On,
+                             double Resident);
+
+} // namespace warplint
+
+#endif

@@ -1,0 +1,99 @@
+// What a warp does in one launch, as plain counts that a remedy can change.
+
+#ifndef WARPLINT_COST_WORKLOAD_H
+#define WARPLINT_COST_WORKLOAD_H
+
+#include "cost/Footprint.h"
+#include "cost/Frequencies.h"
+#include <cmath>
+
+namespace warplint {
+
+/// A loop, or first of all the kernel itself. Its counts are for one trip.
+struct Nest {
+  const Loop *Source = nullptr;
+  unsigned Parent = 0;
+  double Trips = 1;
+  bool TripsAssumed = false;
+  /// The trips whose loads are in flight together, if no store is in the way.
+  double Overlap = 1;
+  Mix Work;
+  double Barriers = 0, Shuffles = 0;
+};
+
+/// An operation in `double`.
+struct WideOperation {
+  unsigned In = 0;
+  double Count = 0;
+  Arithmetic Does = Arithmetic::Plain;
+  /// Its expression in the user's code.
+  const clang::Stmt *Written = nullptr;
+};
+
+/// What one instruction of a warp asks of memory.
+struct Spread {
+  /// For constant memory, the different addresses.
+  double Wavefronts = 1;
+  double Lines = 1, Sectors = 4;
+  /// The sectors that the same bytes would take side by side.
+  double Ideal = 4;
+};
+
+/// Accesses that differ only by a constant offset.
+struct Stream {
+  llvm::SmallVector<const Access *, 1> Members;
+  const Object *Target = nullptr;
+  Space To = Space::Global;
+  AccessKind Kind = AccessKind::Load;
+  unsigned In = 0;
+  /// The instructions in one trip, and the share of warps that make any.
+  double Count = 0, Share = 1;
+  double Width = 0;
+  Spread Each;
+  /// Loads of one round wait for nothing but earlier rounds.
+  llvm::SmallVector<unsigned, 1> Rounds;
+  /// A store that waits for a load, and that later loads may not pass.
+  bool Stalls = false;
+
+  /// For global memory: how its addresses repeat in the grid, and in each loop
+  /// around it from the innermost.
+  llvm::SmallVector<Extent, 6> Extents;
+  llvm::SmallVector<Extent, 2> Steps;
+  /// The bytes that one member moves for a thread.
+  double Bytes = 0;
+  /// Its bytes lie side by side, whatever the extents say.
+  bool Packed = false;
+  /// Other blocks use the rest of each sector while L2 has it.
+  bool Dense = false;
+  /// For local memory, the index is a run-time value.
+  bool Indexed = false;
+  /// Its address is not known.
+  bool Gathers = false;
+};
+
+struct Workload {
+  double Blocks = 1, Threads = WarpSize;
+  bool GridAssumed = false;
+  /// A warp does what the source has one thread do.
+  bool WarpPerRow = false;
+  /// Of a thread, and of a block.
+  double Registers = 0, SharedBytes = 0;
+  /// The arrays in local memory.
+  llvm::SmallVector<const Object *, 2> Frame;
+  /// Each follows its parent.
+  std::vector<Nest> Nests;
+  std::vector<WideOperation> Wide;
+  std::vector<Stream> Streams;
+
+  double warps() const { return std::ceil(Threads / WarpSize); }
+  /// For each nest, the trips that a warp makes in all.
+  std::vector<double> repeats() const;
+  bool encloses(unsigned Outer, unsigned Inner) const;
+  unsigned nestOf(const Loop *L) const;
+};
+
+Workload countWork(const KernelModel &Model, const Configuration &Config);
+
+} // namespace warplint
+
+#endif
