@@ -33,7 +33,9 @@ std::vector<std::string> Estimator::assumptions() {
   std::vector<std::string> Result;
   if (Load.GridAssumed)
     Result.emplace_back(
-        "a grid that fills the GPU, with more data than L2 holds");
+        Load.Blocks * Load.Threads < AssumedElements / 2
+            ? llvm::formatv("a matrix of {0:F0} rows", AssumedRows).str()
+            : "a grid that fills the GPU, with more data than L2 holds");
   double Most = 0;
   for (const Nest &N : Load.Nests)
     Most = std::max(Most, N.TripsAssumed ? N.Trips : 0);

@@ -1,5 +1,6 @@
 #include "cost/Frequencies.h"
 #include "cost/Unrolling.h"
+#include "model/Divisions.h"
 #include "llvm/ADT/bit.h"
 #include <cmath>
 
@@ -29,6 +30,29 @@ Frequencies::Frequencies(const KernelModel &Model, const Configuration &Config)
   }
 }
 
+/// Whether each thread has a row of run-time length, which nothing walks along.
+bool Frequencies::walksBorder() const {
+  if (!Model.Loops.empty() || Model.UsesThreadAxis[1] ||
+      llvm::any_of(Model.Graph.values(), [](const Value *V) {
+        return (V->is(Op::BlockIdx) && V->Imm) || dividendOf(V) ||
+               dividendOfRemainder(V);
+      }))
+    return false;
+  Warp First(Config, {});
+  bool Any = false;
+  for (const Access &A : Model.Accesses) {
+    if (!A.isIn(Space::Global) || !Model.isLive(A) ||
+        Model.variation(A.Address) < Variation::Thread)
+      continue;
+    const Lanes &At = First.evaluate(A.Address);
+    if (!At.Known || !At.Assumed ||
+        *applyOperator(Op::Sub, At.Values[1], At.Values[0]) < Warp::Large)
+      return false;
+    Any = true;
+  }
+  return Any;
+}
+
 void Frequencies::chooseGrid() {
   std::array<bool, 3> Open = {};
   for (const Value *V : Model.Graph.values())
@@ -42,7 +66,8 @@ void Frequencies::chooseGrid() {
           std::ceil(static_cast<double>(*Given) *
                     Config.From->Block[Axis].value_or(Config.Block[Axis]) /
                     Config.Block[Axis]);
-  const double Rest = AssumedElements / Config.threads() / blocks();
+  const double Rest = (walksBorder() ? AssumedRows : AssumedElements) /
+                      Config.threads() / blocks();
   for (unsigned Axis = 0; Axis < 3; ++Axis)
     if (Open[Axis])
       Grid[Axis] = {std::ceil(std::pow(Rest, 1.0 / llvm::count(Open, true))),

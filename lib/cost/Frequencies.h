@@ -12,6 +12,8 @@ namespace warplint {
 constexpr double AssumedTrips = 64, AssumedSearchTrips = 16;
 /// The threads of a grid that is not known, or the elements that they share.
 constexpr double AssumedElements = 1 << 24;
+/// The threads of one that takes an element or two of each row of a matrix.
+constexpr double AssumedRows = 1 << 13;
 
 class Frequencies {
 public:
@@ -37,6 +39,7 @@ public:
 
 private:
   void chooseGrid();
+  bool walksBorder() const;
   Count countTrips(const Loop &L);
   std::optional<Count> tripsBy(const Value *Test, const Loop &L, Warp &First,
                                Warp &Second) const;

@@ -1,15 +1,15 @@
 #include "cost/Remedy.h"
 #include "ast/Precision.h"
 #include "cost/Streams.h"
+#include "target/Fitted.h"
 
 namespace warplint {
 
 using By = Extent::By;
 using Kind = Remedy::Kind;
 
-/// The columns of a tile that stages rows, and the instructions that place one
-/// element in it.
-constexpr double TileColumns = 16, TileIssue = 4;
+/// The columns of a tile that stages rows.
+constexpr double TileColumns = 16;
 /// The instructions that compare an index with one element, and select it.
 constexpr double SelectIssue = 2;
 
@@ -120,29 +120,41 @@ private:
   /// The block copies its rows, or its square, side by side.
   void stage(Stream &R) {
     addShared(R, AccessKind::Store);
-    addShared(R, AccessKind::Load);
+    addShared(R, AccessKind::Load).Rounds = R.Rounds;
     Nest &Home = Load.Nests[R.In];
-    const double Columns = std::min(
-        TileColumns, Change.Loops.empty() ? R.Count : Home.Trips * R.Count);
-    Load.SharedBytes += Load.Threads * R.Width * std::max(Columns, 1.0);
-    Home.Work.Issued += R.Count * TileIssue;
-    Home.Barriers += R.Count / std::max(Columns, 1.0);
+    const double Columns =
+        std::clamp(Change.Loops.empty() ? R.Count : Home.Trips * R.Count, 1.0,
+                   TileColumns);
+    Load.SharedBytes += Load.Threads * R.Width * Columns;
+    Home.Work.Issued += R.Count * fitted().TileIssue;
+    Home.Barriers += fitted().TileBarriers * R.Count / Columns;
     if (!Change.Loops.empty())
-      Home.Overlap = std::max(Home.Overlap, Columns);
+      R.Batch = std::max(Columns / R.Count, 1.0);
     R.Stalls = false;
     pack(R);
   }
 
-  /// The block loads a table once, and each warp reads it 16 bytes at a time.
+  /// The block loads a table once, an element a thread.
   void share(Stream &R) {
     Stream &Read = addShared(R, AccessKind::Load);
     Read.Rounds = R.Rounds;
-    if (R.In) {
-      Read.Count *= R.Width / MaxAccessBytes;
-      Read.Each.Wavefronts = 2;
+    Nest &Home = Load.Nests[R.In];
+    if (!R.In) {
+      Home.Barriers += 1;
+      R.Count /= Load.warps();
+      return;
     }
-    Load.Nests[R.In].Barriers += R.In ? 2 / Load.Threads : 1;
-    R.Count /= R.In ? Load.Threads : Load.warps();
+    // nvcc joins the reads of the trips that it unrolls.
+    if (!R.Steps.empty() &&
+        R.Steps.front().Stride == R.Bytes * R.Members.size() && R.Share > 0.5) {
+      const double Joined =
+          std::min(MaxAccessBytes / R.Width, Home.Overlap * R.Members.size());
+      Read.Count /= Joined;
+      Read.Each.Wavefronts = std::ceil(Joined * R.Width / 8);
+    }
+    R.Batch = std::min(Load.Threads, Home.Trips);
+    Home.Barriers += fitted().TileBarriers / R.Batch;
+    R.Count /= R.Batch;
   }
 
   void leave(Stream &R, unsigned From) const {

@@ -61,11 +61,13 @@ static double waitingTime(const Workload &Load, llvm::ArrayRef<Moved> Traffic,
     if (R.Stalls)
       Overlaps[R.In] = 1;
 
+  // The fills of tiles are a round of their own.
+  constexpr unsigned Fill = UINT_MAX;
   std::map<std::pair<unsigned, unsigned>, double> Rounds;
   for (const auto &[R, M] : llvm::zip(Load.Streams, Traffic)) {
     // One miss holds up all the loads that are in flight with it.
-    const double Together =
-        R.Count / std::max<double>(R.Rounds.size(), 1) * Overlaps[R.In];
+    const double Together = R.Count / std::max<double>(R.Rounds.size(), 1) *
+                            (R.Batch ? R.Batch : Overlaps[R.In]);
     auto Misses = [&, Asked = M.Instructions * R.Each.Sectors](double Sectors) {
       return Asked > 0
                  ? std::min(Sectors / Asked * std::max(Together, 1.0), 1.0)
@@ -77,14 +79,16 @@ static double waitingTime(const Workload &Load, llvm::ArrayRef<Moved> Traffic,
             (Misses(M.Sectors) * (Does.L2Ns - Does.L1Ns) +
              Misses(M.DramBytes / SectorBytes) * (Does.DramNs - Does.L2Ns));
     for (const unsigned Round : R.Rounds) {
-      double &Longest = Rounds[{R.In, Round}];
-      Longest = std::max(Longest, Wait * std::min(R.Share, R.Count));
+      double &Longest = Rounds[{R.In, R.Batch ? Fill : Round}];
+      Longest = std::max(Longest, R.Batch ? Wait * R.Share / R.Batch
+                                          : Wait * std::min(R.Share, R.Count) /
+                                                Overlaps[R.In]);
     }
   }
   const std::vector<double> Repeats = Load.repeats();
   double Total = fitted().BlockTurnover * Does.L2Ns;
   for (const auto &[Key, Wait] : Rounds)
-    Total += Wait * Repeats[Key.first] / Overlaps[Key.first];
+    Total += Wait * Repeats[Key.first];
   for (const auto &[N, Times] : llvm::zip(Load.Nests, Repeats))
     Total += (N.Barriers + N.Shuffles / 2) * Does.L1Ns * Times;
   return Total;

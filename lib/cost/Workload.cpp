@@ -344,14 +344,20 @@ private:
         return Kernel.varies(V, L) || Load.nestOf(&L) == Reloaded;
       });
       Nest &Home = Load.Nests[In];
+      const Arithmetic Does =
+          W.Does == Arithmetic::Pow && In && V->is(Op::Pure) &&
+                  V->operands()[0] &&
+                  !Kernel.varies(V->operands()[0], *Home.Source)
+              ? Arithmetic::PowOfKnownBase
+              : W.Does;
       if (W.Kind == WorkKind::Load) // A texture serves four lanes at a time.
         Home.Shuffles += Count * WarpSize / 4;
       else if (W.Kind != WorkKind::Real)
         Home.Work.add(integerMix(W), Count);
       else if (W.Wide && !InFloat.contains(W.At.Node))
-        Load.Wide.push_back({In, Count, W.Does, writtenAs(W.At)});
+        Load.Wide.push_back({In, Count, Does, writtenAs(W.At)});
       else
-        Home.Work.add(mixOf(W.Does, false), Count);
+        Home.Work.add(mixOf(Does, false), Count);
       if (W.Kind == WorkKind::Real && branches(W.Does, W.Wide))
         for (unsigned N = In; N; N = Load.Nests[N].Parent)
           Load.Nests[N].Overlap = 1;

@@ -52,6 +52,8 @@ struct Stream {
   Spread Each;
   /// Loads of one round wait for nothing but earlier rounds.
   llvm::SmallVector<unsigned, 1> Rounds;
+  /// If not zero, it fills a tile, and waits once in this many trips.
+  double Batch = 0;
   /// A store that waits for a load, and that later loads may not pass.
   bool Stalls = false;
 

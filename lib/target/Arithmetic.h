@@ -17,6 +17,7 @@ enum class Arithmetic : uint8_t {
   Exp,
   Log, ///< And the other functions of about its size, such as `erf`.
   Pow,
+  PowOfKnownBase, ///< In a loop that changes only the exponent.
   Sin,
   Conversion,
 };
@@ -45,6 +46,7 @@ inline Mix mixOf(Arithmetic Does, bool Wide) {
       {{10, 0, 1}, {47, 15}},
       {{26}, {81, 30, 1}},
       {{86, 0, 4}, {198, 87, 1}},
+      {{44, 0, 3}, {198, 87, 1}},
       {{26, 0, 1}, {43, 16, 0, 2}},
       {{1, 0, 1}, {1, 0, 0, 1}},
   };

@@ -20,6 +20,7 @@ from judges import ROOT, compile_kernels, lint
 
 CHECK = "cuda-local-array"
 CONSTANT = re.compile(r"^FITTED\((\w+), ([\d.]+)\)", re.M)
+OTHERS = "// The constants of the model of a kernel's time"
 # docs/accuracy.md scores on the seeds from here on, so nothing is fitted to them.
 SCORED_SEEDS = 1_000_000
 # A false warning is as bad as this many missed ones.
@@ -98,7 +99,7 @@ def main() -> int:
     parser.add_argument("--warplint", default="warplint", help="the program to run")
     options = parser.parse_args()
     text = options.table.read_text()
-    old = {name: float(value) for name, value in CONSTANT.findall(text)}
+    old = {name: float(value) for name, value in CONSTANT.findall(text.partition(OTHERS)[0])}
     if unknown := set(options.only or []) - set(old):
         parser.error(f"{options.table} has no constant {', '.join(sorted(unknown))}")
     count = options.kernels
@@ -117,7 +118,7 @@ def main() -> int:
     print(f"On other kernels: {before} before; {after} after")
     if options.write and after.loss < before.loss:
         options.table.write_text(
-            CONSTANT.sub(lambda m: f"FITTED({m[1]}, {new[m[1]]:g})", text)
+            CONSTANT.sub(lambda m: f"FITTED({m[1]}, {new.get(m[1], float(m[2])):g})", text)
         )
         print(f"Wrote {options.table}; build warplint again")
     return 0
