@@ -87,7 +87,8 @@ private:
                  ? "let the block load the table into a __shared__ tile, one "
                    "element a thread and outside any divergent branch, and "
                    "sweep the tile"
-                 : "if it does not, read the value into a variable before this "
+                 : "if the buffers do not overlap, read the value into a "
+                   "variable before this "
                    "loop",
              Change);
   }

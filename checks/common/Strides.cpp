@@ -56,7 +56,9 @@ private:
     if (M && M->Cost.ratio() < MinStridedRatio &&
         M->Cost.ActiveLanes == WarpSize && A.At.In->Depth > 1)
       Coalesced.insert(placeOf(A));
-    AnyCoalesced |= M && M->Cost.ratio() < MinStridedRatio && M->Cost.Stride;
+    if (M && M->Cost.Stride)
+      (M->Cost.ratio() < MinStridedRatio ? CoalescedBuffers : StridedBuffers)
+          .insert(A.Target);
     if (!M || M->Cost.ratio() < MinStridedRatio)
       return std::nullopt;
 
@@ -370,7 +372,8 @@ private:
       C.UsedBytes = std::min(Most, C.stride());
       C.Axis = contiguousAxis(C);
       C.IsRecord = !C.StrideAssumed && C.MemOp->RecordBytes == C.stride();
-      C.OthersCoalesced = AnyCoalesced;
+      C.StridedBuffers = StridedBuffers.size();
+      C.CoalescedBuffers = CoalescedBuffers.size();
       if (isNarrow(C))
         C.Is = Shape::Narrow;
       else if (C.Axis)
@@ -427,7 +430,7 @@ private:
   WarpSample Sample;
   AddressAlgebra Math;
   std::set<Place> Coalesced;
-  bool AnyCoalesced = false;
+  llvm::DenseSet<const Object *> StridedBuffers, CoalescedBuffers;
 };
 
 } // namespace

@@ -33,9 +33,8 @@ struct StridedAccess {
   bool PickedByData = false;
   /// The threads have divided a range among themselves.
   bool IsChunk = false;
-  /// Some other access of the kernel is coalesced as the threads are mapped
-  /// now.
-  bool OthersCoalesced = false;
+  /// The kernel's buffers of each kind, as the threads are mapped now.
+  unsigned StridedBuffers = 0, CoalescedBuffers = 0;
   /// How many of the bytes up to its neighbour a thread uses.
   int64_t UsedBytes = 0;
   /// The loop that walks the slice, if one does.

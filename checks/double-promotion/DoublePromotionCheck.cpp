@@ -11,10 +11,7 @@ namespace {
 
 std::string adviceFor(const Promotion &P) {
   const std::string Rest =
-      !P.Mechanical
-          ? "use float literals and float functions, as in 'powf(x, 2.5f)'"
-      : P.Powers.empty() ? "write float literals, as in '0.1f'"
-                         : "write float literals and 'powf'";
+      "write float literals and call float functions, as in '0.1f' and 'powf'";
   return llvm::any_of(P.Powers,
                       [](const auto *Call) { return smallExponent(*Call); })
              ? "multiply in place of a small power, as in 'x * x', and "

@@ -31,7 +31,8 @@ private:
              "this load may read that element, so the compiler cannot keep it "
              "in a register");
       W.advise(innermostLocation(A.InLoop->At),
-               "if it does not, accumulate in a local variable, and store that "
+               "if the buffers do not overlap, accumulate in a local variable, "
+               "and store that "
                "after this loop",
                Remedy{Remedy::Kind::Register, {A.Store}, {A.InLoop}});
       W.Edit = {innermostLocation(A.InLoop->At), Remedy::Kind::Register};

@@ -44,7 +44,9 @@ MaybeFix keepInRegisters(ArrayRef<const Access *> Stores, const Loop &L,
   const FunctionDecl &Function = *L.At.In->Function;
   const Stmt &Body = *L.At.Node;
   ASTContext &Context = Code.Context;
-  bool Sound = canDeclareBefore(Body, Function, Code);
+  // A thread that makes no trip while others do may have no element.
+  bool Sound = canDeclareBefore(Body, Function, Code) && L.Continues &&
+               Model.variation(L.Continues) < Variation::Block;
   // A return would skip the store, and a lambda would have to capture the sum.
   forEachNode(Body,
               [&](const Stmt &S) { Sound &= !isa<ReturnStmt, LambdaExpr>(S); });

@@ -51,7 +51,8 @@ private:
                                   const KernelModel &Model, Rows &Kernel) {
     const Access &A = *S.MemOp;
     const int64_t Vector = std::gcd(S.stride(), MaxAccessBytes);
-    if (isConsecutive(S) && Vector > std::max(A.Width, BankBytes) &&
+    if (isConsecutive(S) &&
+        Vector > std::max({A.Width, A.RecordAlignment, BankBytes}) &&
         !A.Volatile)
       W.advise(W.Location,
                formatv("move {0} bytes at a time, as with 'float{1}'{2}",
@@ -71,8 +72,9 @@ private:
     if (isConsecutive(S) &&
         (!S.Walk || Model.variation(S.Walk->Continues) <= Variation::Block))
       W.advise(W.Location,
-               "stage the block's slices in a __shared__ tile, which "
-               "neighbouring threads copy neighbouring elements of",
+               "move the block's slices through a padded __shared__ tile, up "
+               "to 16 elements of each at a time, so that neighbouring threads "
+               "copy neighbouring elements",
                S.Walk ? Remedy{Kind::Tile, {&A}, {S.Walk}}
                       : Remedy{Kind::Tile, {&A}});
   }

@@ -57,13 +57,16 @@ private:
       return W.advise(W.Location, Text, Remedy{Is, {S.MemOp}});
     };
     if (S.Is == Shape::Narrow) {
-      Offer("memory is contiguous along x: make the block 32 threads wide",
+      Offer("memory is contiguous along x: make the block 32 threads wide, "
+            "along with any tile or layout that has its width",
             Kind::WideBlock)
           .KernelWide = true;
     } else if (S.Is == Shape::Swapped || S.Is == Shape::Mapping) {
-      if (S.Is == Shape::Swapped && S.Config.Block[S.Axis] > 1)
+      // Otherwise an exchange only moves the stride to other buffers.
+      const bool Helps = S.StridedBuffers > S.CoalescedBuffers;
+      if (Helps && S.Is == Shape::Swapped && S.Config.Block[S.Axis] > 1)
         adviseExchange(W, S.Axis);
-      else if (!S.OthersCoalesced)
+      else if (!S.CoalescedBuffers)
         Offer(
             S.Is == Shape::Mapping
                 ? "let the remainder pick the column and the quotient the row"

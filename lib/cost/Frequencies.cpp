@@ -1,6 +1,5 @@
 #include "cost/Frequencies.h"
 #include "cost/Unrolling.h"
-#include "model/Divisions.h"
 #include "llvm/ADT/bit.h"
 #include <cmath>
 
@@ -30,27 +29,31 @@ Frequencies::Frequencies(const KernelModel &Model, const Configuration &Config)
   }
 }
 
-/// Whether each thread has a row of run-time length, which nothing walks along.
+/// Whether each thread takes the last element of a long row, and no loop or
+/// other axis walks along the rows.
 bool Frequencies::walksBorder() const {
-  if (!Model.Loops.empty() || Model.UsesThreadAxis[1] ||
+  constexpr int64_t LongRowBytes = 1024;
+  auto IsOwn = [&](const Access &A) {
+    return A.isIn(Space::Global) && Model.isLive(A) &&
+           Model.variation(A.Address) == Variation::Thread;
+  };
+  if (Model.UsesThreadAxis[1] ||
+      llvm::any_of(Model.Accesses,
+                   [&](const Access &A) { return A.At.InLoop && IsOwn(A); }) ||
       llvm::any_of(Model.Graph.values(), [](const Value *V) {
-        return (V->is(Op::BlockIdx) && V->Imm) || dividendOf(V) ||
-               dividendOfRemainder(V);
+        return V->is(Op::BlockIdx) && V->Imm;
       }))
     return false;
   Warp First(Config, {});
-  bool Any = false;
-  for (const Access &A : Model.Accesses) {
-    if (!A.isIn(Space::Global) || !Model.isLive(A) ||
-        Model.variation(A.Address) < Variation::Thread)
-      continue;
-    const Lanes &At = First.evaluate(A.Address);
-    if (!At.Known || !At.Assumed ||
-        *applyOperator(Op::Sub, At.Values[1], At.Values[0]) < Warp::Large)
+  return llvm::any_of(Model.Accesses, [&](const Access &A) {
+    if (!IsOwn(A) || !First.evaluate(A.Address).Known)
       return false;
-    Any = true;
-  }
-  return Any;
+    const auto &At = First.evaluate(A.Address).Values;
+    const int64_t Row = *applyOperator(Op::Sub, At[1], At[0]);
+    const int64_t Offset = *applyOperator(
+        Op::Sub, At[0], First.evaluate(A.Target->Address).Values[0]);
+    return Row >= LongRowBytes && Offset == Row - A.Bytes;
+  });
 }
 
 void Frequencies::chooseGrid() {

@@ -12,8 +12,8 @@ namespace warplint {
 constexpr double AssumedTrips = 64, AssumedSearchTrips = 16;
 /// The threads of a grid that is not known, or the elements that they share.
 constexpr double AssumedElements = 1 << 24;
-/// The threads of one that takes an element or two of each row of a matrix.
-constexpr double AssumedRows = 1 << 13;
+/// The threads of one that runs down the border of a square of so many.
+constexpr double AssumedRows = 1 << 12;
 
 class Frequencies {
 public:
