@@ -14,6 +14,14 @@ static bool runsEveryIteration(const Point &P, const Loop &L) {
   return true;
 }
 
+/// As under `if (i == 0)`. The optimiser peels such a trip off the loop.
+static bool runsInOneIteration(const Point &P, const Loop &L,
+                               const KernelModel &Model) {
+  const Value *Test = P.Guard != L.At.Guard ? P.Guard->condition() : nullptr;
+  return Test && Test->is(Op::Equal) && variesIn(Test, L) &&
+         Model.variation(Test) <= Variation::Grid;
+}
+
 static bool addsToItself(const Access &Store, const Loop &L) {
   bool Found = false;
   walk(Store.Data, [&](const Value *V) {
@@ -43,7 +51,8 @@ static std::optional<Accumulator> describe(const Access &Store,
     if (Other.Target == Store.Target && variesIn(Other.Address, *L))
       return std::nullopt;
     if (Other.isLoad() && Other.Target != Store.Target &&
-        mayAlias(Store, Other, *L) && !Result.Aliasing)
+        mayAlias(Store, Other, *L) &&
+        !runsInOneIteration(Other.At, *L, Model) && !Result.Aliasing)
       Result.Aliasing = &Other;
   }
   return Result.Aliasing ? std::optional(Result) : std::nullopt;

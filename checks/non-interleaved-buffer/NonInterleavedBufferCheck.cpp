@@ -64,10 +64,13 @@ private:
     if (S.Config.Block[1] > 1 && Model.UsesThreadAxis[1])
       adviseExchange(W, 1);
     else if (S.Walk && Kernel.canShare(*S.Walk))
-      W.advise(innermostLocation(S.Walk->At),
+      W.advise(
+           innermostLocation(S.Walk->At),
+           std::string(S.RowFromData ? "if most rows have 16 elements or more, "
+                                     : "") +
                "give each row a warp: let its lanes take this loop's trips in "
                "turn, and join their results with __shfl_down_sync",
-               Remedy{Kind::WarpPerRow, {}, {S.Walk}})
+           Remedy{Kind::WarpPerRow, {}, {S.Walk}})
           .KernelWide = true;
     if (isConsecutive(S) &&
         (!S.Walk || Model.variation(S.Walk->Continues) <= Variation::Block))

@@ -52,7 +52,7 @@ bool Frequencies::walksBorder() const {
     const int64_t Row = *applyOperator(Op::Sub, At[1], At[0]);
     const int64_t Offset = *applyOperator(
         Op::Sub, At[0], First.evaluate(A.Target->Address).Values[0]);
-    return Row >= LongRowBytes && Offset == Row - A.Bytes;
+    return Row >= LongRowBytes && Offset % Row == Row - A.Bytes;
   });
 }
 

@@ -34,10 +34,6 @@ void reshape(Configuration &Config, const Remedy &Change) {
   if (Change.Is == Kind::Exchange && Change.Number && !Config.Axes[0]) {
     std::swap(Block[0], Block[Change.Number]);
     std::swap(Config.Axes[0], Config.Axes[Change.Number]);
-  } else if (Change.Is == Kind::WideBlock && Block[0] < WarpSize) {
-    int64_t &Long = Block[Block[1] > 1 ? 1 : 2];
-    Long = std::max<int64_t>(Long * Block[0] / WarpSize, 1);
-    Block[0] = WarpSize;
   }
 }
 
@@ -70,6 +66,7 @@ private:
       return Change.Number ? void() : pack(R);
     case Kind::Interleave:
     case Kind::Pack:
+    case Kind::WideBlock:
       return pack(R);
     case Kind::Vector:
       return widen(R);
@@ -144,9 +141,13 @@ private:
       R.Count /= Load.warps();
       return;
     }
-    // nvcc joins the reads of the trips that it unrolls.
+    // nvcc joins the reads of the trips that it unrolls, if it knows where in
+    // the tile they start and that none is the last.
     if (!R.Steps.empty() &&
-        R.Steps.front().Stride == R.Bytes * R.Members.size() && R.Share > 0.5) {
+        R.Steps.front().Stride == R.Bytes * R.Members.size() && R.Share > 0.5 &&
+        !Home.EndsOnData &&
+        llvm::all_of(llvm::drop_begin(R.Steps),
+                     [](const Extent &E) { return E.Stride == 0; })) {
       const double Joined =
           std::min(MaxAccessBytes / R.Width, Home.Overlap * R.Members.size());
       Read.Count /= Joined;

@@ -79,8 +79,6 @@ public:
 
   std::vector<Moved> run() {
     std::vector<Moved> Result(Load.Streams.size());
-    for (const Object *Array : Load.Frame)
-      FrameBytes += Array->Whole.Bytes * Load.Threads;
     for (const auto &[R, M] : llvm::zip(Load.Streams, Result)) {
       M.Instructions = R.Count * Repeats[R.In] * Load.warps() * Load.Blocks;
       hold(R, M);
@@ -114,6 +112,9 @@ private:
   }
 
   void hold(const Stream &R, const Moved &M) {
+    if (R.To == Space::Local && R.Count > 0 &&
+        InUse.insert({R.In, R.Target}).second)
+      Frames[R.In] += R.Target->Whole.Bytes * Load.Threads;
     if (R.To != Space::Global)
       return;
     Buffer &B = Buffers[R.Target];
@@ -133,6 +134,7 @@ private:
 
   // L1 writes every store through to L2.
   void moveLocal(const Stream &R, Moved &M) const {
+    const double FrameBytes = Frames.lookup(R.In);
     const double Share = R.Kind == AccessKind::Load
                              ? 1 - fits(FrameBytes * Resident, L1Bytes)
                              : 1;
@@ -212,8 +214,10 @@ private:
   const double L1Bytes, L2Bytes;
   Cache L1, L2;
   llvm::MapVector<const Object *, Buffer> Buffers;
-  /// Of one block.
-  double FrameBytes = 0;
+  /// For each nest, the local arrays that it uses, and their bytes in one
+  /// block.
+  llvm::DenseSet<std::pair<unsigned, const Object *>> InUse;
+  llvm::DenseMap<unsigned, double> Frames;
   double Cold = 1;
 };
 

@@ -77,11 +77,26 @@ private:
     unsigned Reloaded = 0;
   };
 
+  static bool endsOnData(const Loop &L) {
+    bool Loads = false;
+    walk(L.Continues, [&](const Value *V) {
+      Loads |= V->is(Op::Load) && V->Id > L.Counter->Id;
+      return !Loads && V->Id > L.Counter->Id;
+    });
+    return Loads;
+  }
+
   void addNests() {
     Load.Nests.emplace_back();
     for (const Loop *L : Model.Loops) {
       const auto [Trips, Assumed] = Often.trips(*L);
-      Nest N{L, Load.nestOf(L->At.InLoop), Trips, Assumed, MaxOverlap, {}};
+      Nest N{L,
+             Load.nestOf(L->At.InLoop),
+             Trips,
+             Assumed,
+             endsOnData(*L),
+             MaxOverlap,
+             {}};
       if (!L->unrolled()) {
         N.Overlap = static_cast<double>(Kernel.bodies(*L).main());
         N.Work.Issued = LoopIssue / N.Overlap * Often.share(L->At.Guard);

@@ -14,7 +14,7 @@ struct Nest {
   const Loop *Source = nullptr;
   unsigned Parent = 0;
   double Trips = 1;
-  bool TripsAssumed = false;
+  bool TripsAssumed = false, EndsOnData = false;
   /// The trips whose loads are in flight together, if no store is in the way.
   double Overlap = 1;
   Mix Work;
