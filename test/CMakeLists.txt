@@ -27,7 +27,7 @@ if(NOT WARPLINT_HAS_FUZZER)
   unset(WARPLINT_HAS_FUZZER CACHE)
 else()
   set(parsers interpret/InlinePtx confirm/Profile project/NvccFlags project/Paths
-              report/Baseline report/Severity report/Sources)
+              report/Baseline report/JsonInput report/Severity report/Sources)
   list(TRANSFORM parsers REPLACE ".+" "../lib/\\0.cpp")
   add_executable(warplint-fuzz fuzz/Parsers.cpp ${parsers})
   target_compile_options(warplint-fuzz PRIVATE -O1 ${instrument})

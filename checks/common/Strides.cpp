@@ -68,7 +68,7 @@ private:
     C.Config = Sample.Config;
     C.In = M->In;
     C.Request = {C.In->evaluate(A.Address), C.In->active(A.At.Guard), A.Width};
-    C.Offset = C.In->evaluate(A.Address).Values[0] & ((int64_t{1} << 36) - 1);
+    C.Offset = Warp::offsetOf(C.In->evaluate(A.Address).Values[0]);
     if (C.stride() <= A.Width && !measureRows(C))
       return std::nullopt;
     C.StrideAssumed = strideIsAssumed(C);

@@ -24,6 +24,9 @@ private:
       const int64_t Bytes = S.StrideAssumed ? S.UsedBytes : S.stride();
       W.Pedantic = !S.costsAtLeast(MinSectorRatio) ||
                    Bytes < (S.MemOp->isLoad() ? MinReadBytes : MinWriteBytes);
+      if (S.StrideAssumed && Bytes < MinWriteBytes)
+        W.Doubt =
+            "the stride may be as short as the few bytes that a thread uses";
       W.Message = formatv("each thread walks its own slice of {0}, so {1}",
                           bufferName(W), sectorCost(S));
       noteStride(W, S);
@@ -84,7 +87,8 @@ private:
 
   static std::string otherLayout(const StridedAccess &S) {
     if (S.RowFromData)
-      return "interleave the rows, padded to one length";
+      return "if most rows have 16 elements or more, interleave them, padded "
+             "to one length";
     if (S.IsRecord && !S.Walk)
       return "give each field of the record an array of its own";
     if (S.ElementName.empty() || S.ThreadName.empty())

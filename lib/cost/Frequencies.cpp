@@ -50,9 +50,7 @@ bool Frequencies::walksBorder() const {
       return false;
     const auto &At = First.evaluate(A.Address).Values;
     const int64_t Row = *applyOperator(Op::Sub, At[1], At[0]);
-    const int64_t Offset = *applyOperator(
-        Op::Sub, At[0], First.evaluate(A.Target->Address).Values[0]);
-    return Row >= LongRowBytes && Offset % Row == Row - A.Bytes;
+    return Row >= LongRowBytes && Warp::offsetOf(At[0]) % Row == Row - A.Bytes;
   });
 }
 

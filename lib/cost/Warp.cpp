@@ -190,9 +190,12 @@ Lanes Warp::computeBinary(const Value *V) {
     if (V->is(Op::Div) && A.Assumed && A.Values[0] >= Large / 2 &&
         B.Values[0] >= WarpSize)
       return standIn(V->Id + A.Values[0] / B.Values[0], V);
-  } else if (B.Assumed && (Shifts || V->is(Op::And) || V->is(Op::Xor))) {
-    return {};
+    const std::optional<int64_t> N =
+        applyOperator(V->Kind, A.Values[0], B.Values[0]);
+    return N ? splat(*N, Assumed) : Lanes();
   }
+  if (B.Assumed && (Shifts || V->is(Op::And) || V->is(Op::Xor)))
+    return {};
 
   Lanes Result{{}, true, Assumed};
   for (unsigned Lane = 0; Lane < WarpSize; ++Lane) {

@@ -62,6 +62,10 @@ public:
 
   /// No stand-in is smaller.
   static constexpr int64_t Large = 2048;
+  /// The distance of an evaluated address from the start of its buffer.
+  static int64_t offsetOf(int64_t Address) {
+    return Address & ((int64_t{1} << 36) - 1);
+  }
 
   Warp(const Configuration &Config, Position Where, unsigned Depth = 0)
       : Config(Config), Where(std::move(Where)), Depth(Depth) {}

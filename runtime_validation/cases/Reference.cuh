@@ -73,6 +73,13 @@ inline float geometricSeries(float X, int Steps) {
   return Value;
 }
 
+/// Other work, which hides a mild pattern: 256 multiply-adds.
+inline __host__ __device__ float settle(float X) {
+  for (int Step = 0; Step < 256; ++Step)
+    X = X * 0.99f + 0.01f;
+  return X;
+}
+
 } // namespace warplint::validate
 
 #endif // WARPLINT_VALIDATION_CASES_REFERENCE_CUH

@@ -8,8 +8,8 @@ __global__ void melt(float *depth, const float *warmth, int rows, int cols, floa
   const int r = blockIdx.x * blockDim.x + threadIdx.x;
   const int c = blockIdx.y * blockDim.y + threadIdx.y;
   if (r < rows && c < cols) {
-    const float loss = rate * fmaxf(warmth[CELL(r, c)], 0.0f); // default: strided-access
-    depth[CELL(r, c)] = fmaxf(depth[CELL(r, c)] - loss, 0.0f); // default: strided-access
+    const float loss = rate * fmaxf(warmth[CELL(r, c)], 0.0f); // default: strided-access: the same edit serves 'depth'
+    depth[CELL(r, c)] = fmaxf(depth[CELL(r, c)] - loss, 0.0f);
   }
 }
 

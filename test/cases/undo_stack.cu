@@ -16,7 +16,7 @@ struct UndoStack {
 template <typename T>
 __global__ void replayLedger(const T *postings, T *balance, int accounts, int steps) {
   for (int a = blockIdx.x * blockDim.x + threadIdx.x; a < accounts; a += gridDim.x * blockDim.x) {
-    UndoStack<T, 24> history; // default: local-array
+    UndoStack<T, 24> history; // pedantic: local-array: bound by latency
     T now = 0;
     for (int s = 0; s < steps; ++s) {
       T amount = postings[s * accounts + a];

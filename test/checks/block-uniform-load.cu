@@ -60,7 +60,7 @@ __global__ void search(const int *ids, const float *gains, float *out, int n) {
   const int mine = ids[threadIdx.x];
   float gain = 1;
   for (int z = 0; z < n; ++z)
-    if (ids[z] == mine) { // default: block-uniform-load: sweeps the same elements of 'ids'
+    if (ids[z] == mine) { // pedantic: block-uniform-load: sweeps the same elements of 'ids'
       gain = gains[z]; // pedantic: block-uniform-load: loads the same element of 'gains'
       break;
     }

@@ -51,7 +51,7 @@ __global__ void floatOverload(float *x, int n) {
 }
 
 __global__ void integerPower(float *x) {
-  x[threadIdx.x] = pow(x[threadIdx.x], 3) * pow(x[threadIdx.x], 2); // pedantic: double-promotion: the call to 'pow'
+  x[threadIdx.x] = pow(x[threadIdx.x], 3) * pow(x[threadIdx.x], 2); // default: double-promotion: the call to 'pow'
 }
 __global__ void choice(float *x, const int *pick) {
   x[threadIdx.x] += pick[threadIdx.x] ? x[0] : 0.0; // pedantic: double-promotion

@@ -27,11 +27,42 @@ COMPARED = """__global__ void k(const int *keys, int *out, int n) {
 DECLARED = example("parameter-copy").replace(
     "__global__", "__global__ void apply(Filter, float *, int);\n__global__"
 )
+TABLE = """__global__ void k(const int *keys, char *out) {
+  const int t = blockIdx.x * blockDim.x + threadIdx.x;
+  %s digits[] = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ+";
+  out[t] = digits[keys[t] & 63];
+}
+"""
+SUMS = """__global__ void k(const float *in, float2 *sums, int n) {
+  const int t = blockIdx.x * blockDim.x + threadIdx.x;
+  for (int i = 0; i < n; ++i) {
+    sums[t].x += in[i * 32 + t % 32];
+    sums[ t ].y = sums[t].y * 0.5f + in[i * 32 + t % 32];
+  }
+}
+"""
+POWER = """__global__ void k(float *x, float *y, int n) {
+  const int t = blockIdx.x * blockDim.x + threadIdx.x;
+  x[t] = %s;
+}
+"""
 # The source, whether its fix is safe, and what that leaves in the file.
 FIXES = [
     (ROLLED, True, "#pragma unroll\n"),
     (COMPARED, True, "#pragma unroll\n    for (int bin"),
     (DECLARED, True, "apply(__grid_constant__ const Filter,"),
+    (TABLE % "const char", True, "  static const char digits[]"),
+    (TABLE % "char", True, "  static const char digits[]"),
+    (SUMS, False, "  auto x_4 = sums[t].x; auto y_5 = sums[ t ].y;\n  for"),
+    (SUMS, False, "y_5 = y_5 * 0.5f + in[i * 32 + t % 32];\n  }\n  sums[t].x = x_4;"),
+    (POWER % "pow(x[t], 3)", False, "= x[t] * x[t] * x[t];"),
+    (
+        POWER % "0.3 / pow(x[t] - y[t], 2.0)",
+        False,
+        "0.3f / ((x[t] - y[t]) * (x[t] - y[t]))",
+    ),
+    (POWER % "pow(*y++, 2) + x[t]", False, "powf(*y++, 2)"),
+    (POWER % "std::pow(x[t], n)", False, "= powf(x[t], n);"),
     (example("shared-bank-conflict"), True, "tile[32][32 + 1]"),
     (example("unstored-result"), False, "warplint::keep(sum);"),
     (example("double-promotion"), False, "0.99f + 0.01f"),

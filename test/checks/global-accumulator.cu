@@ -11,7 +11,7 @@ __global__ void throughHelper(const float *in, float *sums, int n) {
 }
 
 __global__ void twoTrips(const float *in, float *sums, int n) {
-  for (int i = 0; i < 2; ++i) sums[T] += in[i * n + T]; // pedantic: global-accumulator
+  for (int i = 0; i < 2; ++i) sums[T] += in[i * n + T]; // default: global-accumulator
 }
 
 __global__ void olderCheckSpeaks(const float *rate, float *sums, int n) {
@@ -50,4 +50,8 @@ __global__ void nothingToAlias(float *sums, int n) {
 
 __global__ void movingElement(const float *in, float *sums, int n) {
   for (int i = 0; i < n; ++i) sums[i * n + T] += in[i * n + T];
+}
+
+__global__ void loadsInFirstTripOnly(const int *in, int *out, int n) {
+  for (int i = 0; i < n; ++i) out[T] = (i == 0 ? in[T] : out[T]) + 1;
 }

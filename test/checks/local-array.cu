@@ -30,7 +30,7 @@ __global__ void runTimeBound(const float *in, float *out, int n, int used) {
 }
 
 __global__ void keptRolled(const double *in, double *out, int n) {
-  double row[16]; // default: local-array: its pragma keeps rolled
+  double row[16]; // pedantic: local-array: its pragma keeps rolled
 #pragma unroll 1
   for (int i = 0; i < 16; ++i) row[i] = in[i * n + T];
   for (int i = 0; i < 16; ++i) out[i * n + T] = row[15 - i];

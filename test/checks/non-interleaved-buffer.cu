@@ -4,6 +4,7 @@
 __global__ void indexed(float *work, int length) {
   const int option = T;
   for (int i = 0; i < length; ++i) work[option * length + i] = i; // default: non-interleaved-buffer: keep element 'i' of thread 'option' at 'i * threads + option'
+  work[option * length] += work[option * length + length / 2];
 }
 
 __global__ void bumped(double *work, int length) {
@@ -35,7 +36,7 @@ __global__ void smallRead(const float *in, float *out) {
 }
 
 __global__ void sameSizeWritten(float *out) {
-  for (int i = 0; i < 8; ++i) out[T * 8 + i] = i; // default: non-interleaved-buffer: keep the first element of every thread side by side
+  for (int i = 0; i < 8; ++i) out[T * 8 + i] = i; // default: non-interleaved-buffer: padded __shared__ tile
 }
 
 __global__ void interleaved(float *work, int length, int threads) {

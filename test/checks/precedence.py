@@ -24,7 +24,9 @@ class Precedence(InScratchFolder):
             checks("--checks=-cuda-block-uniform-load"), ["cuda-global-accumulator"]
         )
         self.write("a.cu", LOOP % "powf(level[threadIdx.x], rate[0])")
-        self.assertEqual(checks(), ["cuda-global-accumulator"])
+        self.assertCountEqual(
+            checks("--pedantic"), ["cuda-block-uniform-load", "cuda-global-accumulator"]
+        )
 
 
 unittest.main()

@@ -12,7 +12,7 @@ __global__ void transpose(float *x) {
 
 __global__ void stride(float *x) {
   __shared__ float tile[1024];
-  tile[X * 4] = x[X]; // default: shared-bank-conflict: 4-way
+  tile[X * 4] = x[X]; // pedantic: shared-bank-conflict: 4-way
   __syncthreads();
   x[X] = tile[X];
 }
@@ -73,4 +73,11 @@ __global__ void lastStep(float *x) {
   sums[threadIdx.x] = x[threadIdx.x];
   __syncthreads();
   if (threadIdx.x < 8) x[threadIdx.x] = sums[threadIdx.x * 32]; // pedantic: shared-bank-conflict: a few threads
+}
+
+__global__ void __launch_bounds__(384) noRoomToPad(float *x, int n) {
+  __shared__ float tile[384][32];
+  for (int i = 0; i < n; ++i) tile[X][i] = x[X] + i; // default: shared-bank-conflict: use 'i ^ (i / 32 % 32)' in place of the flat index
+  __syncthreads();
+  x[X] = tile[0][X % 32];
 }

@@ -16,7 +16,7 @@ __global__ void field(const Body *bodies, float *out) {
 }
 
 __global__ void everySecond(const float *in, float *out) {
-  out[T] = in[2 * T]; // pedantic: strided-access
+  out[T] = in[2 * T]; // default: strided-access
 }
 
 __global__ void rightWayRound(float *image, int width) {
@@ -55,5 +55,14 @@ struct Point { float x, y, z; };
 __global__ void longRecord(Long *marks) { marks[T].score = 0; } // default: strided-access: 4 bytes of a 512-byte record
 __global__ void pitch(const float *in, float *out) { out[T] = in[T * 16]; } // default: strided-access: 4 bytes of every 64
 __global__ void fieldWritten(Point *points) { points[T].z = 0; } // default: strided-access
-__global__ void fieldRead(const Point *points, float *out) { out[T] = points[T].z; } // pedantic: strided-access
+__global__ void fieldRead(const Point *points, float *out) { out[T] = points[T].z; } // default: strided-access
 __global__ void declaredRows(float (*m)[48]) { m[T][5] = 0; } // default: strided-access: walk down a column
+
+__global__ void border(float *m, int n) {
+  m[T * n + n - 1] = 0; // pedantic: strided-access: assumes a matrix of 4096 rows
+}
+
+__global__ void exchangeWouldMoveTheStride(const float *in, float *out, int n) {
+  const int x = blockIdx.x * 32 + threadIdx.x, y = blockIdx.y * 8 + threadIdx.y;
+  out[x * n + y] = in[y * n + x]; // default: strided-access: transpose through a __shared__ tile
+}

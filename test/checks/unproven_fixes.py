@@ -24,7 +24,7 @@ template <int M> __global__ void k(F f, float *x, int n) {
   for (int i = 0; i < n; ++i) s = s * x[threadIdx.x] + f.taps[i];
   x[threadIdx.x] = s;
 }
-void run(float *x, int n) { k<1><<<1, 32>>>(F{}, x, n); }
+void run(float *x, int n) { k<1><<<n, 256>>>(F{}, x, n); }
 """
 RELOAD = """__global__ void k(float *level, const float *rate, int steps) {
   MORE
@@ -57,6 +57,22 @@ LARGE = (
     + REST % 11250
     + " *x = v; }\n"
 )
+TABLE = """template <class T> __global__ void k(const int *keys, T *out) {
+  const int t = blockIdx.x * blockDim.x + threadIdx.x;
+  const int steps[64] = {1, 2, 3, 5, 8, 13, 21, 34, 55, 89};
+  out[t] = steps[keys[t] & 63];
+  MORE
+}
+template __global__ void k(const int *, float *);
+"""
+SUM = """__global__ void k(const float *in, float *sums, const int *ends, int n) {
+  const int t = blockIdx.x * blockDim.x + threadIdx.x;
+  for (int i = 0; i < n; ++i) {
+    sums[t] += in[i * 32 + t % 32];
+    MORE
+  }
+}
+"""
 PRAGMA = "\n#ifdef FAST\n#pragma unroll 4\n#endif\n"
 
 
@@ -86,8 +102,39 @@ class Unproven(InScratchFolder):
                 self.assertEqual([f for f in found["findings"] if "fix" in f], [])
 
     def test_the_plain_forms_are_fixed(self):
-        for text in map(having, (TILE, TAPS, RELOAD, BINS, HELPER)):
+        for text in map(having, (TILE, TAPS, RELOAD, BINS, HELPER, TABLE, SUM)):
             self.assertNotEqual(self.fixed(text), text)
+
+    def test_static(self):
+        self.assert_left(
+            having(TABLE).replace("89", "sizeof(T)"),
+            having(TABLE).replace("const int steps", "const T steps"),
+            having(TABLE).replace("89}", "89}, other = 1"),
+            having(TABLE, "out[t] += [steps] { return steps[1]; }();"),
+            having(TABLE, inactive("out[t] += [steps] { return steps[1]; }();")),
+            having(TABLE).replace("const int steps", "int steps"),
+        )
+
+    def test_register(self):
+        self.assert_left(
+            having(SUM, "if (i == ends[t]) return;"),
+            having(SUM, inactive("if (sums[t] > 9) break;")),
+            having(SUM, "*(sums + t) *= 0.5f;"),
+            having(SUM, "float &same = sums[t]; same *= 0.5f;"),
+            having(SUM, "[&] { sums[t] *= 0.5f; }();"),
+            # A thread with no trips may have no element.
+            having(SUM).replace("i < n", "i < n - t"),
+        )
+
+    def test_power(self):
+        body = "__global__ void k(T *x, int n) { x[threadIdx.x] = pow(x[threadIdx.x], %s); }\n"
+        self.assert_left(
+            "template <class T> "
+            + body % 2
+            + "template __global__ void k(float *, int);",
+            "using T = float;\n" + body % "n",
+            "#define POW pow\n#define T float\n" + body.replace("pow", "POW") % 2,
+        )
 
     def test_padding(self):
         self.assert_left(

@@ -43,7 +43,7 @@ class Coverage(InScratchFolder):
         self.write(
             "a.cu",
             f'#include "gone.h"\ntemplate <int> {bad_kernel()}'
-            "void f() { tally<1><<<1, 32>>>(0, 0, 0); }\n",
+            "void f() { tally<1><<<4096, 256>>>(0, 0, 64); }\n",
         )
         report = lint("a.cu", status=2)
         self.assertEqual(len(report["findings"]), 1)

@@ -14,6 +14,7 @@ from linting import BUILD, InScratchFolder, bad_kernel, good_kernel, run
 
 INPUTS = Path(__file__).resolve().parent / "Inputs"
 PROFILE = INPUTS / "profile.csv"
+TIMES = INPUTS / "times.csv"
 RANKED = [
     ("slices", "confirmed"),
     ("tally", "confirmed"),
@@ -34,7 +35,9 @@ while [ "$1" != -o ]; do shift; done
 
 
 def confirm(*arguments, status=1, **options):
-    return run(BUILD / "bin/warplint", "confirm", *arguments, status=status, **options)
+    # The program is so small that little is worth fixing.
+    command = [BUILD / "bin/warplint", "confirm", "--pedantic", *arguments]
+    return run(*command, status=status, **options)
 
 
 def judged(*arguments, **options):
@@ -83,6 +86,24 @@ class Confirm(InScratchFolder):
         self.assertEqual(first["predicted_ratio"], 8)
         (scatter,) = report["unexplained"]
         self.assertEqual((scatter["file"], scatter["line"]), ("src/app.cu", 10))
+
+    def test_times_rank_by_what_a_fix_saves_the_program(self):
+        def ranked(times):
+            path = self.write("p.csv", PROFILE.read_text() + times)
+            return judged("--profile", path)["findings"]
+
+        first, *rest = ranked(TIMES.read_text())
+        took = first["measured"]
+        self.assertEqual((first["kernel"], took["kernel_ns"]), ("slices", 313344))
+        saved = 313344 * (1 - 1 / first["predicted_gain"])
+        self.assertAlmostEqual(took["predicted_saving_ns"], saved, delta=1)
+        self.assertRegex(took["message"], "1 launch took 313 us, .* would save")
+        refuted = rest[-1]["measured"]
+        self.assertEqual((refuted["launches"], refuted["predicted_saving_ns"]), (5, 0))
+
+        (tally,) = re.findall(".*tally.*\n", TIMES.read_text())
+        often = ranked(TIMES.read_text() + tally * 4000)
+        self.assertEqual([f["kernel"] for f in often[:2]], ["tally", "slices"])
 
     def test_text_and_sarif(self):
         self.assertIn(
@@ -223,12 +244,13 @@ class Confirm(InScratchFolder):
         confirm("--profile", PROFILE, "--html", "page.html")
         page = Page("page.html")
         self.assertEqual(
-            [c for tag, c in page.tags if tag == "b"], [v for _, v in RANKED]
+            [c for tag, c in page.tags if tag == "b" and c != "gain"],
+            [v for _, v in RANKED],
         )
         self.assertIn("<b>not bold</b>", page.text)
         self.assertEqual(page.tags.count(("rect", "lane")), 4 * 32)
 
-        run("warplint", "--html", "plain.html", status=1)
+        run("warplint", "--pedantic", "--html", "plain.html", status=1)
         self.assertEqual(Page("plain.html").tags.count(("article", None)), len(RANKED))
         self.assertIn(
             "cannot write", run("warplint", "--html", "no/page.html", status=2).stderr

@@ -75,7 +75,7 @@ class Clangd(InScratchFolder):
         self.write(
             "src/user.cu",
             '#include "fill.cuh"\n'
-            "void run(float *x) { wide<<<1, 64>>>(x, 99); tight<<<1, 64>>>(x, 1); }\n",
+            "void run(float *x) { wide<<<9999, 256>>>(x, 99); tight<<<9999, 256>>>(x, 1); }\n",
         )
         self.database("nvcc -c inc/nearer.cu", "nvcc -G -Iinc -DVALUE=1 -c src/user.cu")
         self.assertEqual(self.shown(header), [(2, "cuda-strided-access")])

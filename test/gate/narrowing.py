@@ -31,7 +31,13 @@ class Baseline(InScratchFolder):
         run("warplint", *GATE)
         self.write("a.cu", bad_kernel())
         run("warplint", "--write-baseline", "base.json")
-        self.assertEqual(Path("base.json").read_text(), VERSION_2)
+        (found,) = lint()["findings"]
+        self.assertEqual(
+            Path("base.json").read_text(),
+            VERSION_2.replace("2,\n", '2,\n  "tiers": "gain",\n').replace(
+                "128}", f'128}}, "gain": {found["predicted_gain"]:.2f}'
+            ),
+        )
 
     def test_fails_on_what_is_worse(self):
         def kernel(body):

@@ -1,5 +1,5 @@
 // RUN: warplint dump %s -- -arch=sm_90 | FileCheck %s
-// RUN: warplint dump %s --kernel scaled -- | FileCheck %s --check-prefix=ONE --implicit-check-not='kernel '
+// RUN: warplint dump %s --kernel scaled -- | FileCheck %s --check-prefix=ONE --implicit-check-not='{{^}}kernel '
 // RUN: not warplint dump %s --kernel absent -- 2>&1 | FileCheck %s --check-prefix=ABSENT
 // RUN: not warplint dump %s -- -DBROKEN | FileCheck %s --check-prefix=BROKEN
 // ABSENT: there is no kernel 'absent'

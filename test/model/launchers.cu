@@ -25,6 +25,7 @@ struct Particle { float mass, rest[15]; };
 void run(float *a, float *b, Particle *particles, int n) {
   parallelFor(n, [=] __device__(int cell) {
     for (int k = 0; k < n; ++k) a[cell * n + k] = 0; // default: non-interleaved-buffer: 'k * threads + cell'
+    a[cell * n] += a[cell * n + n / 2];
   });
   parallelFor(n, [=] __device__(int cell) {
     for (int k = 0; k < n; ++k) a[cell * n + k] = 1; // default: non-interleaved-buffer: slice of 'a',

@@ -9,10 +9,10 @@
 COLUMNS(inLambda) COLUMNS(inGenericLambda) COLUMNS(byPointer) COLUMNS(orThis) COLUMNS(byFields)
 COLUMNS(byHelper) COLUMNS(byReference) COLUMNS(byWrapper) COLUMNS(byMember) COLUMNS(byRuntime)
 COLUMNS(byConfig) COLUMNS(byTable) COLUMNS(byBinding)
-COLUMNS(overwritten) // default: strided-access
-COLUMNS(changedByHelper) // default: strided-access
+COLUMNS(overwritten) // pedantic: strided-access
+COLUMNS(changedByHelper) // pedantic: strided-access
 COLUMNS(secondCaller) // default: strided-access
-COLUMNS(seventh) // default: strided-access
+COLUMNS(seventh) // pedantic: strided-access
 
 dim3 tall(int n) { return dim3(1, std::min(n, 128)); }
 void makeTall(dim3 &block) { block.x = 1; block.y = 64; }

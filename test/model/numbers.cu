@@ -37,8 +37,8 @@ __global__ void coalesced(__half2 *h, cuFloatComplex *c, cuda::std::complex<doub
 
 __global__ void hinted(const float *in, float *out, int n) {
   for (int i = 0; i < n; ++i) {
-    const float x = __ldca(in + T * n + i); // default: non-interleaved-buffer: 'in'
-    __stwb(out + T * n + i, x); // default: non-interleaved-buffer: 'out'
+    const float x = __ldca(in + T * n + i); // default: non-interleaved-buffer: the same edit serves 'out'
+    __stwb(out + T * n + i, x);
   }
 }
 __global__ void atomicRows(float *sums, int n) {

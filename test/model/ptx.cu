@@ -18,12 +18,12 @@ template <int Row> __device__ void loadMatrix(unsigned *out) {
   asm volatile("ldmatrix.sync.aligned.m8n8.x2.shared.b16 {%0, %1}, [%2+16];" : "=r"(a), "=r"(b) : "r"(shared(tile[threadIdx.x % 16])));
   out[T] = a ^ b;
 }
-__global__ void rows(unsigned *out) { loadMatrix<64>(out); } // default: shared-bank-conflict: 72 elements long
+__global__ void rows(unsigned *out) { loadMatrix<64>(out); } // pedantic: shared-bank-conflict: 72 elements long
 __global__ void paddedRows(unsigned *out) { loadMatrix<72>(out); }
 
 __global__ void storeMatrix(unsigned *out) {
   __shared__ alignas(16) half tile[8][64];
-  asm volatile("stmatrix.sync.aligned.m8n8.x1.shared.b16 [%0], {%1};" ::"r"(unsigned(__cvta_generic_to_shared(tile[threadIdx.x % 8]))), "r"(out[T])); // default: shared-bank-conflict: 8-way
+  asm volatile("stmatrix.sync.aligned.m8n8.x1.shared.b16 [%0], {%1};" ::"r"(unsigned(__cvta_generic_to_shared(tile[threadIdx.x % 8]))), "r"(out[T])); // pedantic: shared-bank-conflict: 8-way
 }
 
 template <int Row> __device__ void multiply(float *out) {
@@ -54,7 +54,7 @@ __global__ void columnsOfTile(const float4 *in) {
   __shared__ float4 tile[256][8];
   copy16(tile[threadIdx.x], in + T, true); // pedantic: shared-bank-conflict
   __shared__ float words[256][8];
-  __pipeline_memcpy_async(words[threadIdx.x], &in->x + T, 4); // default: shared-bank-conflict
+  __pipeline_memcpy_async(words[threadIdx.x], &in->x + T, 4); // pedantic: shared-bank-conflict
 }
 
 __global__ void plainPtx(const float *in, float *out, int n) {

@@ -99,7 +99,10 @@ def main() -> int:
     parser.add_argument("--warplint", default="warplint", help="the program to run")
     options = parser.parse_args()
     text = options.table.read_text()
-    old = {name: float(value) for name, value in CONSTANT.findall(text.partition(OTHERS)[0])}
+    old = {
+        name: float(value)
+        for name, value in CONSTANT.findall(text.partition(OTHERS)[0])
+    }
     if unknown := set(options.only or []) - set(old):
         parser.error(f"{options.table} has no constant {', '.join(sorted(unknown))}")
     count = options.kernels
@@ -118,7 +121,9 @@ def main() -> int:
     print(f"On other kernels: {before} before; {after} after")
     if options.write and after.loss < before.loss:
         options.table.write_text(
-            CONSTANT.sub(lambda m: f"FITTED({m[1]}, {new.get(m[1], float(m[2])):g})", text)
+            CONSTANT.sub(
+                lambda m: f"FITTED({m[1]}, {new.get(m[1], float(m[2])):g})", text
+            )
         )
         print(f"Wrote {options.table}; build warplint again")
     return 0

@@ -54,7 +54,15 @@ def check(seeds: range, warplint: str) -> int:
                 for file, text in texts.items():
                     (folder / file).write_text(text)
         output_of(
-            warplint, "--fix", "--exit-zero", "-j1", ".", "--", *TARGETS, cwd=after
+            warplint,
+            "--fix",
+            "--pedantic",
+            "--exit-zero",
+            "-j1",
+            ".",
+            "--",
+            *TARGETS,
+            cwd=after,
         )
         edited = [
             seed

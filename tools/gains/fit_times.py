@@ -38,7 +38,9 @@ def main() -> None:
             parser.error(f"seeds from {JUDGED_SEEDS} on are kept for judging")
 
         def loss(trial: dict[str, float]) -> float:
-            os.environ["WARPLINT_FITTED"] = ",".join(f"{k}={v}" for k, v in trial.items())
+            os.environ["WARPLINT_FITTED"] = ",".join(
+                f"{k}={v}" for k, v in trial.items()
+            )
             outcomes = table.outcomes(options.warplint, options.target)
             return statistics.mean(o.error for o in outcomes)
 
@@ -47,12 +49,17 @@ def main() -> None:
             for name in constants:
                 for factor in (step, 1 / step):
                     while True:
-                        trial = {**constants, name: float(f"{constants[name] * factor:.2g}")}
+                        trial = {
+                            **constants,
+                            name: float(f"{constants[name] * factor:.2g}"),
+                        }
                         error = loss(trial)
                         if error > best * (1 - LEAST_PROGRESS):
                             break
                         constants, best = trial, error
-    print(*(f"FITTED({name}, {value:g})" for name, value in constants.items()), sep="\n")
+    print(
+        *(f"FITTED({name}, {value:g})" for name, value in constants.items()), sep="\n"
+    )
     print(f"// mean error: a factor of {2**best:.3f}")
 
 

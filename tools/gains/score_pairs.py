@@ -48,7 +48,9 @@ class Table:
             for row in csv.DictReader(rows, delimiter="\t"):
                 pair = generate(int(row["seed"]))
                 if digest(pair) != row["digest"]:
-                    sys.exit(f"{path}: seed {pair.seed} is now another kernel; time it again")
+                    sys.exit(
+                        f"{path}: seed {pair.seed} is now another kernel; time it again"
+                    )
                 forms = (each.split("=") for each in row["microseconds"].split())
                 self.pairs.append(pair)
                 self.times.append({name: float(time) for name, time in forms})
@@ -65,7 +67,9 @@ class Table:
         findings = json.loads(done.stdout)["findings"]
         best = {
             (f["kernel"], f["check"]): f
-            for f in sorted(findings, key=lambda f: (not f["pedantic"], f.get("predicted_gain", 0)))
+            for f in sorted(
+                findings, key=lambda f: (not f["pedantic"], f.get("predicted_gain", 0))
+            )
         }
         result = []
         for pair, times in zip(self.pairs, self.times, strict=True):
@@ -98,7 +102,8 @@ def figures(outcomes: list[Outcome]) -> dict[str, float]:
     return {
         "within 2x": statistics.mean(o.error <= 1 for o in outcomes),
         "rank correlation": statistics.correlation(
-            ranks([o.predicted for o in outcomes]), ranks([o.measured for o in outcomes])
+            ranks([o.predicted for o in outcomes]),
+            ranks([o.measured for o in outcomes]),
         ),
         "warnings that pay": statistics.mean(
             o.measured >= WORTHWHILE for o in outcomes if o.warned
@@ -124,7 +129,9 @@ def main() -> int:
         outcomes = table.outcomes(options.warplint, options.target)
     for o in outcomes if options.list else []:
         tier = "warning" if o.warned else "-"
-        print(o.seed, o.pattern, o.remedy or "-", tier, o.predicted, f"{o.measured:.2f}")
+        print(
+            o.seed, o.pattern, o.remedy or "-", tier, o.predicted, f"{o.measured:.2f}"
+        )
     print(f"{len(outcomes)} pairs, {sum(o.warned for o in outcomes)} warnings")
     found = figures(outcomes)
     for name, value in found.items():

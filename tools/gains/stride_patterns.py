@@ -104,10 +104,12 @@ def scratch(pair: Pair) -> None:
         ("interleave", "data[({0}) * threads + t]"),
     ):
         here, beside = place.format("i"), place.format("i + 1")
-        pair.forms[name] = Form(f"""for (int i = 0; i < {n}; ++i) {here} = x + i * 0.001f;
+        pair.forms[name] = (
+            Form(f"""for (int i = 0; i < {n}; ++i) {here} = x + i * 0.001f;
 for (int pass = 0; pass < {passes}; ++pass)
 for (int i = 0; i + 1 < {n}; ++i) {{ float v = 0.5f * ({here} + {beside}); {work} {here} = v; }}
 sum = {place.format("0")};""")
+        )
 
 
 def record_field(pair: Pair) -> None:
@@ -136,7 +138,9 @@ def plane(wide: int, high: int) -> str:
 
 def swapped_axes(pair: Pair) -> None:
     square(pair)
-    launch = plane(*pair.random.choice([(32, 8), (32, 4), (32, 32), (16, 16), (8, 8), (64, 4)]))
+    launch = plane(
+        *pair.random.choice([(32, 8), (32, 4), (32, 32), (16, 16), (8, 8), (64, 4)])
+    )
     body = "sum = data[t];" * pair.chance(0.5)
     pair.forms[SLOW] = Form(body, f"{X} * n + {Y}", launch)
     pair.forms["exchange"] = Form(body, f"{Y} * n + {X}", launch)

@@ -1,4 +1,4 @@
-// The rows stay where they are, and each store moves four elements.
+// The rows stay where they are, and each load moves four elements.
 
 #include "gpu/Bench.cuh"
 
@@ -6,33 +6,42 @@ using namespace warplint::validate;
 
 namespace {
 
-constexpr int Length = 8;
+constexpr int Length = 32;
 
 __global__ void flagged(const float *In, float *Out) {
   const int Thread = blockIdx.x * blockDim.x + threadIdx.x;
-  const float X = In[Thread];
+  float Sum = 0;
   for (int I = 0; I < Length; ++I)
-    Out[Thread * Length + I] = X + I;
+    Sum += In[Thread * Length + I];
+  Out[Thread] = Sum;
 }
 
 __global__ void fixed(const float *In, float *Out) {
   const int Thread = blockIdx.x * blockDim.x + threadIdx.x;
-  const float X = In[Thread];
-  auto *Row = reinterpret_cast<float4 *>(Out + Thread * Length);
-  for (int I = 0; I < Length; I += 4)
-    Row[I / 4] = make_float4(X + I, X + (I + 1), X + (I + 2), X + (I + 3));
+  const auto *Row = reinterpret_cast<const float4 *>(In + Thread * Length);
+  float Sum = 0;
+  for (int I = 0; I < Length / 4; ++I) {
+    const float4 Four = Row[I];
+    Sum += Four.x + Four.y + Four.z + Four.w;
+  }
+  Out[Thread] = Sum;
 }
 
 void setUp(Bench &B) {
-  const int Threads = B.threads((Length + 1) * sizeof(float));
-  const auto In = B.randomFloats(Threads);
-  const auto Out = B.output<float>(Threads * Length);
+  const int Threads = B.threads(Length * sizeof(float));
+  const auto In = B.randomFloats(Threads * Length);
+  const auto Out = B.output<float>(Threads);
   B.flagged(flagged, [=] { flagged<<<Threads / 256, 256>>>(In, Out); });
   B.fixed(fixed, [=] { fixed<<<Threads / 256, 256>>>(In, Out); });
-  B.expect(Out, [=](int I) { return In.at(I / Length) + I % Length; });
+  B.expect(Out, [=](int Thread) {
+    double Sum = 0;
+    for (int I = 0; I < Length; ++I)
+      Sum += In.at(Thread * Length + I);
+    return Sum;
+  });
 }
 
 } // namespace
 
 WARPLINT_CASE("cuda-non-interleaved-buffer", Tier::Default,
-              "row of 8 floats, written", "float4 stores", setUp);
+              "row of 32 floats, summed", "float4 loads", setUp);

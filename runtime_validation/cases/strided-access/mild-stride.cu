@@ -1,7 +1,6 @@
-// A stride of two doubles the sectors of one load, and leaves the store as it
-// was.
+// A stride of two doubles the sectors of one load, which arithmetic hides.
 
-#include "gpu/Bench.cuh"
+#include "cases/Reference.cuh"
 
 using namespace warplint::validate;
 
@@ -9,12 +8,12 @@ namespace {
 
 __global__ void flagged(const float *In, float *Out) {
   const int Thread = blockIdx.x * blockDim.x + threadIdx.x;
-  Out[Thread] = In[2 * Thread];
+  Out[Thread] = settle(In[2 * Thread]);
 }
 
 __global__ void fixed(const float *In, float *Out) {
   const int Thread = blockIdx.x * blockDim.x + threadIdx.x;
-  Out[Thread] = In[Thread];
+  Out[Thread] = settle(In[Thread]);
 }
 
 void setUp(Bench &B) {
@@ -23,11 +22,11 @@ void setUp(Bench &B) {
   const auto Out = B.output<float>(Threads);
   B.flagged(flagged, [=] { flagged<<<Threads / 256, 256>>>(In, Out); });
   B.fixed(fixed, [=] { fixed<<<Threads / 256, 256>>>(In, Out); });
-  B.expect(Side::Flagged, Out, [=](int I) { return In.at(2 * I); });
-  B.expect(Side::Fixed, Out, [=](int I) { return In.at(I); });
+  B.expect(Side::Flagged, Out, [=](int I) { return settle(In.at(2 * I)); });
+  B.expect(Side::Fixed, Out, [=](int I) { return settle(In.at(I)); });
 }
 
 } // namespace
 
-WARPLINT_CASE("cuda-strided-access", Tier::Pedantic, "every second element",
-              "packed input", setUp);
+WARPLINT_CASE("cuda-strided-access", Tier::Pedantic,
+              "stride 2, 256 multiply-adds", "packed input", setUp);

@@ -1,4 +1,4 @@
-// With two rows there is little to overlap.
+// The arithmetic of each trip hides its load and store.
 
 #include "cases/Reference.cuh"
 
@@ -6,19 +6,19 @@ using namespace warplint::validate;
 
 namespace {
 
-constexpr int Rows = 2;
+constexpr int Rows = 16;
 
 __global__ void flagged(const float *In, float *Sums, int Threads) {
   const int Thread = blockIdx.x * blockDim.x + threadIdx.x;
   for (int Row = 0; Row < Rows; ++Row)
-    Sums[Thread] += In[Row * Threads + Thread];
+    Sums[Thread] += settle(In[Row * Threads + Thread]);
 }
 
 __global__ void fixed(const float *In, float *Sums, int Threads) {
   const int Thread = blockIdx.x * blockDim.x + threadIdx.x;
   float Sum = Sums[Thread];
   for (int Row = 0; Row < Rows; ++Row)
-    Sum += In[Row * Threads + Thread];
+    Sum += settle(In[Row * Threads + Thread]);
   Sums[Thread] = Sum;
 }
 
@@ -30,11 +30,14 @@ void setUp(Bench &B) {
             [=] { flagged<<<Threads / 256, 256>>>(In, Sums, Threads); });
   B.fixed(fixed, [=] { fixed<<<Threads / 256, 256>>>(In, Sums, Threads); });
   B.expect(Sums, [=](int Thread) {
-    return Sums.at(Thread) + sum(In, Thread, Rows, Threads);
+    double Sum = Sums.at(Thread);
+    for (int Row = 0; Row < Rows; ++Row)
+      Sum += settle(In.at(Row * Threads + Thread));
+    return Sum;
   });
 }
 
 } // namespace
 
-WARPLINT_CASE("cuda-global-accumulator", Tier::Pedantic, "sum of 2 rows",
-              "local variable", setUp);
+WARPLINT_CASE("cuda-global-accumulator", Tier::Pedantic,
+              "256 multiply-adds a trip", "local variable", setUp);
