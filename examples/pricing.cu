@@ -1,4 +1,4 @@
-// Prices options on a binomial lattice, with two mistakes for warplint to find.
+// Prices options on a binomial lattice, with some mistakes for warplint to find.
 
 __global__ void rollBack(float *workspace, float *price, int steps) {
   const int option = blockIdx.x * blockDim.x + threadIdx.x;
@@ -15,7 +15,21 @@ __global__ void timeLoads(const float *price, int count) {
     sum += price[i];
 }
 
+__global__ void discount(float *price, int years) {
+  const int option = blockIdx.x * blockDim.x + threadIdx.x;
+  float value = price[option];
+  for (int year = 0; year < years; ++year)
+    value = value * 0.97 + 0.01;
+  price[option] = value;
+}
+
+__global__ void addFee(float *price) {
+  price[blockIdx.x * blockDim.x + threadIdx.x] += 0.01;
+}
+
 void run(float *workspace, float *price, int options, int steps) {
   rollBack<<<options / 256, 256>>>(workspace, price, steps);
+  discount<<<options / 256, 256>>>(price, 30);
+  addFee<<<options / 256, 256>>>(price);
   timeLoads<<<1, 256>>>(price, options);
 }
