@@ -27,6 +27,10 @@ struct Coverage {
   const ParseError *KernelError = nullptr;
   /// See countNvccErrors.
   unsigned NvccErrors = 0;
+  /// Those that ptxas has not named, though it has named others.
+  unsigned KernelsUnmatched = 0;
+  /// The first that lies between two timers.
+  clang::SourceLocation TimedLaunch;
   /// The unit has errors, and nothing that compiled.
   bool Unreadable = false;
   /// Kernel templates that nothing instantiates, those that something does, and

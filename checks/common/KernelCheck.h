@@ -56,6 +56,7 @@ protected:
   const std::vector<StridedAccess> &stridesOf(const KernelModel &Model) const {
     return Shared->stridesOf(Model);
   }
+  const Gpu &gpu() const { return Shared->gpu(); }
   llvm::StringRef name() const { return CheckName; }
 
   /// Reads a threshold, and lists it for `--dump-config`. Once a user sets one,

@@ -7,6 +7,8 @@ namespace warplint {
 
 /// A template may have hundreds of instantiations, which differ little.
 constexpr unsigned MaxInstances = 4;
+/// Below this, a common pattern is not even pedantic.
+constexpr double LeastCommonGain = 1.1;
 
 namespace {
 
@@ -94,6 +96,16 @@ choiceFor(const Group &G, std::deque<Way> &Ways,
 
 void Pricing::run(const KernelModel &Model,
                   llvm::ArrayRef<KernelCheck *> Checks) {
+  price(Model, Checks);
+  for (KernelCheck *Check : Checks)
+    llvm::erase_if(Check->pending(), [](const Warning &W) {
+      return W.Common && (W.Pays.Gain == 0 || W.Pays.Alone ||
+                          (W.Pedantic && W.Pays.Gain < LeastCommonGain));
+    });
+}
+
+void Pricing::price(const KernelModel &Model,
+                    llvm::ArrayRef<KernelCheck *> Checks) {
   std::vector<Group> Groups;
   for (KernelCheck *Check : Checks)
     llvm::append_range(Groups, groupsOf(*Check));

@@ -18,6 +18,8 @@ public:
   void run(const KernelModel &Model, llvm::ArrayRef<KernelCheck *> Checks);
 
 private:
+  void price(const KernelModel &Model, llvm::ArrayRef<KernelCheck *> Checks);
+
   using Key = std::tuple<const KernelCheck *, Warning::Cause,
                          std::map<std::string, int64_t>, bool>;
 

@@ -48,9 +48,9 @@ void Session::run(ASTContext &Context, bool SystemHeaders) {
     if (Editing)
       Editing->addErrors(Context, *Log);
     const Gpu *Named = Watcher ? Watcher->target() : nullptr;
+    On = Named ? Named : &gpuOf(*Written);
     Covered =
-        Survey{Checks, *Log, Watcher, Editing, Named ? *Named : gpuOf(*Written)}
-            .run(Context, SystemHeaders);
+        Survey{Checks, *Log, Watcher, Editing, *On}.run(Context, SystemHeaders);
   }).join();
   for (KernelCheck *Check : Checks)
     Check->finish(Context, Covered, Watcher);

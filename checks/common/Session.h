@@ -9,6 +9,7 @@
 #include "checks/common/Warning.h"
 #include "dialect/ParseLog.h"
 #include "model/Summary.h"
+#include "target/Ptxas.h"
 #include "llvm/ADT/StringRef.h"
 
 namespace clang {
@@ -31,6 +32,9 @@ public:
 
   /// The GPU that the user has named, if any.
   virtual const Gpu *target() = 0;
+
+  /// Empty unless the unit was compiled.
+  virtual const CompiledKernels &compiled() = 0;
 
   /// What the other units of the run know.
   virtual const Summaries &summaries() = 0;
@@ -75,6 +79,7 @@ public:
 
   /// Valid during `run`.
   WrittenCode &written() { return *Written; }
+  const Gpu &gpu() const { return *On; }
   /// Two checks share them.
   const std::vector<StridedAccess> &stridesOf(const KernelModel &Model);
 
@@ -85,6 +90,7 @@ private:
   std::shared_ptr<ParseLog> Log;
   std::vector<KernelCheck *> Checks;
   Observer *Watcher = nullptr;
+  const Gpu *On = nullptr;
 };
 
 } // namespace warplint

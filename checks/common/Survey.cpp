@@ -107,6 +107,9 @@ private:
 
   void offerLaunches() {
     for (const auto &[Kernel, Launches] : Source.launches()) {
+      for (const Launch &L : Launches)
+        if (L.Timed && Covered.TimedLaunch.isInvalid())
+          Covered.TimedLaunch = L.Location;
       const FunctionDecl *Definition = Kernel->getDefinition();
       if (const std::string Symbol = launchSymbol(*Kernel);
           !Symbol.empty() &&
@@ -123,6 +126,17 @@ private:
     if (Built)
       analyseLoops(**Built);
     return Built;
+  }
+
+  void addMachineCode(KernelModel &Built) {
+    if (!Given.Watcher || Given.Watcher->compiled().empty())
+      return;
+    const CompiledKernels &All = Given.Watcher->compiled();
+    if (const auto It = All.find(comparableName(mangledName(*Built.Kernel)));
+        It != All.end())
+      Built.Machine = It->second;
+    else
+      ++Covered.KernelsUnmatched;
   }
 
   void surveyKernel(const Unit::Kernel &K) {
@@ -148,6 +162,7 @@ private:
             K.Function->getTemplateInstantiationPattern())
       Covered.UsedTemplates.push_back(Pattern->getLocation());
     Covered.Kernels += !K.Borrowed;
+    addMachineCode(**Built);
     // A library may run one lambda in several kernels.
     for (const Frame &F : (*Built)->Frames)
       Covered.Kernels +=

@@ -169,6 +169,10 @@ private:
                              "', which is not inlined"
                        : "its address is stored here");
       return "its address escapes";
+    case Cause::Unexplained:
+      W.note(Site, "this index may not be a constant to nvcc, as when a loop "
+                   "around it does not unroll");
+      return "ptxas reports a stack frame that holds it";
     case Cause::PointedAt:
       W.note(Site, "only a build that proves the pointer unused can drop it");
       return "its address is taken";
@@ -195,6 +199,12 @@ private:
                ? ", or raise the limit that __launch_bounds__, __maxnreg__ "
                  "or -maxrregcount sets"
                : ""));
+    if (A.Why == Cause::Unexplained && Bytes <= MaxBytes) {
+      offer(W, A, Kind::Unroll, W.Location,
+            "give the loops that index it constant trip counts and '#pragma "
+            "unroll'");
+      return;
+    }
     if (Bytes > MaxBytes)
       return Unpriced(
           "shrink it, or move it to an interleaved global buffer, which "

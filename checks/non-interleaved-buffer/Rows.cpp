@@ -1,5 +1,5 @@
 #include "checks/non-interleaved-buffer/Rows.h"
-#include "clang/AST/OperationKinds.h"
+#include "cost/Independence.h"
 
 namespace warplint {
 
@@ -15,67 +15,10 @@ Rows::Rows(const KernelModel &Model) : Model(Model) {
   }
 }
 
-static bool dependsOn(const Value *Root, const Value *Phi) {
-  bool Found = false;
-  walk(Root, [&](const Value *V) {
-    Found |= V == Phi;
-    return !Found && V->Id > Phi->Id;
-  });
-  return Found;
-}
-
-/// Whether \p V is \p Phi, combined with other values in an order that is free.
-static bool reduces(const Value *V, const Value *Phi, unsigned Depth = 0) {
-  constexpr unsigned MaxDepth = 12;
-  if (V == Phi || Depth > MaxDepth)
-    return V == Phi;
-  auto Keeps = [&](const Value *Part) { return reduces(Part, Phi, Depth + 1); };
-  if (V->is(Op::AfterLoop))
-    return Keeps(V->operand());
-  if (V->is(Op::Phi))
-    return Keeps(V->initial()) && reduces(V->next(), V, Depth + 1);
-  if (V->is(Op::Select))
-    return llvm::all_of(
-        std::array{V->ifTrue(), V->ifFalse()},
-        [&](const Value *Arm) { return !dependsOn(Arm, Phi) || Keeps(Arm); });
-  // A function of two values, such as fmaxf, has its declaration as its tag.
-  const bool Combines =
-      V->is(Op::Pure) ? V->Imm == clang::BO_Add || V->Imm == clang::BO_Sub ||
-                            (V->Imm > clang::BO_Comma && !V->operands()[2])
-                      : llvm::is_contained({Op::Add, Op::Sub, Op::Min, Op::Max,
-                                            Op::And, Op::Or, Op::Xor},
-                                           V->Kind);
-  const Value *A = V->operands()[0], *B = V->operands()[1];
-  return Combines && B &&
-         (dependsOn(A, Phi) ? !dependsOn(B, Phi) && Keeps(A) : Keeps(B));
-}
-
-bool Rows::areIndependent(const Loop &L) const {
-  const llvm::ArrayRef<Access> Inside = within(Model.Accesses, L);
-  for (const Value *Phi : Model.Graph.values().drop_front(L.Counter->Id + 1)) {
-    if (!Phi->is(Op::Phi))
-      break;
-    if (Model.isLive(Phi) && !Phi->step() &&
-        (!reduces(Phi->next(), Phi) || dependsOn(L.Continues, Phi) ||
-         llvm::any_of(Inside, [&](const Access &A) {
-           return dependsOn(A.isLoad() ? A.Address : A.Data, Phi);
-         })))
-      return false;
-  }
-  llvm::DenseMap<const Object *, const Value *> Stored;
-  for (const Access &A : Inside)
-    if (A.Kind == AccessKind::Store && !A.isIn(Space::Local))
-      Stored[A.Target] = A.Address;
-  return llvm::none_of(Inside, [&](const Access &A) {
-    const Value *Written = Stored.lookup(A.Target);
-    return A.isLoad() && Written && Written != A.Address;
-  });
-}
-
 bool Rows::canShare(const Loop &L) {
   const auto [It, New] = Shareable.try_emplace(&L);
   if (New)
-    It->second = !Cooperates && areIndependent(L);
+    It->second = !Cooperates && areIndependent(L, Model);
   return It->second;
 }
 

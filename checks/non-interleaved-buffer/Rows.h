@@ -22,8 +22,6 @@ public:
   bool canShare(const Loop &L);
 
 private:
-  bool areIndependent(const Loop &L) const;
-
   const KernelModel &Model;
   llvm::DenseSet<const Object *> Scratch;
   /// The block's threads work together, so their roles are not free.

@@ -1,6 +1,7 @@
 #include "ast/Instantiations.h"
 #include "ast/SourceQueries.h"
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/Mangle.h"
 
 using namespace clang;
 
@@ -63,6 +64,17 @@ std::string symbolOf(const FunctionDecl &Function) {
                         .getAsString();
   const auto *Method = dyn_cast<CXXMethodDecl>(&Function);
   return Symbol + (Method && Method->isConst() ? " const" : "");
+}
+
+std::string mangledName(const FunctionDecl &Kernel) {
+  const std::unique_ptr<MangleContext> Mangler(
+      Kernel.getASTContext().createMangleContext());
+  if (!Mangler->shouldMangleDeclName(&Kernel))
+    return Kernel.getNameAsString();
+  std::string Name;
+  llvm::raw_string_ostream Out(Name);
+  Mangler->mangleName(GlobalDecl(&Kernel, KernelReferenceKind::Kernel), Out);
+  return Name;
 }
 
 } // namespace warplint

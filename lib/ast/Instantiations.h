@@ -23,6 +23,9 @@ std::string nameWithArguments(const clang::FunctionDecl &Function);
 /// Names \p Function alike in every unit; "" if no other unit can name it.
 std::string symbolOf(const clang::FunctionDecl &Function);
 
+/// As the device code has it.
+std::string mangledName(const clang::FunctionDecl &Kernel);
+
 } // namespace warplint
 
 #endif

@@ -72,7 +72,7 @@ Measurement measure(const Code &Accesses, Counter Kind) {
 class Judge {
 public:
   Judge(const Profile &P, std::vector<const Finding *> All)
-      : All(std::move(All)) {
+      : All(std::move(All)), Times(P.Times) {
     for (const Instruction &I : P.Instructions)
       ByKernel[I.Kernel].push_back(&I);
   }
@@ -106,6 +106,8 @@ public:
     if (NeverRead || F.ShownBy == Evidence::None)
       return {
           Verdict::NotMeasurable, "counters cannot judge this finding", {}, 0};
+    if (F.ShownBy == Evidence::Duration && Times.count(Name))
+      return duration(Name, "");
 
     // Another program's kernel may have the same name. One that only calls
     // helpers may have no line in its own file.
@@ -121,6 +123,20 @@ public:
               "the profile has no launch of '" + Name + "'",
               {},
               0};
+    if (F.ShownBy == Evidence::Instructions)
+      return share(Own, Kernel);
+    if (F.ShownBy == Evidence::NarrowAccess &&
+        none_of(Own, [](const Instruction *I) {
+          return I->Global.Actual && I->Width <= 2;
+        }))
+      return {Verdict::Refuted,
+              "no access of a byte or two ran on these lines",
+              {},
+              0};
+    if (F.ShownBy == Evidence::NarrowAccess || F.ShownBy == Evidence::Duration)
+      return duration(Name, F.ShownBy == Evidence::Duration
+                                ? ""
+                                : "its accesses are narrow, and ");
     return !Kind                         ? absence(Own)
            : Kind == &Instruction::Local ? localTraffic(Name, Own, Kernel)
                                          : requests(F, Own, Kind);
@@ -167,6 +183,33 @@ private:
       return counterFor(*Other) == counterFor(F) && isOnSite(I, *Other) &&
              std::tie(Other->At, Other->Subject) != std::tie(F.At, F.Subject);
     });
+  }
+
+  /// A launch that is over in a few microseconds has nothing to gain.
+  Measurement duration(const std::string &Name, StringRef Lead) const {
+    constexpr uint64_t LongNanoseconds = 10'000;
+    const auto It = Times.find(Name);
+    if (It == Times.end())
+      return {Verdict::NotMeasurable, "the profile has no times", {}, 0};
+    const uint64_t Mean = It->second.Nanoseconds / It->second.Launches;
+    return {Mean >= LongNanoseconds ? Verdict::Confirmed : Verdict::Refuted,
+            formatv("{0}a launch takes {1:F1} us", Lead, Mean / 1000.0),
+            {},
+            0};
+  }
+
+  static Measurement share(const Code &Own, const Code &Kernel) {
+    constexpr double LargeShare = 0.25;
+    auto Executed = [](const Code &Part) {
+      return sum_of(map_range(Part, std::mem_fn(&Instruction::Executed)));
+    };
+    const double Share = static_cast<double>(Executed(Own)) /
+                         std::max<uint64_t>(Executed(Kernel), 1);
+    return {
+        Share >= LargeShare ? Verdict::Confirmed : Verdict::Refuted,
+        formatv("these lines run {0:P0} of the kernel's instructions", Share),
+        {},
+        0};
   }
 
   static Measurement absence(const Code &Own) {
@@ -230,6 +273,7 @@ private:
   }
 
   std::vector<const Finding *> All;
+  const std::map<std::string, KernelTime> &Times;
   std::map<std::string, Code> ByKernel;
 };
 

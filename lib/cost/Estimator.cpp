@@ -24,7 +24,7 @@ Time Estimator::time(llvm::ArrayRef<const Remedy *> Changes) {
     reshape(Shaped, *Change);
   Workload Load = workload(Shaped);
   for (const Remedy *Change : Changes)
-    apply(Load, *Change);
+    apply(Load, *Change, On);
   return estimateTime(Load, On);
 }
 
@@ -46,6 +46,8 @@ std::vector<std::string> Estimator::assumptions() {
         return R.Gathers && R.Each.Sectors > 1;
       }))
     Result.emplace_back("scattered lanes where an address is not known");
+  if (Load.SpillBytes > 0)
+    Result.emplace_back("spills that are spread evenly over the code");
   if (Model.HasBrokenCode || !Model.ExternalCalls.empty())
     Result.emplace_back("no time for code that was not seen");
   return Result;

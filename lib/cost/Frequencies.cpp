@@ -1,4 +1,5 @@
 #include "cost/Frequencies.h"
+#include "cost/Independence.h"
 #include "cost/Unrolling.h"
 #include "llvm/ADT/bit.h"
 #include <cmath>
@@ -75,26 +76,16 @@ void Frequencies::chooseGrid() {
                     true};
 }
 
-namespace {
-/// What a loop's test says of how the loop advances.
-struct Advance {
-  bool AcrossGrid = false, Doubles = false;
-
-  Advance(const Value *Test, const Loop &L) {
-    walk(Test, [&](const Value *V) {
-      if (!V->is(Op::Phi) || V->InLoop != &L)
-        return V->Id > L.Counter->Id;
-      Doubles |= !V->step();
-      if (V->step())
-        walk(V->step(), [&](const Value *Part) {
-          AcrossGrid |= Part->is(Op::GridDim);
-          return true;
-        });
-      return false;
-    });
-  }
-};
-} // namespace
+/// Whether \p Test is on a variable that \p L multiplies or divides.
+static bool doubles(const Value *Test, const Loop &L) {
+  bool Found = false;
+  walk(Test, [&](const Value *V) {
+    const bool Own = V->is(Op::Phi) && V->InLoop == &L;
+    Found |= Own && !V->step();
+    return !Own && V->Id > L.Counter->Id;
+  });
+  return Found;
+}
 
 std::optional<Frequencies::Count> Frequencies::tripsBy(const Value *Test,
                                                        const Loop &L,
@@ -115,12 +106,12 @@ std::optional<Frequencies::Count> Frequencies::tripsBy(const Value *Test,
         *applyOperator(Op::Sub, B.Values[Lane], A.Values[Lane]));
   };
   const double Step = Gap(Left, Right, 0) - Gap(NextLeft, NextRight, 0);
-  const Advance By(Test, L);
+  const bool Doubles = doubles(Test, L);
   const bool Assumed =
       Left.Assumed || Right.Assumed || NextLeft.Assumed || NextRight.Assumed;
-  if (Step == 0 || (By.Doubles && Assumed))
+  if (Step == 0 || (Doubles && Assumed))
     return std::nullopt;
-  if (Assumed && By.AcrossGrid)
+  if (Assumed && stridesByGrid(L))
     return Count{std::ceil(AssumedElements / Config.threads() / blocks()),
                  true};
   if (Assumed)
@@ -133,8 +124,8 @@ std::optional<Frequencies::Count> Frequencies::tripsBy(const Value *Test,
   for (unsigned Lane = 0; Lane < WarpSize; ++Lane)
     Slack = std::max(Slack, Gap(Left, Right, Lane) * (Step > 0 ? 1 : -1));
   Slack += Negated && Compare->is(Op::Less);
-  return Count{L.TestsLast + std::ceil(By.Doubles ? std::log2(Slack + 1)
-                                                  : Slack / std::abs(Step))};
+  return Count{L.TestsLast + std::ceil(Doubles ? std::log2(Slack + 1)
+                                               : Slack / std::abs(Step))};
 }
 
 /// The most trips that keep within the arrays that \p L steps through.

@@ -1,4 +1,5 @@
 #include "cost/LocalArrays.h"
+#include "cost/Frame.h"
 #include "cost/Selects.h"
 #include "cost/Unrolling.h"
 #include "model/Algebra.h"
@@ -70,6 +71,29 @@ public:
     return Chosen == Placement::Either
                ? std::optional(byIndex(Result, U.Indices))
                : std::nullopt;
+  }
+
+  /// How \p O, which seems to stay in registers, would come to be in memory.
+  std::optional<LocalArray> suspect(const Object &O) {
+    const Use &U = Uses[&O];
+    if (llvm::none_of(U.Live, std::mem_fn(&Access::isLoad)))
+      return std::nullopt;
+    LocalArray Result;
+    Result.Storage = &O;
+    if (!U.Indices.empty())
+      return byIndex(Result, U.Indices);
+    Result.Why = Cause::Unexplained;
+    // The model takes a loop to unroll, and an index to be constant, in doubt.
+    const auto Doubtful = llvm::find_if(U.Live, [&](const Access *A) {
+      return Model.variation(A->Address) != Variation::Constant;
+    });
+    const auto Looping = llvm::find_if(U.Live, [](const Access *A) {
+      return A->At.InLoop && variesIn(A->Address, *A->At.InLoop);
+    });
+    if (Doubtful == U.Live.end() && Looping == U.Live.end())
+      return std::nullopt;
+    Result.Sites = {(*(Doubtful != U.Live.end() ? Doubtful : Looping))->At};
+    return Result;
   }
 
 private:
@@ -305,7 +329,7 @@ placeArrays(const KernelModel &Model,
       ByObject[A.Target].push_back(&A);
 
   Placer Arrays(Model);
-  std::vector<LocalArray> Result;
+  std::vector<LocalArray> Result, Suspects;
   auto Each = llvm::make_filter_range(Model.Objects, [&](const Object &O) {
     return O.In == Space::Local && O.HasArray && O.Variable && Wanted(O);
   });
@@ -314,8 +338,19 @@ placeArrays(const KernelModel &Model,
   for (const Object &O : Each)
     if (std::optional<LocalArray> Placed = Arrays.place(O, ByObject[&O]))
       Result.push_back(std::move(*Placed));
+    else if (std::optional<LocalArray> Suspect =
+                 Model.Machine ? Arrays.suspect(O) : std::nullopt)
+      Suspects.push_back(std::move(*Suspect));
 
+  // Copies of parameters are among what the frame is settled by.
+  if (Model.Machine && llvm::any_of(Each, [](const Object &O) {
+        return !clang::isa<clang::ParmVarDecl>(O.Variable);
+      }))
+    settle(Result, std::move(Suspects), Model);
   sumFrames(Result, ByObject);
+  for (LocalArray &A : Result)
+    if (Model.Machine && A.Why != Cause::NeverRead)
+      A.FrameBytes = Model.Machine->FrameBytes;
   return Result;
 }
 

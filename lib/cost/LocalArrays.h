@@ -15,8 +15,9 @@ struct LocalArray {
 
     Escape,
     Spill,
-    PointedAt, ///< The model has lost its address.
-    NeverRead, ///< Not in local memory, unless the build is unoptimised.
+    Unexplained, ///< The frame that ptxas reports has it.
+    PointedAt,   ///< The model has lost its address.
+    NeverRead,   ///< Not in local memory, unless the build is unoptimised.
   };
 
   /// An array, or a record that has one.

@@ -1,11 +1,11 @@
 #include "cost/Remedy.h"
 #include "ast/Precision.h"
+#include "cost/Regrouping.h"
 #include "cost/Streams.h"
 #include "target/Fitted.h"
 
 namespace warplint {
 
-using By = Extent::By;
 using Kind = Remedy::Kind;
 
 /// The columns of a tile that stages rows.
@@ -16,16 +16,20 @@ constexpr double SelectIssue = 2;
 void Remedy::absorb(const Remedy &Other) {
   llvm::append_range(Accesses, Other.Accesses);
   llvm::append_range(Loops, Other.Loops);
+  llvm::append_range(Quotients, Other.Quotients);
   llvm::append_range(Arrays, Other.Arrays);
   llvm::append_range(Expressions, Other.Expressions);
 }
 
 llvm::StringRef nameOf(Kind Is) {
   static constexpr std::array Names = {
-      "interleave", "pack",          "vector", "warp-per-row", "tile",
-      "exchange",   "wide-block",    "hoist",  "register",     "banks",
-      "global",     "unroll",        "inline", "selects",      "shared",
-      "static",     "grid-constant", "float"};
+      "interleave",    "pack",     "vector",       "warp-per-row",
+      "tile",          "exchange", "wide-block",   "hoist",
+      "register",      "banks",    "global",       "unroll",
+      "inline",        "selects",  "shared",       "static",
+      "grid-constant", "float",    "full-block",   "spread",
+      "coarsen",       "reduce",   "block-reduce", "multiply",
+      "registers",     "reuse",    "batch"};
   return Names[static_cast<size_t>(Is)];
 }
 
@@ -41,13 +45,24 @@ namespace {
 
 class Surgeon {
 public:
-  Surgeon(Workload &Load, const Remedy &Change) : Load(Load), Change(Change) {}
+  Surgeon(Workload &Load, const Remedy &Change, const Gpu &On)
+      : Load(Load), Change(Change), On(On) {}
 
   void run() {
     if (Change.Is == Kind::Float)
       return narrow();
     if (Change.Is == Kind::WarpPerRow)
-      return shareRows();
+      return giveRowsToWarps(Load, Change.Loops);
+    if (Change.Is == Kind::FullBlock)
+      return fillBlocks(Load);
+    if (Change.Is == Kind::Spread)
+      return spreadLoops(Load, Change.Loops, On);
+    if (Change.Is == Kind::Coarsen)
+      return coarsen(Load, static_cast<double>(Change.Number));
+    if (Change.Is == Kind::Multiply)
+      return multiply();
+    if (Change.Is == Kind::Registers)
+      return unspill();
     if (!Change.Arrays.empty())
       return emptyFrame();
     const llvm::DenseSet<const Access *> Named(llvm::from_range,
@@ -79,6 +94,9 @@ private:
       R.Each.Wavefronts = std::min(
           R.Each.Wavefronts, std::ceil(R.Width / BankBytes) * Change.Number);
       return;
+    case Kind::Reduce:
+    case Kind::BlockReduce:
+      return reduce(R);
     case Kind::Global:
       return lookUp(R);
     default:
@@ -259,67 +277,51 @@ private:
         Load.Registers += static_cast<double>(Bytes) / RegisterBytes;
   }
 
-  /// What one thread did, a warp now does. The lanes take consecutive trips.
-  void shareRows() {
-    if (std::exchange(Load.WarpPerRow, true))
-      return;
-    llvm::SmallDenseSet<unsigned> Shared;
-    for (const Loop *L : Change.Loops)
-      Shared.insert(Load.nestOf(L));
-    for (const Loop *L : Change.Loops)
-      for (const Loop *Outer = L->At.InLoop; Outer; Outer = Outer->At.InLoop)
-        Shared.erase(Load.nestOf(Outer));
-    for (Stream &R : Load.Streams)
-      if (R.To == Space::Global && !R.Gathers)
-        turn(R, Shared);
-    for (const unsigned N : Shared) {
-      Nest &Row = Load.Nests[N];
-      Row.Trips = std::ceil(Row.Trips / WarpSize);
-      // They add their sums in five steps.
-      const double Steps = llvm::Log2_32(WarpSize);
-      Load.Nests[Row.Parent].Shuffles += Steps;
-      Load.Nests[Row.Parent].Work.Issued += 2 * Steps;
-    }
-    Load.Blocks *= WarpSize;
+  /// A multiplication and a shift, or an index that the grid gives.
+  void multiply() {
+    constexpr double MultiplyIssue = 4;
+    const llvm::DenseSet<const Value *> Named(llvm::from_range,
+                                              Change.Quotients);
+    for (Division &D : Load.Divisions)
+      if (Named.contains(D.Result))
+        D.Takes = {std::min(D.Takes.Issued, MultiplyIssue)};
   }
 
-  void turn(Stream &R, const llvm::SmallDenseSet<unsigned> &Shared) const {
-    // A block now has as many rows as it has warps.
-    Extent Rows = R.Extents.front();
-    for (Extent &E : R.Extents)
-      E.Along = E.Along == By::Fields ? By::Fields : By::Blocks;
-    const double InBlock = std::min(Load.warps(), Rows.Count);
-    R.Extents.front().Stride *= InBlock;
-    R.Extents.front().Count /= InBlock;
-    Rows.Along = By::Warps;
-    Rows.Count = InBlock;
+  void unspill() {
+    Load.Registers += std::exchange(Load.SpillBytes, 0) / RegisterBytes;
+    llvm::erase_if(Load.Streams, std::mem_fn(&Stream::Spills));
+  }
 
-    Extent Lanes{By::Lanes};
-    unsigned N = R.In;
-    for (Extent &Step : R.Steps) {
-      if (Shared.contains(N) && Lanes.Count == 1) {
-        Lanes = {By::Lanes, Step.Stride, std::min<double>(Step.Count, WarpSize),
-                 Step.StrideAssumed};
-        Step.Stride *= WarpSize;
-        Step.Count = std::ceil(Step.Count / WarpSize);
-      }
-      N = Load.Nests[N].Parent;
+  void reduce(Stream &R) {
+    const double Lanes = std::exchange(R.Meeting, 1);
+    if (R.To == Space::Shared)
+      R.Each.Wavefronts /= Lanes;
+    // A sum for one address can wait in a register for the end of its loop.
+    for (const Loop *L : Change.Loops)
+      if (Load.nestOf(L) == R.In)
+        leave(R, R.In);
+    Nest &Home = Load.Nests[R.In];
+    const double Steps =
+        std::log2(Lanes) * R.Count * std::ceil(R.Width / BankBytes);
+    Home.Shuffles += Steps;
+    Home.Work.Issued += 2 * Steps;
+    if (Change.Is == Kind::BlockReduce) {
+      Home.Barriers += R.Count;
+      Home.Work.Issued += Steps / 2;
+      R.Count /= Load.warps();
     }
-    R.Each = evenSpread(static_cast<int64_t>(Lanes.Stride),
-                        static_cast<int64_t>(R.Width),
-                        static_cast<unsigned>(Lanes.Count));
-    R.Extents.insert(R.Extents.begin(), {Lanes, Rows});
   }
 
   Workload &Load;
   const Remedy &Change;
+  const Gpu &On;
   std::vector<Stream> Added;
 };
 
 } // namespace
 
-void apply(Workload &Load, const Remedy &Change) {
-  Surgeon(Load, Change).run();
+void apply(Workload &Load, const Remedy &Change, const Gpu &On) {
+  Surgeon(Load, Change, On).run();
 }
 
 } // namespace warplint

@@ -31,6 +31,17 @@ struct Remedy {
     GridConstant,
     // For expressions in `double`.
     Float,
+    // For what the threads do, and how many there are.
+    FullBlock, ///< A block takes on the work of several thin ones.
+    Spread,    ///< More blocks share the trips of Loops.
+    Coarsen,   ///< A thread takes Number neighbouring elements.
+    Reduce,    ///< A warp adds up before its atomic, which leaves Loops.
+    BlockReduce,
+    Multiply,  ///< In place of the Quotients.
+    Registers, ///< Enough that nothing spills.
+    // For host code.
+    Reuse,
+    Batch,
   };
 
   Kind Is = Kind::Interleave;
@@ -39,6 +50,7 @@ struct Remedy {
   int64_t Number = 0;
   llvm::SmallVector<const Object *, 1> Arrays = {};
   llvm::SmallVector<const clang::Stmt *, 1> Expressions = {};
+  llvm::SmallVector<const Value *, 1> Quotients = {};
 
   /// Takes on what \p Other, of the same kind, changes.
   void absorb(const Remedy &Other);
@@ -51,7 +63,7 @@ llvm::StringRef nameOf(Remedy::Kind Is);
 /// counted again.
 void reshape(Configuration &Config, const Remedy &Change);
 
-void apply(Workload &Load, const Remedy &Change);
+void apply(Workload &Load, const Remedy &Change, const Gpu &On);
 
 } // namespace warplint
 

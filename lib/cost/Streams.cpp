@@ -46,6 +46,16 @@ Spread evenSpread(int64_t Stride, int64_t Width, unsigned Count) {
   return spreadOf(At, llvm::maskTrailingOnes<LaneMask>(Count), Width);
 }
 
+Spread rowSpread(unsigned Row, int64_t Stride, int64_t RowStride,
+                 int64_t Width) {
+  Lanes At;
+  for (unsigned Lane = 0; Lane < WarpSize; ++Lane)
+    At.Values[Lane] =
+        *applyOperator(Op::Add, *applyOperator(Op::Mul, Stride, Lane % Row),
+                       *applyOperator(Op::Mul, RowStride, Lane / Row));
+  return spreadOf(At, ~LaneMask{0}, Width);
+}
+
 Spread tableSpread(double Bytes) {
   // The deepest of 32 random queues at 32 banks is about this.
   constexpr double RandomWays = 3.5;
@@ -151,6 +161,14 @@ void StreamList::addBlockExtents(const Access &A, Stream &R) {
   }
 }
 
+double StreamList::meetingLanes(const Access &A) {
+  const Lanes &At = Often.typical().evaluate(A.Address);
+  const LaneMask Active = Often.lanes(A.At.Guard);
+  if (A.Kind != AccessKind::Atomic || A.Joinable || !At.Known)
+    return 1;
+  return llvm::popcount(Active) / distinct({At, Active, A.Width}, 1);
+}
+
 Stream &StreamList::addGlobal(const Access &A, Stream R) {
   const Lanes &At = Often.typical().evaluate(A.Address);
   const LaneMask Active = Often.lanes(A.At.Guard);
@@ -192,6 +210,7 @@ Stream &StreamList::addGlobal(const Access &A, Stream R) {
     return Known;
   }
   const double Filled = llvm::popcount(Active) / double{WarpSize};
+  R.Meeting = meetingLanes(A);
   if (At.Known)
     R.Each = spreadOf(At, Active, A.Width);
   else if (Model.variation(A.Address) <= Variation::Warp)
@@ -226,8 +245,10 @@ void StreamList::spreadShared(const Access &A, Stream &R) {
     R.Each.Wavefronts = std::min(
         R.Each.Wavefronts,
         wavefronts(Asked(moved(&Key, [](auto &Where) { Where.Skew = 33; }))));
+  // One on floats is a loop, in which one lane succeeds at a time.
+  R.Meeting = meetingLanes(A);
   if (A.Kind == AccessKind::Atomic)
-    R.Each.Wavefronts *= 2;
+    R.Each.Wavefronts *= 2 * R.Meeting;
 }
 
 // The hardware interleaves the lanes' arrays: a line holds one word of each.

@@ -11,6 +11,10 @@ namespace warplint {
 /// For \p Count lanes that lie \p Stride bytes apart in global memory.
 Spread evenSpread(int64_t Stride, int64_t Width, unsigned Count = WarpSize);
 
+/// For a warp whose lanes form rows, \p Row long and \p RowStride bytes apart.
+Spread rowSpread(unsigned Row, int64_t Stride, int64_t RowStride,
+                 int64_t Width);
+
 /// For a table of \p Bytes in global memory that each lane indexes by its data.
 Spread tableSpread(double Bytes);
 
@@ -28,6 +32,7 @@ public:
 
 private:
   Stream &addGlobal(const Access &A, Stream R);
+  double meetingLanes(const Access &A);
   void spreadShared(const Access &A, Stream &R);
   void spreadLocal(const Access &A, Stream &R);
   void spreadConstant(const Access &A, Stream &R);

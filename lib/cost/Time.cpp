@@ -15,7 +15,8 @@ llvm::StringRef nameOf(Time::Bound B) {
       "DRAM bandwidth",
       "atomics on one address",
       "latency",
-      "the launch"};
+      "the launch",
+      "calls to the CUDA runtime"};
   return Names[B];
 }
 
@@ -108,6 +109,8 @@ Time estimateTime(const Workload &Load, const Gpu &On) {
     Work.add(N.Work, Times);
     By[Time::L1] += N.Shuffles * Times / Does.Wavefronts;
   }
+  for (const Division &D : Load.Divisions)
+    Work.add(D.Takes, D.Count * Repeats[D.In]);
   for (const WideOperation &W : Load.Wide)
     Work.add(mixOf(W.Does, true), W.Count * Repeats[W.In]);
   for (const auto &[R, M] : llvm::zip(Load.Streams, Traffic)) {

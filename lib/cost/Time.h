@@ -19,6 +19,7 @@ struct Time {
     Atomics,
     Latency,
     Launch,
+    Host,
     Bounds
   };
 

@@ -114,7 +114,8 @@ private:
   void hold(const Stream &R, const Moved &M) {
     if (R.To == Space::Local && R.Count > 0 &&
         InUse.insert({R.In, R.Target}).second)
-      Frames[R.In] += R.Target->Whole.Bytes * Load.Threads;
+      Frames[R.In] +=
+          (R.Spills ? Load.SpillBytes : R.Target->Whole.Bytes) * Load.Threads;
     if (R.To != Space::Global)
       return;
     Buffer &B = Buffers[R.Target];
@@ -160,9 +161,11 @@ private:
     }
     M.Lines = M.Sectors * R.Each.Lines / R.Each.Sectors;
     if (R.Kind == AccessKind::Atomic && !R.Gathers) {
-      double Lanes = 1;
+      M.Sectors *= R.Meeting;
+      M.Lines *= R.Meeting;
+      double Lanes = R.Meeting;
       for (const Extent &E : R.Extents)
-        if (E.Along == By::Lanes && (E.Stride > 0 || !R.Members[0]->Joinable))
+        if (E.Along == By::Lanes && E.Stride > 0)
           Lanes *= E.Count;
       M.Queue =
           M.Instructions * Lanes * R.Bytes / growthOf(R, By::Blocks, 1).back();

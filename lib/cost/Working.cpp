@@ -42,6 +42,8 @@ void printWorking(Estimator &In, Printer &Print, llvm::raw_ostream &Out) {
     Work.push_back(N.Work);
   for (const WideOperation &W : Load.Wide)
     Work[W.In].add(mixOf(W.Does, true), W.Count);
+  for (const Division &D : Load.Divisions)
+    Work[D.In].add(D.Takes, D.Count);
   const std::vector<Moved> Traffic =
       trafficOf(Load, In.On, T.Resident / Load.warps());
   for (const auto &[I, N, Own] : llvm::enumerate(Load.Nests, Work)) {

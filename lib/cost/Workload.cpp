@@ -5,6 +5,7 @@
 #include "cost/Weights.h"
 #include "target/Fitted.h"
 #include "clang/AST/Decl.h"
+#include <numeric>
 
 namespace warplint {
 
@@ -28,6 +29,12 @@ unsigned Workload::nestOf(const Loop *L) const {
                                      return N.Source->At.Order < L->At.Order;
                                    }) -
                   Nests.begin();
+}
+
+bool dividesAtRunTime(const Work &W, const KernelModel &Model) {
+  return W.Does == Arithmetic::IntegerDivision &&
+         (W.Result->is(Op::Div) || W.Result->is(Op::Rem)) &&
+         Model.variation(W.Result->rhs()) != Variation::Constant;
 }
 
 namespace {
@@ -57,6 +64,7 @@ public:
     addAccesses();
     addOperations();
     addEffects();
+    addSpills();
     return std::move(Load);
   }
 
@@ -131,6 +139,8 @@ private:
       if (!A.InDoubt && A.Why < LocalArray::Cause::PointedAt)
         Load.Frame.push_back(A.Storage);
     for (const ParameterCopy &Copy : findParameterCopies(Model)) {
+      if (Model.Machine && !Model.Machine->FrameBytes)
+        break;
       Load.Frame.push_back(Copy.Storage);
       Stream &Fill = Load.Streams.emplace_back();
       Fill.Target = Copy.Storage;
@@ -154,6 +164,8 @@ private:
     Load.Registers = std::min<double>(BaseRegisters + Held +
                                           std::sqrt(Model.Works.size()) / 2,
                                       Model.MaxRegisters);
+    if (Model.Machine)
+      Load.Registers = static_cast<double>(Model.Machine->Registers);
   }
 
   bool mayMeet(const Access &A, const Access &B, const Loop &L) const {
@@ -309,9 +321,62 @@ private:
         Kernel.isData(V) ? fitted().IntegerIssue : fitted().IndexIssue;
     if (W.Does != Arithmetic::IntegerDivision || !V->isBinary())
       return {One};
-    if (Model.variation(V->rhs()) != Variation::Constant)
-      return mixOf(W.Does, W.Wide);
     return {llvm::isPowerOf2_64(V->rhs()->Imm) ? One : ByConstant};
+  }
+
+  void addInteger(const Work &W, Nest &Home, double Count) const {
+    const Mix Takes = integerMix(W);
+    Home.Work.add(Takes, Count);
+    Home.Indexing += Kernel.isData(W.Result) ? 0 : Takes.Issued * Count;
+  }
+
+  void addDivision(const Work &W, unsigned In, double Count) {
+    constexpr double Remainder = 2, WithReciprocal = 12;
+    const Value *V = W.Result;
+    Mix Takes = mixOf(W.Does, W.Wide);
+    // `/` and `%` share their work, and a reciprocal is computed before its
+    // loop.
+    if (!Divided.insert({V->lhs(), V->rhs()}).second)
+      Takes = {Remainder};
+    else if (In && !W.Wide && !Kernel.varies(V->rhs(), *Load.Nests[In].Source))
+      Takes = {WithReciprocal};
+    Takes.Issued *= fitted().IntegerIssue;
+    Load.Divisions.push_back({In, Count, Takes, V});
+  }
+
+  /// ptxas does not say where they are, so each instruction gets its share.
+  void addSpills() {
+    if (!Model.Machine || !Model.Machine->SpillStores)
+      return;
+    std::vector<double> Sizes, Copies;
+    for (const Nest &N : Load.Nests) {
+      Sizes.push_back(N.Work.Issued);
+      Copies.push_back(!N.Source
+                           ? 1
+                           : Copies[N.Parent] *
+                                 (N.Source->unrolled() ? N.Trips : N.Overlap));
+    }
+    for (const Stream &R : Load.Streams)
+      Sizes[R.In] += R.Count;
+    for (const WideOperation &W : Load.Wide)
+      Sizes[W.In] += W.Count * mixOf(W.Does, true).Issued;
+    const double All =
+        std::inner_product(Sizes.begin(), Sizes.end(), Copies.begin(), 1.0);
+    Load.SpillBytes = static_cast<double>(
+        std::min(Model.Machine->SpillStores, Model.Machine->FrameBytes));
+    for (const auto &[In, Size] : llvm::enumerate(Sizes))
+      for (const AccessKind Is : {AccessKind::Load, AccessKind::Store}) {
+        Stream &R = Load.Streams.emplace_back();
+        R.To = Space::Local;
+        R.Kind = Is;
+        R.In = In;
+        R.Width = RegisterBytes;
+        R.Spills = true;
+        R.Count = Size / All *
+                  (Is == AccessKind::Load ? Model.Machine->SpillLoads
+                                          : Model.Machine->SpillStores) /
+                  RegisterBytes;
+      }
   }
 
   /// The products that join a sum in one instruction.
@@ -367,8 +432,10 @@ private:
               : W.Does;
       if (W.Kind == WorkKind::Load) // A texture serves four lanes at a time.
         Home.Shuffles += Count * WarpSize / 4;
+      else if (dividesAtRunTime(W, Model))
+        addDivision(W, In, Count);
       else if (W.Kind != WorkKind::Real)
-        Home.Work.add(integerMix(W), Count);
+        addInteger(W, Home, Count);
       else if (W.Wide && !InFloat.contains(W.At.Node))
         Load.Wide.push_back({In, Count, Does, writtenAs(W.At)});
       else
@@ -399,6 +466,7 @@ private:
   std::vector<Hazards> InNest;
   std::vector<Trace> Traces;
   llvm::DenseSet<const Object *> InMemory;
+  llvm::DenseSet<std::pair<const Value *, const Value *>> Divided;
 };
 
 } // namespace

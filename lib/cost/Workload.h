@@ -18,6 +18,8 @@ struct Nest {
   /// The trips whose loads are in flight together, if no store is in the way.
   double Overlap = 1;
   Mix Work;
+  /// The part of Work.Issued that computes indices.
+  double Indexing = 0;
   double Barriers = 0, Shuffles = 0;
 };
 
@@ -28,6 +30,14 @@ struct WideOperation {
   Arithmetic Does = Arithmetic::Plain;
   /// Its expression in the user's code.
   const clang::Stmt *Written = nullptr;
+};
+
+/// An integer `/` or `%` by a run-time value.
+struct Division {
+  unsigned In = 0;
+  double Count = 0;
+  Mix Takes;
+  const Value *Result = nullptr;
 };
 
 /// What one instruction of a warp asks of memory.
@@ -69,6 +79,10 @@ struct Stream {
   bool Dense = false;
   /// For local memory, the index is a run-time value.
   bool Indexed = false;
+  /// For an atomic, the lanes that queue at each address.
+  double Meeting = 1;
+  /// It moves spilled registers.
+  bool Spills = false;
   /// Its address is not known.
   bool Gathers = false;
 };
@@ -80,11 +94,14 @@ struct Workload {
   bool WarpPerRow = false;
   /// Of a thread, and of a block.
   double Registers = 0, SharedBytes = 0;
+  /// The part of a thread's frame that holds spilled registers.
+  double SpillBytes = 0;
   /// The arrays in local memory.
   llvm::SmallVector<const Object *, 2> Frame;
   /// Each follows its parent.
   std::vector<Nest> Nests;
   std::vector<WideOperation> Wide;
+  std::vector<Division> Divisions;
   std::vector<Stream> Streams;
 
   double warps() const { return std::ceil(Threads / WarpSize); }
@@ -93,6 +110,8 @@ struct Workload {
   bool encloses(unsigned Outer, unsigned Inner) const;
   unsigned nestOf(const Loop *L) const;
 };
+
+bool dividesAtRunTime(const Work &W, const KernelModel &Model);
 
 Workload countWork(const KernelModel &Model, const Configuration &Config);
 

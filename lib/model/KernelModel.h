@@ -7,6 +7,7 @@
 #include "model/Value.h"
 #include "target/Arithmetic.h"
 #include "target/Gpu.h"
+#include "target/Ptxas.h"
 #include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/SmallVector.h"
 #include <deque>
@@ -264,6 +265,8 @@ struct KernelModel {
   std::optional<int64_t> MaxThreads;
   /// What that, `__maxnreg__` and `-maxrregcount` leave a thread.
   int64_t MaxRegisters = MaxThreadRegisters;
+  /// With `--compile`, what ptxas has made of it.
+  std::optional<Compiled> Machine;
   /// nvcc is given `--restrict`.
   bool RestrictsParameters = false;
   ValueGraph Graph;

@@ -100,6 +100,17 @@ constexpr Option Options[] = {
      Role::Ignored},
 };
 
+/// With these, nvcc makes other machine code, or accepts other source. None
+/// names an output.
+constexpr StringLiteral CodegenOptions =
+    "relocatable-device-code rdc default-stream restrict maxrregcount "
+    "ptxas-options Xptxas compiler-bindir ccbin "
+    "extensible-whole-program ewp extended-lambda expt-extended-lambda "
+    "expt-relaxed-constexpr allow-unsupported-compiler "
+    "use_fast_math extra-device-vectorization ftz prec-div prec-sqrt fmad "
+    "Ofast-compile Ofc ftemplate-depth "
+    "static-global-template-stub device-stack-protector";
+
 const Option *findOption(StringRef Name) {
   const Option *Found = find_if(Options, [&](const Option &O) {
     return is_contained(split(O.Names, ' '), Name);
@@ -160,6 +171,13 @@ public:
           return createStringError("option '" + Flag + "' needs a value");
         Value = Flags.consume_front();
       }
+      Result.DebugsDevice |= Name == "G" || Name == "device-debug";
+      if (Name == "dc" || Name == "device-c")
+        Result.Codegen.emplace_back("-rdc=true");
+      if (is_contained(split(CodegenOptions, ' '), Name))
+        Result.Codegen.push_back(Known->Meaning == Role::Switch || HasValue
+                                     ? Flag.str()
+                                     : (Flag + "=" + Value).str());
       if (Error Failure = apply(*Known, Value))
         return Failure;
     }

@@ -16,6 +16,10 @@ using Arguments = std::vector<std::string>;
 struct NvccFlags {
   /// Macros, search paths and the language standard, as Clang spells them.
   Arguments Source;
+  /// The options that bear on the machine code, as nvcc spells them.
+  Arguments Codegen;
+  /// It has `-G`.
+  bool DebugsDevice = false;
   /// Every architecture that is named, such as "compute_90" or "native".
   Arguments Architectures;
   /// From `-x`.

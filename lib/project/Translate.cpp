@@ -157,6 +157,35 @@ Arguments passThrough(const Arguments &Flags, const CompileCommand &Command) {
   return Kept;
 }
 
+Arguments nvccCommand(const Compiler &C, const NvccFlags &Given,
+                      StringRef Architecture, StringRef Directory) {
+  // A wrapper may want other options, so only nvcc itself is run.
+  const bool Named = StringRef(C.Path).contains('/') &&
+                     !StringRef(C.Path).ends_with("_wrapper");
+  Arguments Line = {Named ? absolutePath(C.Path, Directory) : "nvcc",
+                    "-arch=" + Architecture.str()};
+  append_range(Line, Given.Codegen);
+  for (StringRef Flag : Given.Source)
+    if (Flag.starts_with("-D__CUDACC_") || Flag.starts_with("-D__WARPLINT"))
+      continue;
+    else if (Flag.consume_front("-isystem") || Flag.consume_front("-idirafter"))
+      append_values(Line, "-isystem", Flag.str());
+    else if (Flag.consume_front("-iquote"))
+      Line.push_back("-I" + Flag.str());
+    else if (Flag.consume_front("-std=gnu"))
+      Line.push_back("-std=c" + Flag.str());
+    else if (Flag == "-imacros")
+      Line.emplace_back("-include");
+    else if (Flag.starts_with("-D") && !Flag.contains('"'))
+      Line.push_back(join(split(Flag, ','), "\\,"));
+    else if (Flag.ends_with("signed-char"))
+      Line.push_back("-Xcompiler=" + Flag.str());
+    else if (!Flag.starts_with("-f") && !Flag.starts_with("--") &&
+             !Flag.starts_with("-stdlib"))
+      Line.push_back(Flag.str());
+  return Line;
+}
+
 } // namespace
 
 Expected<std::string> newestArchitecture(const Arguments &Names,
@@ -252,6 +281,8 @@ Expected<Translation> translate(const CompileCommand &Command) {
                   "-Wno-missing-template-arg-list-after-template-kw",
                   "-Wno-return-mismatch", "-Wno-unknown-pragmas");
     append_range(Flags, Given->Source);
+    Result.Nvcc = nvccCommand(C, *Given, *Architecture, Command.Directory);
+    Result.DebugsDevice = Given->DebugsDevice;
   }
   if (!OwnHeaders)
     append_range(Flags, toolkitFlags(Result.Cuda));

@@ -22,6 +22,11 @@ struct Translation {
   /// The options that were left out because nothing knows them.
   Arguments Unknown;
 
+  /// The command that has nvcc compile the same device code, without its mode,
+  /// input and output. Empty if the build does not use nvcc.
+  Arguments Nvcc;
+  bool DebugsDevice = false;
+
   Translation forArchitecture(llvm::StringRef Name) const;
   CompileCommand commandFor(llvm::StringRef File,
                             llvm::StringRef Directory) const;

@@ -108,6 +108,8 @@ void printJson(const Report &R, const Sources &Files, raw_ostream &Out) {
       Text("status", nameOf(F.Outcome));
       if (F.Outcome != Status::Ok)
         Text("reason", F.reason());
+      if (!F.NotCompiled.empty())
+        Text("not_compiled", F.NotCompiled);
       J.attribute("kernels", F.Kernels);
       J.attribute("kernels_skipped", F.KernelsSkipped);
       J.attribute("compiler_errors", F.Errors);

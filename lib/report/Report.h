@@ -180,6 +180,11 @@ struct FileResult {
   Note FirstError;
   /// Rises with what only nvcc would reject.
   unsigned NvccErrors = 0;
+  /// With `--compile`: why it failed, and the kernels that ptxas did not name.
+  std::string NotCompiled;
+  unsigned KernelsUnmatched = 0;
+  /// A launch between two timers, if the unit is built with `-G`.
+  Location TimedInDebugBuild;
 
   std::string reason() const;
 };

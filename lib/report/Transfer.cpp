@@ -45,7 +45,8 @@ private:
   void field(FileResult &F) {
     (*this)(F.File, F.Outcome, F.Kernels, F.KernelsSkipped, F.Gaps, F.Errors,
             F.FirstError, F.NvccErrors, F.Accesses, F.AccessesKnown,
-            F.CallsWithoutBody);
+            F.CallsWithoutBody, F.NotCompiled, F.KernelsUnmatched,
+            F.TimedInDebugBuild);
   }
   void field(Offer &O) { (*this)(O.Symbol, O.Bytes, O.Callees); }
   void field(Links &L) {

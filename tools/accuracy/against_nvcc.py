@@ -57,7 +57,7 @@ def judge(
     source.write_text(text)
     # Dead work is as true when it is too small for a default warning.
     tiers = ["--pedantic"] if check == "cuda-unstored-result" else []
-    findings = lint(options.warplint, source, *tiers)
+    findings = lint(options.warplint, source, *tiers, *["--compile"] * options.compile)
     warned = {f["kernel"] for f in findings if f["check"] == check}
     if check == "cuda-unstored-result":
         text += "".join(kernel(check, seed, Spelling(), False) for seed in seeds)
@@ -108,6 +108,7 @@ def main() -> int:
     )
     parser.add_argument("--show", action="store_true", help="print the kernels")
     parser.add_argument("--warplint", default="warplint", help="the program to score")
+    parser.add_argument("--compile", action="store_true", help="give that to warplint")
     options = parser.parse_args()
     seeds = range(options.seed, options.seed + options.kernels)
     checks = [options.check] if options.check else list(TARGETS)

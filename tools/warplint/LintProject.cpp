@@ -1,5 +1,6 @@
 #include "tools/warplint/LintProject.h"
 #include "dialect/ParseLog.h"
+#include "project/Compile.h"
 #include "project/Paths.h"
 #include "project/Preambles.h"
 #include "project/Recipes.h"
@@ -19,13 +20,14 @@ using clang::tidy::ClangTidyOptions;
 namespace warplint {
 
 static std::string keyOf(const Job &Unit, const Imports &Told,
-                         const ClangTidyOptions &Values,
-                         const std::optional<Gpu> &Target, const Cache &Store) {
+                         const ClangTidyOptions &Values, const Options &Given,
+                         const Cache &Store) {
   // The prelude's flags stand for the searches that a preamble saves the unit.
   return Store.key({"result", Unit.File, Unit.Directory,
                     join(Unit.Command.Flags, "\n"),
                     join(preludeFlags(Unit), "\n"), configurationAsText(Values),
-                    Told.text(), Target ? cacheKeyOf(*Target) : ""});
+                    Told.text(), Given.Target ? cacheKeyOf(*Given.Target) : "",
+                    Given.Compile ? compileKey(Unit) : ""});
 }
 
 /// Keeps what concerns the files that \p Unit was run for.
@@ -64,13 +66,28 @@ struct Run {
 
   /// Lints those of \p Wanted whose result is not in the cache.
   void lint(ArrayRef<size_t> Wanted, ArrayRef<Imports> Told);
+  /// What ptxas says of \p Unit, from the cache if it is there.
+  Expected<std::string> compile(const Job &Unit);
+  std::string logKey(const Job &Unit) const {
+    return Store->key({"ptxas", compileKey(Unit)});
+  }
 };
 
 } // namespace
 
+Expected<std::string> Run::compile(const Job &Unit) {
+  if (!Texts.empty())
+    return createStringError("nvcc cannot read edits that are not saved");
+  if (const auto Stored = Store ? Store->find(logKey(Unit)) : std::nullopt)
+    return Stored->Payload;
+  // The rest of the unit's time is for linting it.
+  return compileDeviceCode(
+      Unit, llvm::divideCeil(Given.Limits.Seconds * uint64_t{4}, 5));
+}
+
 void Run::lint(ArrayRef<size_t> Wanted, ArrayRef<Imports> Told) {
   auto Key = [&](size_t N) {
-    return keyOf(Jobs[N], Told[N], *Values[N], Given.Target, *Store);
+    return keyOf(Jobs[N], Told[N], *Values[N], Given, *Store);
   };
   std::vector<const Job *> Pending;
   for (const size_t N : Wanted) {
@@ -92,16 +109,27 @@ void Run::lint(ArrayRef<size_t> Wanted, ArrayRef<Imports> Told) {
   auto Lint = [&](size_t I) {
     const size_t N = Pending[I] - Jobs.data();
     const auto Files = makeIntrusiveRefCnt<InputLog>(Texts, Preambles[I].Path);
-    Report Result = lintUnit(Jobs[N], Told[N], *Values[N], Given.Target,
-                             Preambles[I], Files);
+    std::string Log, NotCompiled;
+    if (Given.Compile)
+      if (Error Failure = compile(Jobs[N]).moveInto(Log))
+        NotCompiled = toString(std::move(Failure));
+    const Machine For{Given.Target, parsePtxasLog(Log)};
+    Report Result =
+        lintUnit(Jobs[N], Told[N], *Values[N], For, Preambles[I], Files);
     // A failure may mean that another run has pruned the preamble meanwhile.
     if (const FileResult &File = Result.Files.front();
         (File.Outcome == Status::Failed && !Preambles[I].Path.empty()) ||
         (File.Errors && Preambles[I].Reorders))
-      Result = lintUnit(Jobs[N], Told[N], *Values[N], Given.Target, {}, Files);
+      Result = lintUnit(Jobs[N], Told[N], *Values[N], For, {}, Files);
+    Result.Files.front().NotCompiled = NotCompiled;
     std::string Packed = pack(std::move(Result));
-    if (Store)
-      Store->store(Key(N), {Files->manifest() + Preambles[I].Manifest, Packed});
+    // A compile may fail for a reason that the manifest does not have.
+    if (!Store || !NotCompiled.empty())
+      return Packed;
+    const std::string Manifest = Files->manifest() + Preambles[I].Manifest;
+    Store->store(Key(N), {Manifest, Packed});
+    if (Given.Compile)
+      Store->store(logKey(Jobs[N]), {Manifest, Log});
     return Packed;
   };
   size_t Done = 0;

@@ -49,8 +49,9 @@ Estimate estimateOf(const Warning::Payoff &P) {
       P.Assumptions};
   for (const auto &[Unit, Before, After] :
        llvm::enumerate(P.Before.By, P.After.By))
-    E.Units.push_back({nameOf(static_cast<Time::Bound>(Unit)).str(),
-                       Before / Microsecond, After / Microsecond});
+    if (Unit != Time::Host || Before > 0)
+      E.Units.push_back({nameOf(static_cast<Time::Bound>(Unit)).str(),
+                         Before / Microsecond, After / Microsecond});
   return E;
 }
 
@@ -69,9 +70,8 @@ class LintAction : public ASTFrontendAction, public Observer {
 public:
   LintAction(const Job &Unit, const Imports &Told, const Preamble &Precompiled,
              tidy::ClangTidyContext &Context,
-             const tidy::ClangTidyOptions &Chosen,
-             const std::optional<Gpu> &Target)
-      : Unit(Unit), Told(Told), Target(Target), Precompiled(Precompiled),
+             const tidy::ClangTidyOptions &Chosen, const Machine &For)
+      : Unit(Unit), Told(Told), For(For), Precompiled(Precompiled),
         Checks(Context), Included(Chosen.HeaderFilterRegex.value_or("")),
         Excluded(Chosen.ExcludeHeaderFilterRegex.value_or("")) {
     for (const Offer &O : Told.Launches)
@@ -142,7 +142,8 @@ private:
     return Precompiled.loadRoots(getCompilerInstance());
   }
 
-  const Gpu *target() override { return Target ? &*Target : nullptr; }
+  const Gpu *target() override { return For.Target ? &*For.Target : nullptr; }
+  const CompiledKernels &compiled() override { return For.Kernels; }
 
   const Summaries &summaries() override { return Others; }
 
@@ -221,6 +222,9 @@ private:
       File.Outcome = Covered.Unreadable && Log.MissingHeaders.empty()
                          ? Status::Failed
                          : Status::Partial;
+    if (Unit.Command.DebugsDevice && Covered.TimedLaunch.isValid())
+      File.TimedInDebugBuild = locate(Covered.TimedLaunch);
+    File.KernelsUnmatched = Covered.KernelsUnmatched;
     File.NvccErrors = Covered.NvccErrors;
     File.Errors = Log.Errors.size();
     if (const ParseError *Error = Covered.KernelError)
@@ -245,7 +249,7 @@ private:
 
   const Job &Unit;
   const Imports &Told;
-  const std::optional<Gpu> &Target;
+  const Machine &For;
   Summaries Others;
   const Preamble &Precompiled;
   tidy::ClangTidyASTConsumerFactory Checks;
@@ -257,15 +261,15 @@ private:
 } // namespace
 
 Report lintUnit(const Job &Unit, const Imports &Told,
-                const tidy::ClangTidyOptions &Chosen,
-                const std::optional<Gpu> &Target, const Preamble &Precompiled,
+                const tidy::ClangTidyOptions &Chosen, const Machine &For,
+                const Preamble &Precompiled,
                 IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files) {
   // What the header filter hides is marked instead, so that it can be counted.
   tidy::ClangTidyOptions Unfiltered = Chosen;
   Unfiltered.HeaderFilterRegex = ".*";
   Unfiltered.ExcludeHeaderFilterRegex = "";
   Tidy Run(Unfiltered);
-  LintAction Action(Unit, Told, Precompiled, Run.Context, Chosen, Target);
+  LintAction Action(Unit, Told, Precompiled, Run.Context, Chosen, For);
   Session::observe(&Action);
   const std::unique_ptr<CompilerInstance> Compiler =
       makeCompiler(Unit, Precompiled.Path, std::move(Files), Run.Consumer);

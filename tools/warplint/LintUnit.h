@@ -7,14 +7,21 @@
 #include "project/Preambles.h"
 #include "report/Report.h"
 #include "target/Gpu.h"
+#include "target/Ptxas.h"
 #include "tools/warplint/Linking.h"
 
 namespace warplint {
 
+/// What is known of the GPU and the machine code, beyond the unit's command.
+struct Machine {
+  std::optional<Gpu> Target;
+  CompiledKernels Kernels;
+};
+
 /// \p Precompiled may be empty.
 Report lintUnit(const Job &Unit, const Imports &Told,
-                const clang::tidy::ClangTidyOptions &Chosen,
-                const std::optional<Gpu> &Target, const Preamble &Precompiled,
+                const clang::tidy::ClangTidyOptions &Chosen, const Machine &For,
+                const Preamble &Precompiled,
                 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files);
 
 } // namespace warplint

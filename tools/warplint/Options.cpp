@@ -95,6 +95,9 @@ cl::opt<bool>
             cl::desc("Print the fixes as a unified diff, and change no file"));
 cl::opt<bool> Statistics("statistics", In, Lints,
                          cl::desc("Count the findings by check"));
+cl::opt<bool> Compile(
+    "compile", In, Lints,
+    cl::desc("Have nvcc compile each unit, and use what ptxas reports"));
 cl::opt<bool> NoCache("no-cache", In, Lints,
                       cl::desc("Neither read nor write the cache"));
 cl::opt<std::string>
@@ -190,6 +193,7 @@ Expected<Options> parseOptions(ArrayRef<const char *> Line) {
   Result.ExitZero = ExitZero;
   Result.AllowPartial = AllowPartial;
   Result.Statistics = Statistics;
+  Result.Compile = Compile;
   Result.NoCache = NoCache;
   Result.Fix = Fix || UnsafeFixes || FixDiff;
   Result.FixDiff = FixDiff;
@@ -232,6 +236,9 @@ Expected<Options> parseOptions(ArrayRef<const char *> Line) {
     return createStringError(
         "--write-baseline records every finding, so it cannot "
         "go with --baseline, --diff, --shard or --fix");
+  if (Compile && !Diff.empty())
+    return createStringError("nvcc cannot compile the revision of --diff; with "
+                             "--compile, use --baseline");
   if (FixDiff && Output != Format::Text)
     return createStringError(
         "--fix-diff prints a patch, so it cannot go with --format");

@@ -37,7 +37,7 @@ struct Options {
   std::optional<Gpu> Target;
   /// The file that it came from, or its name.
   std::string TargetName;
-  bool Statistics = false, NoCache = false;
+  bool Statistics = false, NoCache = false, Compile = false;
   bool Fix = false, UnsafeFixes = false, FixDiff = false;
   WorkerLimits Limits;
   std::string Baseline, WriteBaseline, Diff, Html;

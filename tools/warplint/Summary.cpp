@@ -120,10 +120,40 @@ static void printGaps(const Report &R, const Options &Given,
         Files.place(R.DroppedKernels.front())));
 }
 
+static void printBuild(const Report &R, const Sources &Files) {
+  MapVector<StringRef, std::vector<StringRef>> Failures;
+  const Location *Timed = nullptr;
+  size_t Unmatched = 0;
+  for (const FileResult &File : R.Files) {
+    if (!File.NotCompiled.empty())
+      Failures[File.NotCompiled].push_back(File.File);
+    if (!Timed && File.TimedInDebugBuild.Line)
+      Timed = &File.TimedInDebugBuild;
+    Unmatched += File.KernelsUnmatched;
+  }
+  for (const auto &[Reason, Units] : Failures)
+    say(formatv("'{0}'{1} not compiled, so spills are not known and arrays are "
+                "judged by the model: {2}",
+                Files.path(Units.front().str()),
+                Units.size() > 1
+                    ? " and " + plural(Units.size() - 1, "more file") + " were"
+                    : " was",
+                Reason));
+  if (Unmatched)
+    say(formatv(
+        "ptxas's report lacks {0}, whose arrays are judged by the model",
+        plural(Unmatched, "kernel")));
+  if (Timed)
+    say(formatv("the launch at {0} is timed, but built with -G, which turns "
+                "optimisation off; time a build without it",
+                Files.place(*Timed)));
+}
+
 void printSummary(const Report &R, ArrayRef<Finding> Hidden,
                   const Project &Linted, const Arguments &Remarks,
                   const Options &Given, const Sources &Files) {
   printGaps(R, Given, Files);
+  printBuild(R, Files);
   std::set<std::string> Notices;
   for (const Job &Unit : Linted.Jobs)
     if (const std::string Notice = toolkitNotice(Unit.Command.Cuda);

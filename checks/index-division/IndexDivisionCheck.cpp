@@ -1,0 +1,85 @@
+#include "checks/common/KernelCheck.h"
+#include "checks/common/Wording.h"
+#include "model/Source.h"
+
+namespace warplint {
+namespace {
+
+bool isFromArguments(const Value *Divisor) {
+  bool Plain = true;
+  walk(Divisor, [&](const Value *V) {
+    return Plain &= !V->is(Op::Load) && !V->is(Op::Opaque) && !V->InLoop;
+  });
+  return Plain;
+}
+
+/// The host knows the divisor, and each thread has another dividend.
+bool isAvoidable(const Work &W, const KernelModel &Model) {
+  return dividesAtRunTime(W, Model) && Model.isLive(W.Result) &&
+         !W.At.In->InLibrary &&
+         Model.variation(W.Result->rhs()) == Variation::Grid &&
+         isFromArguments(W.Result->rhs()) &&
+         Model.variation(W.Result->lhs()) > Variation::Grid;
+}
+
+/// Whether a loop with no division streams from memory, and so hides them all.
+bool isDwarfed(llvm::ArrayRef<const Work *> Divisions,
+               const KernelModel &Model) {
+  return llvm::any_of(Model.Accesses, [&](const Access &A) {
+    const Loop *L = A.At.InLoop;
+    return L && !L->unrolled() && A.isIn(Space::Global) &&
+           variesIn(A.Address, *L) &&
+           llvm::none_of(Divisions,
+                         [&](const Work *W) { return W->At.InLoop; });
+  });
+}
+
+class IndexDivisionCheck : public KernelCheck {
+public:
+  using KernelCheck::KernelCheck;
+
+private:
+  void checkKernel(const KernelModel &Model) override {
+    llvm::SmallVector<const Work *> Divisions;
+    llvm::DenseSet<std::pair<const Value *, const Value *>> Pairs;
+    for (const Work &W : Model.Works)
+      if (isAvoidable(W, Model)) {
+        Divisions.push_back(&W);
+        Pairs.insert({W.Result->lhs(), W.Result->rhs()});
+      }
+    if (Divisions.empty() || isDwarfed(Divisions, Model))
+      return;
+
+    const Work &First = *Divisions.front();
+    const bool Wide = llvm::any_of(Divisions, std::mem_fn(&Work::Wide));
+    Warning W;
+    if (const Frame *Body = First.At.In->Body)
+      W.Function = W.Instance = Body->Function;
+    W.Location = outermostLocation(First.At);
+    W.Message = formatv("each thread makes {0} by a run-time value{1}, for "
+                        "which a GPU has no instruction",
+                        counted(Pairs.size(), "integer division"),
+                        Wide ? ", in 64 bits" : "");
+    W.Figures["divisions"] = Pairs.size();
+    W.Common = true;
+    Remedy Change{Remedy::Kind::Multiply};
+    for (const Work *Each : Divisions) {
+      W.Sites.push_back(innermostLocation(Each->At));
+      Change.Quotients.push_back(Each->Result);
+    }
+    W.advise(
+        W.Location,
+        std::string(
+            "let the grid's x, y and z give the coordinates, or divide by a "
+            "multiplication and a shift whose constants the host computes") +
+            (Wide ? ", in 32 bits if the indices fit" : ""),
+        Change);
+    report(std::move(W));
+  }
+};
+
+} // namespace
+
+WARPLINT_DEFINE_CHECK(IndexDivisionCheck)
+
+} // namespace warplint

@@ -1,0 +1,23 @@
+// Launches that leave most of the GPU idle, and the loops that could fill it.
+
+#ifndef WARPLINT_CHECKS_UNDERFILLED_LAUNCH_UNDERFILL_H
+#define WARPLINT_CHECKS_UNDERFILLED_LAUNCH_UNDERFILL_H
+
+#include "cost/Warp.h"
+
+namespace warplint {
+
+struct Underfill {
+  Configuration Config;
+  /// The loops to spread over a larger grid; none if the block is at fault.
+  llvm::SmallVector<const Loop *, 1> Loops = {};
+  /// Of the grid, if it is at fault.
+  int64_t Blocks = 0;
+};
+
+/// Leaves out kernels with little work, and grids that follow the data's size.
+std::vector<Underfill> findUnderfills(const KernelModel &Model, const Gpu &On);
+
+} // namespace warplint
+
+#endif

@@ -1,0 +1,73 @@
+#include "checks/common/KernelCheck.h"
+#include "checks/common/Wording.h"
+#include "checks/underfilled-launch/Underfill.h"
+#include "cost/Independence.h"
+#include "model/Source.h"
+#include "clang/AST/ASTContext.h"
+
+namespace warplint {
+namespace {
+
+class UnderfilledLaunchCheck : public KernelCheck {
+public:
+  using KernelCheck::KernelCheck;
+
+private:
+  void checkKernel(const KernelModel &Model) override {
+    const clang::SourceManager &Sources =
+        Model.Kernel->getASTContext().getSourceManager();
+    for (const Underfill &U : findUnderfills(Model, gpu())) {
+      const clang::SourceLocation At = U.Config.From->Location;
+      Warning W;
+      W.Subject = Model.Kernel->getNameAsString();
+      W.Location = W.Identity =
+          Sources.getFileLoc(At.isValid() ? At : Model.Kernel->getLocation());
+      W.Sites = {W.Location, Sources.getFileLoc(Model.Kernel->getLocation())};
+      W.Config = U.Config;
+      W.Common = true;
+      if (At.isInvalid())
+        W.note(W.Location, "the launch is in another unit");
+      if (U.Loops.empty())
+        describeBlock(W, U);
+      else
+        describeGrid(W, U);
+      report(std::move(W));
+    }
+  }
+
+  static void describeBlock(Warning &W, const Underfill &U) {
+    W.Message = formatv("'{0}' is launched with blocks of {1}, so {2} of a "
+                        "warp's 32 lanes are idle",
+                        W.Subject, counted(U.Config.threads(), "thread"),
+                        WarpSize - U.Config.threads());
+    W.advise(W.Location,
+             "launch blocks of 128 to 256 threads, each with the work of "
+             "several of the present ones",
+             Remedy{Remedy::Kind::FullBlock});
+  }
+
+  void describeGrid(Warning &W, const Underfill &U) const {
+    W.Message = formatv(
+        "'{0}' is launched with {1}{2}, while the {3} holds {4:N} threads at "
+        "once",
+        W.Subject, counted(U.Blocks, "block"),
+        U.Config.BlockAssumed ? ""
+                              : " of " + counted(U.Config.threads(), "thread"),
+        gpu().Name, gpu().Multiprocessors * gpu().ThreadsPerMultiprocessor);
+    const Loop &First = *U.Loops.front();
+    W.advise(
+        innermostLocation(First.At),
+        stridesByGrid(First)
+            ? "this loop steps by the grid's size: launch enough blocks to "
+              "fill the GPU, as cudaOccupancyMaxPotentialBlockSize gives"
+            : "spread this loop over the threads of a larger grid, and join "
+              "any sum that it makes with an atomic for each block",
+        Remedy{Remedy::Kind::Spread, {}, U.Loops});
+  }
+};
+
+} // namespace
+
+WARPLINT_DEFINE_CHECK(UnderfilledLaunchCheck)
+
+} // namespace warplint

@@ -1,0 +1,161 @@
+#include "cost/Regrouping.h"
+#include "cost/Streams.h"
+
+namespace warplint {
+
+using By = Extent::By;
+
+static void turn(Stream &R, const Workload &Load,
+                 const llvm::SmallDenseSet<unsigned> &Shared) {
+  // A block now has as many rows as it has warps.
+  Extent Rows = R.Extents.front();
+  for (Extent &E : R.Extents)
+    E.Along = E.Along == By::Fields ? By::Fields : By::Blocks;
+  const double InBlock = std::min(Load.warps(), Rows.Count);
+  R.Extents.front().Stride *= InBlock;
+  R.Extents.front().Count /= InBlock;
+  Rows.Along = By::Warps;
+  Rows.Count = InBlock;
+
+  Extent Lanes{By::Lanes};
+  unsigned N = R.In;
+  for (Extent &Step : R.Steps) {
+    if (Shared.contains(N) && Lanes.Count == 1) {
+      Lanes = {By::Lanes, Step.Stride, std::min<double>(Step.Count, WarpSize),
+               Step.StrideAssumed};
+      Step.Stride *= WarpSize;
+      Step.Count = std::ceil(Step.Count / WarpSize);
+    }
+    N = Load.Nests[N].Parent;
+  }
+  R.Each = evenSpread(static_cast<int64_t>(Lanes.Stride),
+                      static_cast<int64_t>(R.Width),
+                      static_cast<unsigned>(Lanes.Count));
+  R.Extents.insert(R.Extents.begin(), {Lanes, Rows});
+}
+
+void giveRowsToWarps(Workload &Load, llvm::ArrayRef<const Loop *> Loops) {
+  if (std::exchange(Load.WarpPerRow, true))
+    return;
+  llvm::SmallDenseSet<unsigned> Shared;
+  for (const Loop *L : Loops)
+    Shared.insert(Load.nestOf(L));
+  for (const Loop *L : Loops)
+    for (const Loop *Outer = L->At.InLoop; Outer; Outer = Outer->At.InLoop)
+      Shared.erase(Load.nestOf(Outer));
+  for (Stream &R : Load.Streams)
+    if (R.To == Space::Global && !R.Gathers)
+      turn(R, Load, Shared);
+  for (const unsigned N : Shared) {
+    Nest &Row = Load.Nests[N];
+    Row.Trips = std::ceil(Row.Trips / WarpSize);
+    // They add their sums in five steps.
+    const double Steps = llvm::Log2_32(WarpSize);
+    Load.Nests[Row.Parent].Shuffles += Steps;
+    Load.Nests[Row.Parent].Work.Issued += 2 * Steps;
+  }
+  Load.Blocks *= WarpSize;
+}
+
+static bool hasExtents(const Stream &R) {
+  return R.To == Space::Global && !R.Gathers;
+}
+
+void fillBlocks(Workload &Load) {
+  constexpr double FullThreads = 256;
+  if (Load.Threads >= WarpSize)
+    return;
+  const double Joined = std::max(
+      std::floor(std::min({FullThreads / Load.Threads, Load.Blocks,
+                           MaxStaticSharedBytes / (Load.SharedBytes + 1)})),
+      1.0);
+  const double InWarp = std::min(Joined, std::floor(WarpSize / Load.Threads));
+  for (Stream &R : Load.Streams) {
+    const auto Across = llvm::find_if(
+        R.Extents, [](const Extent &E) { return E.Along == By::Blocks; });
+    if (Across == R.Extents.end()) {
+      R.Each.Lines *= R.Gathers ? InWarp : 1;
+      R.Each.Sectors *= R.Gathers ? InWarp : 1;
+      continue;
+    }
+    Extent Within = *Across;
+    Within.Along = By::Warps;
+    Within.Count = std::min(Joined, Across->Count);
+    Across->Stride *= Within.Count;
+    Across->Count = std::ceil(Across->Count / Within.Count);
+    R.Each = rowSpread(
+        static_cast<unsigned>(Load.Threads),
+        Load.Threads > 1 ? static_cast<int64_t>(R.Extents.front().Stride) : 0,
+        static_cast<int64_t>(Within.Stride), static_cast<int64_t>(R.Width));
+    R.Extents.push_back(Within);
+  }
+  Load.Blocks = std::ceil(Load.Blocks / Joined);
+  Load.Threads *= Joined;
+  Load.SharedBytes *= Joined;
+}
+
+void spreadLoops(Workload &Load, llvm::ArrayRef<const Loop *> Loops,
+                 const Gpu &On) {
+  if (Load.Threads < WarpSize && !Load.WarpPerRow) {
+    const double Rows = Load.Blocks * Load.Threads;
+    giveRowsToWarps(Load, Loops);
+    Load.Blocks = Rows;
+    Load.Threads = WarpSize;
+  }
+  llvm::SmallDenseSet<unsigned> Shared;
+  double Most = 1;
+  for (const Loop *L : Loops)
+    Most =
+        std::max(Most, Load.Nests[*Shared.insert(Load.nestOf(L)).first].Trips);
+  const double Ways = std::floor(std::clamp(
+      static_cast<double>(On.Multiprocessors * On.ThreadsPerMultiprocessor) /
+          (Load.Blocks * Load.Threads),
+      1.0, Most));
+  for (Stream &R : Load.Streams) {
+    if (!hasExtents(R) || R.Steps.empty() ||
+        llvm::none_of(Shared,
+                      [&](unsigned N) { return Load.encloses(N, R.In); }))
+      continue;
+    Extent &Step = R.Steps.back();
+    Extent Across = Step;
+    Across.Along = By::Blocks;
+    Across.Count = std::min(Ways, Step.Count);
+    R.Extents.push_back(Across);
+    Step.Stride *= Across.Count;
+    Step.Count /= Across.Count;
+  }
+  for (const unsigned N : Shared)
+    Load.Nests[N].Trips = std::max(Load.Nests[N].Trips / Ways, 1.0);
+  Load.Blocks *= Ways;
+}
+
+void coarsen(Workload &Load, double Elements) {
+  for (Nest &N : Load.Nests) {
+    const Mix Once = N.Work;
+    N.Work.add(Once, Elements - 1);
+    N.Work.Issued -= N.Indexing * (Elements - 1);
+  }
+  for (WideOperation &W : Load.Wide)
+    W.Count *= Elements;
+  // A grid-stride loop makes fewer trips; otherwise the grid shrinks.
+  const bool Loops = Load.Nests.size() > 1 && Load.Nests[1].Trips >= Elements;
+  (Loops ? Load.Nests[1].Trips : Load.Blocks) =
+      std::ceil((Loops ? Load.Nests[1].Trips : Load.Blocks) / Elements);
+  for (Stream &R : Load.Streams) {
+    if (!hasExtents(R) || R.Extents.front().Stride == 0)
+      continue;
+    R.Width *= Elements;
+    R.Bytes *= Elements;
+    R.Each = evenSpread(static_cast<int64_t>(R.Width),
+                        static_cast<int64_t>(R.Width));
+    bool Shrunk = false;
+    for (Extent &E : llvm::concat<Extent>(R.Extents, R.Steps)) {
+      E.Stride *= Elements;
+      if (E.Along == (Loops ? By::Loop : By::Blocks) &&
+          !std::exchange(Shrunk, true))
+        E.Count /= Elements;
+    }
+  }
+}
+
+} // namespace warplint

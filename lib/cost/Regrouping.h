@@ -1,0 +1,25 @@
+// Remedies that share the same work among other threads.
+
+#ifndef WARPLINT_COST_REGROUPING_H
+#define WARPLINT_COST_REGROUPING_H
+
+#include "cost/Workload.h"
+
+namespace warplint {
+
+/// What one thread did, a warp now does. Its lanes take consecutive trips.
+void giveRowsToWarps(Workload &Load, llvm::ArrayRef<const Loop *> Loops);
+
+/// Blocks of less than a warp are joined into larger ones.
+void fillBlocks(Workload &Load);
+
+/// As many blocks as fill the GPU share the trips of these outermost loops.
+void spreadLoops(Workload &Load, llvm::ArrayRef<const Loop *> Loops,
+                 const Gpu &On);
+
+/// Each thread takes so many neighbouring \p Elements of every buffer at once.
+void coarsen(Workload &Load, double Elements);
+
+} // namespace warplint
+
+#endif
