@@ -28,14 +28,21 @@ private:
       if (At.isInvalid())
         W.note(W.Location, "the launch is in another unit");
       if (U.Loops.empty())
-        describeBlock(W, U);
+        describeBlock(W, U, Model);
       else
         describeGrid(W, U);
       report(std::move(W));
     }
   }
 
-  static void describeBlock(Warning &W, const Underfill &U) {
+  static void describeBlock(Warning &W, const Underfill &U,
+                            const KernelModel &Model) {
+    W.Pedantic = llvm::any_of(Model.Effects, [](const Effect &E) {
+      return E.Kind == EffectKind::Barrier;
+    });
+    if (W.Pedantic)
+      W.Doubt = "its threads work together, so the block's size may be the "
+                "algorithm's";
     W.Message = formatv("'{0}' is launched with blocks of {1}, so {2} of a "
                         "warp's 32 lanes are idle",
                         W.Subject, counted(U.Config.threads(), "thread"),

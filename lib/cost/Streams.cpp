@@ -11,6 +11,10 @@ constexpr double GatheredLines = 12, GatheredSectors = 16;
 /// L1 looks up this many lines in a pass. From the sweep slice-read.
 constexpr double LinesPerWavefront = 4;
 
+/// For each thread of a block that adds a float to one shared address. From the
+/// case atomic-contention/shared.
+constexpr double RetryWavefronts = 1.5;
+
 /// Of \p Choices, how many \p Draws at random hit.
 static double distinctAmong(double Choices, double Draws) {
   return Choices <= 1 ? 1 : Choices * (1 - std::pow(1 - 1 / Choices, Draws));
@@ -248,7 +252,8 @@ void StreamList::spreadShared(const Access &A, Stream &R) {
   // One on floats is a loop, in which one lane succeeds at a time.
   R.Meeting = meetingLanes(A);
   if (A.Kind == AccessKind::Atomic)
-    R.Each.Wavefronts *= 2 * R.Meeting;
+    R.Each.Wavefronts *=
+        R.Meeting > 1 ? RetryWavefronts * R.Meeting * Into.warps() : 2;
 }
 
 // The hardware interleaves the lanes' arrays: a line holds one word of each.

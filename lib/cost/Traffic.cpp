@@ -163,12 +163,11 @@ private:
     if (R.Kind == AccessKind::Atomic && !R.Gathers) {
       M.Sectors *= R.Meeting;
       M.Lines *= R.Meeting;
-      double Lanes = R.Meeting;
-      for (const Extent &E : R.Extents)
-        if (E.Along == By::Lanes && E.Stride > 0)
-          Lanes *= E.Count;
+      // L2 works on one line at a time, of those that resident blocks use.
       M.Queue =
-          M.Instructions * Lanes * R.Bytes / growthOf(R, By::Blocks, 1).back();
+          M.Lines / std::max(growthOf(R, By::Blocks, CacheLineBytes).back() /
+                                 CacheLineBytes * InFlight,
+                             1.0);
     }
   }
 

@@ -14,7 +14,7 @@ struct Moved {
   /// Between L1 and L2.
   double Sectors = 0, Lines = 0;
   double DramBytes = 0;
-  /// For an atomic, how many meet at one address.
+  /// For an atomic, how many queue at one line.
   double Queue = 0;
 };
 

@@ -52,12 +52,15 @@ WarpCost countSectors(const Lanes &Addresses, LaneMask Active, int64_t Width) {
 
 Wavefronts countWavefronts(const WarpRequest &Request) {
   const int64_t Words = std::max<int64_t>(Request.Width / BankBytes, 1);
+  // A record that is copied whole may have any width.
+  const size_t InPass =
+      llvm::bit_floor<uint64_t>(std::max<int64_t>(SharedBanks / Words, 1));
   Wavefronts Count;
   for (llvm::ArrayRef<int64_t> Rest = Request.Offsets; !Rest.empty();
-       Rest = Rest.drop_front(SharedBanks / Words)) {
+       Rest = Rest.drop_front(InPass)) {
     llvm::SmallDenseSet<int64_t, 2 * SharedBanks> Seen;
     std::array<unsigned, SharedBanks> Depths = {};
-    for (const int64_t Offset : Rest.take_front(SharedBanks / Words))
+    for (const int64_t Offset : Rest.take_front(InPass))
       for (int64_t I = 0; I < Words && Offset >= 0; ++I)
         if (const int64_t Word = Offset / BankBytes + I;
             Seen.insert(Word).second)

@@ -340,7 +340,8 @@ private:
       Takes = {Remainder};
     else if (In && !W.Wide && !Kernel.varies(V->rhs(), *Load.Nests[In].Source))
       Takes = {WithReciprocal};
-    Takes.Issued *= fitted().IntegerIssue;
+    // In 64 bits it is mostly multiplications, whose unit has half the rate.
+    Takes.Issued *= W.Wide ? fitted().IntegerIssue : 1;
     Load.Divisions.push_back({In, Count, Takes, V});
   }
 

@@ -110,6 +110,9 @@ std::string readCounters(const std::string &NcuOutput,
     const std::optional<Sectors> Read =
         Next < Rows.size() ? readLaunch(Rows.front(), Rows[Next++], Name)
                            : std::nullopt;
+    // A case about host code launches its kernel many times.
+    while (Next < Rows.size() && readLaunch(Rows.front(), Rows[Next], Name))
+      ++Next;
     Kernel.Traffic = Read.value_or(Sectors());
     return Read.has_value();
   };

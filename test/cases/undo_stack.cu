@@ -16,7 +16,7 @@ struct UndoStack {
 template <typename T>
 __global__ void replayLedger(const T *postings, T *balance, int accounts, int steps) {
   for (int a = blockIdx.x * blockDim.x + threadIdx.x; a < accounts; a += gridDim.x * blockDim.x) {
-    UndoStack<T, 24> history; // pedantic: local-array: bound by latency
+    UndoStack<T, 24> history; // default: local-array: the gain needs the fix of this finding too
     T now = 0;
     for (int s = 0; s < steps; ++s) {
       T amount = postings[s * accounts + a];
@@ -32,5 +32,5 @@ __global__ void replayLedger(const T *postings, T *balance, int accounts, int st
 }
 
 void replay(const long long *postings, long long *balance, int accounts, int steps) {
-  replayLedger<<<120, 256>>>(postings, balance, accounts, steps);
+  replayLedger<<<120, 256>>>(postings, balance, accounts, steps); // default: underfilled-launch
 }

@@ -14,18 +14,24 @@ HARNESS = ROOT / "runtime_validation"
 class Harness(unittest.TestCase):
     def test_each_case_gets_exactly_its_check(self):
         report = lint("cases", "--pedantic", "--", *FLAGS, "-I.", cwd=HARNESS, status=1)
+        report["findings"] += lint(
+            "cases/register-spill", "--compile", "--", *FLAGS, "-I.", cwd=HARNESS
+        )["findings"]
         for path in sorted(HARNESS.glob("cases/*/*.cu")):
             with self.subTest(path):
                 check, tier = re.search(
                     r'CASE\("(.*?)",\s*Tier::(\w+)', path.read_text()
                 ).groups()
                 own = [f for f in report["findings"] if HARNESS / f["file"] == path]
-                warnings = {(f["kernel"], f["check"]) for f in own if not f["pedantic"]}
-                self.assertEqual(
-                    warnings, {("flagged", check)} if tier == "Default" else set()
+                self.assertNotIn(
+                    "fixed", [f["kernel"] for f in own if not f["pedantic"]]
                 )
-                seen = {(f["kernel"], f["check"]) for f in own}
-                self.assertEqual(("flagged", check) in seen, tier != "Silent")
+                self.assertEqual(
+                    {f["check"] for f in own if not f["pedantic"]},
+                    {check} if tier == "Default" else set(),
+                )
+                seen = {f["check"] for f in own if f["kernel"] != "fixed"}
+                self.assertEqual(check in seen, tier != "Silent")
 
     def test_each_check_has_a_case_that_is_recorded_as_confirmed(self):
         rules = {

@@ -2,11 +2,14 @@
 """Every rule has a page whose examples and options are true."""
 
 import re
+import shutil
 import unittest
 
 from linting import BUILD, FLAGS, ROOT, InScratchFolder, lint, run
 
 RULES = [line.split()[0] for line in run("warplint", "list").stdout.splitlines()]
+# It needs --compile.
+SPILL = "cuda-register-spill"
 
 
 class Manual(InScratchFolder):
@@ -21,7 +24,14 @@ class Manual(InScratchFolder):
             (f["file"], f["check"])
             for f in lint(".", "--", *FLAGS, status=1)["findings"]
         }
-        self.assertEqual(found, {(f"{rule}.cu", rule) for rule in RULES})
+        self.assertEqual(
+            found, {(f"{rule}.cu", rule) for rule in RULES if rule != SPILL}
+        )
+
+    @unittest.skipUnless(shutil.which("nvcc"), "it needs nvcc")
+    def test_the_fix_of_a_spill(self):
+        text = (ROOT / f"docs/checks/{SPILL}.md").read_text().split("```")[3][5:]
+        lint(self.write("a.cu", text), "--compile", status=0)
 
     def test_options(self):
         load = f"--load={BUILD / 'lib/libwarplint-tidy.so'}"

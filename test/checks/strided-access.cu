@@ -66,3 +66,7 @@ __global__ void exchangeWouldMoveTheStride(const float *in, float *out, int n) {
   const int x = blockIdx.x * 32 + threadIdx.x, y = blockIdx.y * 8 + threadIdx.y;
   out[x * n + y] = in[y * n + x]; // default: strided-access: transpose through a __shared__ tile
 }
+
+__global__ void oddWidth(const float4 *in, float4 *out) {
+  memcpy(&out[T * 4], &in[T], 12); // default: strided-access
+}

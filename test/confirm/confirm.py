@@ -10,7 +10,7 @@ import unittest
 from html.parser import HTMLParser
 from pathlib import Path
 
-from linting import BUILD, InScratchFolder, bad_kernel, good_kernel, run
+from linting import BUILD, InScratchFolder, bad_kernel, example, good_kernel, run
 
 INPUTS = Path(__file__).resolve().parent / "Inputs"
 PROFILE = INPUTS / "profile.csv"
@@ -218,6 +218,52 @@ class Confirm(InScratchFolder):
         self.assertEqual(
             (found["verdict"], found["measured"]["waste"]), ("confirmed", 64)
         )
+
+    def test_verdicts_from_instructions_and_times(self):
+        def verdict(check, line, own, nanoseconds):
+            path = self.write("one.cu", example(check))
+            name = re.search(r"void (\w+)", path.read_text())[1]
+            columns = [
+                "Line No",
+                "Source",
+                "Address",
+                "Source",
+                "Instructions Executed",
+            ]
+            rows = [
+                ["File Path", path],
+                ["Function Name", f"{name}()"],
+                [
+                    *columns,
+                    "L2 Theoretical Sectors Global",
+                    "L2 Theoretical Sectors Global Ideal", "Access Size",
+                ],
+                [line, "", "-", "-", 0, 0, 0, 0],
+                ["", "", "0x10", own[0], own[1], 1, 1, 8 if "U8" in own[0] else 128],
+                [1, "", "-", "-", 0, 0, 0, 0],
+                ["", "", "0x20", "EXIT", 100, 0, 0, 0],
+            ]
+            page = "".join(",".join(f'"{cell}"' for cell in row) + "\n" for row in rows)
+            head, first = TIMES.read_text().splitlines(keepends=True)[:2]
+            times = head + first.replace("slices", name).replace(
+                "313,344", str(nanoseconds)
+            )
+            (found,) = judged(
+                "one.cu", "--profile", self.write("p.csv", page + times), status=None
+            )["findings"]
+            return found["verdict"]
+
+        for check, line, own, nanoseconds, expected in [
+            ("index-division", 3, ("IMAD R1, R2", 100), 50000, "confirmed"),
+            ("index-division", 3, ("IMAD R1, R2", 10), 50000, "refuted"),
+            ("narrow-access", 3, ("LDG.E.U8 R1, [R2]", 1), 50000, "confirmed"),
+            ("narrow-access", 3, ("LDG.E.128 R1, [R2]", 1), 50000, "refuted"),
+            ("narrow-access", 3, ("LDG.E.U8 R1, [R2]", 1), 2000, "refuted"),
+            ("underfilled-launch", 3, ("FADD R1, R2", 1), 50000, "confirmed"),
+            ("underfilled-launch", 3, ("FADD R1, R2", 1), 2000, "refuted"),
+        ]:
+            with self.subTest(check=check, own=own):
+                self.assertEqual(verdict(check, line, own, nanoseconds), expected)
 
     def test_runs_that_give_no_profile(self):
         start = ["--run", "--", "./app"]

@@ -27,7 +27,8 @@ static std::string keyOf(const Job &Unit, const Imports &Told,
                     join(Unit.Command.Flags, "\n"),
                     join(preludeFlags(Unit), "\n"), configurationAsText(Values),
                     Told.text(), Given.Target ? cacheKeyOf(*Given.Target) : "",
-                    Given.Compile ? compileKey(Unit) : ""});
+                    Given.Compile ? compileKey(Unit) : "",
+                    Unit.Command.DebugsDevice ? "-G" : ""});
 }
 
 /// Keeps what concerns the files that \p Unit was run for.

@@ -24,10 +24,10 @@ struct Divisor {
   }
 };
 
-__global__ void flagged(const float *In, float *Out, int Wide, int Tall,
-                        int Deep) {
-  const int I = blockIdx.x * 256 + threadIdx.x;
-  const int X = I % Wide, Y = I / Wide % Tall, Z = I / Wide / Tall % Deep;
+__global__ void flagged(const float *In, float *Out, long Wide, long Tall,
+                        long Deep) {
+  const long I = blockIdx.x * 256L + threadIdx.x;
+  const long X = I % Wide, Y = I / Wide % Tall, Z = I / Wide / Tall % Deep;
   Out[I] = In[I] + (X + Y + Z);
 }
 
@@ -59,4 +59,5 @@ void setUp(Bench &B) {
 } // namespace
 
 WARPLINT_CASE("cuda-index-division", Tier::Default,
-              "a flat index split, 32 bits", "multiply and shift", setUp);
+              "a flat index split, 64 bits", "multiply and shift, 32 bits",
+              setUp);

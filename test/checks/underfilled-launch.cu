@@ -1,0 +1,79 @@
+// RUN: %expect %s
+
+#define T (blockIdx.x * blockDim.x + threadIdx.x)
+
+#define STRIDING(name)                                                   \
+  __global__ void name(float *x, int n) {                                \
+    for (int i = T; i < n; i += gridDim.x * blockDim.x) x[i] = 2 * x[i]; \
+  }
+STRIDING(fewBlocks) STRIDING(byData) STRIDING(enough) STRIDING(littleData) STRIDING(twoSteps)
+
+__global__ void each(float *x) { x[T] *= 2; }
+__global__ void byBlock(float *x) { x[blockIdx.x] *= 2; }
+__global__ void setUp(float *x) { x[0] = x[1] + 1; }
+
+__global__ void oneBlock(const float *x, float *y, int n) {
+  for (int i = threadIdx.x; i < n; i += blockDim.x) y[i] = x[i];
+}
+
+__global__ void serialSum(const float *x, float *sum) {
+  float total = 0;
+  for (int i = 0; i < 1 << 20; ++i) total += x[i];
+  *sum = total;
+}
+
+__global__ void recurrence(float *x) {
+  float state = 0;
+  for (int i = 0; i < 1 << 20; ++i) x[i] = state = state * 0.5f + x[i];
+}
+
+__global__ void lastStep(float *x, int n) {
+  __shared__ float part[256];
+  float sum = 0;
+  for (int i = T; i < n; i += gridDim.x * blockDim.x) sum += x[i];
+  part[threadIdx.x] = sum;
+  __syncthreads();
+  if (threadIdx.x == 0) *x = part[0] + part[255];
+}
+
+__global__ void phases(float *x) {
+  for (int i = threadIdx.x; i < 1 << 20; i += 256) x[i] += 1;
+  __syncthreads();
+  x[threadIdx.x] = x[4096 - threadIdx.x];
+}
+
+__global__ void waits(float *x, volatile int *ready, int n) {
+  while (!ready[blockIdx.x]) {}
+  for (int i = T; i < n; i += gridDim.x * blockDim.x) x[i] = 0;
+}
+
+__global__ void smallTile(float *x) {
+  __shared__ float tile[16];
+  tile[threadIdx.x] = x[T];
+  __syncthreads();
+  x[T] = tile[15 - threadIdx.x];
+}
+
+void launch(float *x, float *y, int *ready, int n) {
+  each<<<n, 1>>>(x); // default: underfilled-launch: 31 of a warp's 32 lanes are idle
+  each<<<n / 16, dim3(4, 4)>>>(x); // default: underfilled-launch: blocks of 16 threads
+  byBlock<<<1 << 20, 1>>>(x); // default: underfilled-launch: 128 to 256 threads
+  fewBlocks<<<8, 256>>>(x, n); // default: underfilled-launch: this loop steps by the grid's size
+  oneBlock<<<1, 256>>>(x, y, 1 << 22); // default: underfilled-launch: spread this loop
+  serialSum<<<1, 1>>>(x, y); // default: underfilled-launch: join any sum
+  smallTile<<<n, 16>>>(x); // pedantic: underfilled-launch: work together
+
+  each<<<n / 256, 256>>>(x);
+  each<<<4, 1>>>(x);
+  setUp<<<1, 1>>>(x);
+  byData<<<(n + 255) / 256, 256>>>(x, n);
+  enough<<<1024, 256>>>(x, n);
+  littleData<<<1, 256>>>(x, 2048);
+  oneBlock<<<1, 512>>>(x, y, n);
+  twoSteps<<<512, 256>>>(x, n);
+  twoSteps<<<1, 256>>>(x, n / 4096);
+  recurrence<<<1, 1>>>(x);
+  lastStep<<<1, 256>>>(x, n);
+  phases<<<1, 256>>>(x);
+  waits<<<8, 256>>>(x, ready, n);
+}
