@@ -53,6 +53,12 @@ void KernelCheck::setTier(Warning &W) const {
                    : W.Pays.Gain < MinGain.value_or(DefaultMinGain);
 }
 
+bool KernelCheck::paysByItself(const Warning &W) {
+  constexpr double LeastGain = 1.1;
+  return W.Pays.Gain > 0 && !W.Pays.Alone &&
+         (!W.Pedantic || W.Pays.Gain >= LeastGain);
+}
+
 void KernelCheck::storeOptions(tidy::ClangTidyOptions::OptionMap &Stored) {
   Options.store(Stored, "Pedantic", ShowPedantic ? "true" : "false");
   Options.store(

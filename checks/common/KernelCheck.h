@@ -40,6 +40,8 @@ public:
   bool showsPedantic() const { return ShowPedantic; }
   bool isSuppressed(const Warning &W);
   void setTier(Warning &W) const;
+  /// Whether \p W, once it is priced, is a finding at all.
+  virtual bool matters(const Warning & /*W*/) const { return true; }
 
 protected:
   virtual void checkKernel(const KernelModel & /*Model*/) {}
@@ -66,6 +68,9 @@ protected:
   /// Of the warnings with one cause, the first that is not pedantic is worded,
   /// and the others add their sites to it.
   void report(Warning W);
+
+  /// For a pattern that is everywhere: it gains something, with no other fix.
+  static bool paysByItself(const Warning &W);
 
   /// Whether to work out another fix. Each reads its whole function, so their
   /// number in one kernel is bounded.

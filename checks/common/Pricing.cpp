@@ -7,8 +7,6 @@ namespace warplint {
 
 /// A template may have hundreds of instantiations, which differ little.
 constexpr unsigned MaxInstances = 4;
-/// Below this, a common pattern is not even pedantic.
-constexpr double LeastCommonGain = 1.1;
 
 namespace {
 
@@ -98,10 +96,8 @@ void Pricing::run(const KernelModel &Model,
                   llvm::ArrayRef<KernelCheck *> Checks) {
   price(Model, Checks);
   for (KernelCheck *Check : Checks)
-    llvm::erase_if(Check->pending(), [](const Warning &W) {
-      return W.Common && (W.Pays.Gain == 0 || W.Pays.Alone ||
-                          (W.Pedantic && W.Pays.Gain < LeastCommonGain));
-    });
+    llvm::erase_if(Check->pending(),
+                   [&](const Warning &W) { return !Check->matters(W); });
 }
 
 void Pricing::price(const KernelModel &Model,

@@ -86,9 +86,6 @@ struct Warning {
   std::string Doubt;
   /// It costs more than time, so no gain is too small.
   bool Stands = false;
-  /// The pattern is everywhere, so it is no finding at all unless it pays by
-  /// itself.
-  bool Common = false;
 
   /// The simplest first. Like Config, valid only while its kernel's model is.
   std::vector<Way> Ways;

@@ -39,6 +39,14 @@ public:
   using KernelCheck::KernelCheck;
 
 private:
+  /// The divisions must be most of the instructions, and those the bound.
+  bool matters(const Warning &W) const override {
+    const Time &Before = W.Pays.Before;
+    return paysByItself(W) &&
+           (Before.bound() == Time::Issue || Before.bound() == Time::Special) &&
+           2 * W.Pays.After.By[Time::Issue] <= Before.By[Time::Issue];
+  }
+
   void checkKernel(const KernelModel &Model) override {
     llvm::SmallVector<const Work *> Divisions;
     llvm::DenseSet<std::pair<const Value *, const Value *>> Pairs;
@@ -56,12 +64,11 @@ private:
     if (const Frame *Body = First.At.In->Body)
       W.Function = W.Instance = Body->Function;
     W.Location = outermostLocation(First.At);
-    W.Message = formatv("each thread makes {0} by a run-time value{1}, for "
+    W.Message = formatv("this kernel has {0} by a run-time value{1}, for "
                         "which a GPU has no instruction",
                         counted(Pairs.size(), "integer division"),
                         Wide ? ", in 64 bits" : "");
     W.Figures["divisions"] = Pairs.size();
-    W.Common = true;
     Remedy Change{Remedy::Kind::Multiply};
     for (const Work *Each : Divisions) {
       W.Sites.push_back(innermostLocation(Each->At));

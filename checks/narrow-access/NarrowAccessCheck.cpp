@@ -49,6 +49,8 @@ public:
   using KernelCheck::KernelCheck;
 
 private:
+  bool matters(const Warning &W) const override { return paysByItself(W); }
+
   void checkKernel(const KernelModel &Model) override {
     const llvm::SmallVector<const Access *> Own = narrowAccesses(Model);
     // A kernel that only fills a buffer sets something up.
@@ -73,7 +75,6 @@ private:
     W.Message = formatv("each thread moves only {0} at a time, so a warp has "
                         "too little in flight to keep the memory busy",
                         counted(Widest, "byte"));
-    W.Common = true;
     W.advise(
         W.Location,
         formatv("let each thread take {0} neighbouring elements, in 16-byte "

@@ -56,12 +56,13 @@ private:
     const bool Capped = Model.MaxRegisters < MaxThreadRegisters;
     W.advise(
         W.Location,
-        Capped ? formatv("raise the limit of {0} registers that "
-                         "__launch_bounds__, __maxnreg__ or -maxrregcount sets",
-                         Model.MaxRegisters)
-                     .str()
-               : "keep fewer values live at once: give each thread a smaller "
-                 "tile, unroll less, or split the kernel",
+        Capped
+            ? formatv("raise the limit of {0} registers: ask __launch_bounds__ "
+                      "for fewer blocks, or raise __maxnreg__ or -maxrregcount",
+                      Model.MaxRegisters)
+                  .str()
+            : "keep fewer values live at once: give each thread a smaller "
+              "tile, unroll less, or split the kernel",
         Remedy{Remedy::Kind::Registers});
     // Below any limit, ptxas has traded the spills for more resident warps.
     W.Pedantic = Code.Registers + WarpSize / 4 <=

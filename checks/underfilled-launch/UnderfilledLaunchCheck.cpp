@@ -13,6 +13,8 @@ public:
   using KernelCheck::KernelCheck;
 
 private:
+  bool matters(const Warning &W) const override { return paysByItself(W); }
+
   void checkKernel(const KernelModel &Model) override {
     const clang::SourceManager &Sources =
         Model.Kernel->getASTContext().getSourceManager();
@@ -24,7 +26,6 @@ private:
           Sources.getFileLoc(At.isValid() ? At : Model.Kernel->getLocation());
       W.Sites = {W.Location, Sources.getFileLoc(Model.Kernel->getLocation())};
       W.Config = U.Config;
-      W.Common = true;
       if (At.isInvalid())
         W.note(W.Location, "the launch is in another unit");
       if (U.Loops.empty())
@@ -48,8 +49,8 @@ private:
                         W.Subject, counted(U.Config.threads(), "thread"),
                         WarpSize - U.Config.threads());
     W.advise(W.Location,
-             "launch blocks of 128 to 256 threads, each with the work of "
-             "several of the present ones",
+             "launch fewer blocks of 128 to 256 threads, and give each thread "
+             "the work that it has now",
              Remedy{Remedy::Kind::FullBlock});
   }
 
@@ -66,7 +67,8 @@ private:
         innermostLocation(First.At),
         stridesByGrid(First)
             ? "this loop steps by the grid's size: launch enough blocks to "
-              "fill the GPU, as cudaOccupancyMaxPotentialBlockSize gives"
+              "fill the GPU, and enlarge any buffer that has a slot for each "
+              "block or thread"
             : "spread this loop over the threads of a larger grid, and join "
               "any sum that it makes with an atomic for each block",
         Remedy{Remedy::Kind::Spread, {}, U.Loops});

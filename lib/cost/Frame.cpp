@@ -65,12 +65,24 @@ void settle(std::vector<LocalArray> &Placed, std::vector<LocalArray> Suspects,
     };
     return Rank(A) < Rank(B);
   });
+  // An array with no sign against it must be the only one that could be meant.
+  auto IsOnlyFit = [&](const LocalArray &A) {
+    auto Fits = [&](const LocalArray &X) {
+      return X.Storage->Whole.Bytes <= Left &&
+             2 * X.Storage->Whole.Bytes > Left;
+    };
+    return !Model.Machine->SpillStores && Fits(A) &&
+           llvm::none_of(Suspects, [&](const LocalArray &X) {
+             return X.Storage->Variable != A.Storage->Variable && Fits(X);
+           });
+  };
   for (LocalArray &A : Suspects)
     if (const int64_t Bytes = leastBytes(A, Model);
-        Taken.contains(A.Storage->Variable) || Bytes <= Left) {
+        Taken.contains(A.Storage->Variable) ||
+        (A.Why == Cause::Unexplained ? IsOnlyFit(A) : Bytes <= Left)) {
       Left -= Taken.insert(A.Storage->Variable).second ? Bytes : 0;
       A.InDoubt = false;
-      Placed.push_back(std::move(A));
+      Placed.push_back(A);
     }
 }
 

@@ -131,7 +131,8 @@ static void printBuild(const Report &R, const Sources &Files) {
       Timed = &File.TimedInDebugBuild;
     Unmatched += File.KernelsUnmatched;
   }
-  for (const auto &[Reason, Units] : Failures)
+  constexpr size_t MaxReasons = 3;
+  for (const auto &[Reason, Units] : Failures.getArrayRef().take_front(MaxReasons))
     say(formatv("'{0}'{1} not compiled, so spills are not known and arrays are "
                 "judged by the model: {2}",
                 Files.path(Units.front().str()),
@@ -139,6 +140,8 @@ static void printBuild(const Report &R, const Sources &Files) {
                     ? " and " + plural(Units.size() - 1, "more file") + " were"
                     : " was",
                 Reason));
+  if (Failures.size() > MaxReasons)
+    say(formatv("more files were not compiled, for {0}; --format json has them all", plural(Failures.size() - MaxReasons, "other reason")));
   if (Unmatched)
     say(formatv(
         "ptxas's report lacks {0}, whose arrays are judged by the model",
