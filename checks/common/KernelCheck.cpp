@@ -223,6 +223,7 @@ void KernelCheck::finish(ASTContext &AST, const Coverage &Covered,
     if (isSuppressed(W) ||
         (!SystemHeaders && AST.getSourceManager().isInSystemHeader(W.Location)))
       continue;
+    reconsider(W);
     if (W.Repair && (!W.Pedantic || ShowPedantic) && !suitsUnit(W, Covered))
       W.Repair.reset();
     if (!W.Accesses.empty())

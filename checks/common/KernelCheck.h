@@ -49,6 +49,9 @@ protected:
   virtual bool needsNoCaller() const { return false; }
   virtual void checkCoverage(const Coverage & /*Covered*/) {}
 
+  /// May lower the tier of \p W, now that every kernel has been seen.
+  virtual void reconsider(Warning & /*W*/) {}
+
   /// Whether the fix of \p W still holds now that every kernel has been seen.
   virtual bool suitsUnit(const Warning & /*W*/, const Coverage & /*Covered*/) {
     return true;

@@ -22,6 +22,18 @@ bool isAvoidable(const Work &W, const KernelModel &Model) {
          Model.variation(W.Result->lhs()) > Variation::Grid;
 }
 
+/// Three in 32 bits, once for each thread, cost 1.10x on an H100. Those that
+/// are the same for a whole block only place it, as in a kernel with few
+/// blocks.
+bool areMany(llvm::ArrayRef<const Work *> Divisions, size_t Pairs,
+             const KernelModel &Model) {
+  constexpr size_t ManyNarrow = 4;
+  return llvm::any_of(Divisions, [&](const Work *W) {
+    return Model.variation(W->Result->lhs()) >= Variation::Thread &&
+           (W->Wide || W->At.InLoop || Pairs >= ManyNarrow);
+  });
+}
+
 /// Whether a loop with no division streams from memory, and so hides them all.
 bool isDwarfed(llvm::ArrayRef<const Work *> Divisions,
                const KernelModel &Model) {
@@ -55,7 +67,7 @@ private:
         Divisions.push_back(&W);
         Pairs.insert({W.Result->lhs(), W.Result->rhs()});
       }
-    if (Divisions.empty() || isDwarfed(Divisions, Model))
+    if (!areMany(Divisions, Pairs.size(), Model) || isDwarfed(Divisions, Model))
       return;
 
     const Work &First = *Divisions.front();

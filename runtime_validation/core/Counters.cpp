@@ -106,20 +106,21 @@ std::string readCounters(const std::string &NcuOutput,
 
   std::vector<Outcome> Counted = Outcomes;
   size_t Next = 2; // After the rows of names and of units.
-  auto Take = [&](KernelResult &Kernel, const char *Name) {
+  auto Take = [&](const Outcome &Of, KernelResult &Kernel, const char *Name) {
     const std::optional<Sectors> Read =
         Next < Rows.size() ? readLaunch(Rows.front(), Rows[Next++], Name)
                            : std::nullopt;
     // A case about host code launches its kernel many times.
-    while (Next < Rows.size() && readLaunch(Rows.front(), Rows[Next], Name))
+    while (Of.Subject.Check == "cuda-host-loop-overhead" &&
+           Next < Rows.size() && readLaunch(Rows.front(), Rows[Next], Name))
       ++Next;
     Kernel.Traffic = Read.value_or(Sectors());
     return Read.has_value();
   };
   for (Outcome &Each : Counted)
     if (!Each.Subject.isSweep() &&
-        !(Take(Each.Points.front().Flagged, "flagged") &&
-          Take(Each.Points.front().Fixed, "fixed")))
+        !(Take(Each, Each.Points.front().Flagged, "flagged") &&
+          Take(Each, Each.Points.front().Fixed, "fixed")))
       return "ncu gave no counts for " + Each.Subject.Name;
   if (Next != Rows.size())
     return "ncu saw more launches than the cases make";

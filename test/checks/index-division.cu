@@ -15,6 +15,16 @@ __global__ void inLoop(int *out, int n, int m) {
   out[T] = sum;
 }
 
+__global__ void threeInWords(float *out, int wide, int tall, int deep) {
+  const int i = T;
+  out[i] = SPLIT(i, wide, tall, deep);
+}
+
+__global__ void placesTheBlock(float *out, long wide, long tall, long deep) {
+  const long i = blockIdx.x;
+  out[T] = SPLIT(i, wide, tall, deep);
+}
+
 __global__ void constants(float *out) {
   const long i = T;
   out[i] = SPLIT(i, 7, 11, 13);

@@ -22,3 +22,9 @@ __global__ void computes(const short *in, short *out) {
 
 __global__ void little(const char *in, char *out) { out[T] = in[T]; }
 void launch(char *p) { little<<<4, 256>>>(p, p); }
+
+template <class E> __global__ void generic(const E *in, E *out) {
+  out[T] = in[T]; // pedantic: narrow-access: built for wider types too
+}
+template __global__ void generic(const short *, short *);
+template __global__ void generic(const float *, float *);

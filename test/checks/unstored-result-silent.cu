@@ -4,7 +4,7 @@
 #include <warplint/keep.cuh>
 #define T (blockIdx.x * blockDim.x + threadIdx.x)
 
-__global__ void byAtomic(const float *in, float *out) { atomicAdd(out, in[T]); }
+__global__ void byAtomic(const float *in, float *out) { atomicAdd(out, in[T]); } // default: atomic-contention
 __global__ void byShuffle(const float *in, float *out) {
   const float other = __shfl_down_sync(~0u, in[T], 1);
   if (threadIdx.x == 0) *out = other;

@@ -236,7 +236,8 @@ class Confirm(InScratchFolder):
                 [
                     *columns,
                     "L2 Theoretical Sectors Global",
-                    "L2 Theoretical Sectors Global Ideal", "Access Size",
+                    "L2 Theoretical Sectors Global Ideal",
+                    "Access Size",
                 ],
                 [line, "", "-", "-", 0, 0, 0, 0],
                 ["", "", "0x10", own[0], own[1], 1, 1, 8 if "U8" in own[0] else 128],
