@@ -1,4 +1,4 @@
-// Prices options on a binomial lattice, with some mistakes for warplint to find.
+// Prices options on a binomial lattice, with mistakes for warplint to find.
 
 __global__ void rollBack(float *workspace, float *price, int steps) {
   const int option = blockIdx.x * blockDim.x + threadIdx.x;

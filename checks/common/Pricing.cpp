@@ -74,7 +74,7 @@ choiceFor(const Group &G, std::deque<Way> &Ways,
     for (const Way &Own : W->Ways) {
       if (!Own.Change || (!W->Doubt.empty() && Result.First->Doubt.empty()))
         continue;
-      const auto Same = llvm::find_if(Result.Ways, [&](const Way *Other) {
+      auto *const Same = llvm::find_if(Result.Ways, [&](const Way *Other) {
         return Other->Change->Is == Own.Change->Is;
       });
       const bool Listed = Same != Result.Ways.end();

@@ -84,10 +84,10 @@ public:
       return byIndex(Result, U.Indices);
     Result.Why = Cause::Unexplained;
     // The model takes a loop to unroll, and an index to be constant, in doubt.
-    const auto Doubtful = llvm::find_if(U.Live, [&](const Access *A) {
+    const auto *const Doubtful = llvm::find_if(U.Live, [&](const Access *A) {
       return Model.variation(A->Address) != Variation::Constant;
     });
-    const auto Looping = llvm::find_if(U.Live, [](const Access *A) {
+    const auto *const Looping = llvm::find_if(U.Live, [](const Access *A) {
       return A->At.InLoop && variesIn(A->Address, *A->At.InLoop);
     });
     if (Doubtful == U.Live.end() && Looping == U.Live.end())

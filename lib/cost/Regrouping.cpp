@@ -71,7 +71,7 @@ void fillBlocks(Workload &Load) {
       1.0);
   const double InWarp = std::min(Joined, std::floor(WarpSize / Load.Threads));
   for (Stream &R : Load.Streams) {
-    const auto Across = llvm::find_if(
+    auto *const Across = llvm::find_if(
         R.Extents, [](const Extent &E) { return E.Along == By::Blocks; });
     if (Across == R.Extents.end()) {
       R.Each.Lines *= R.Gathers ? InWarp : 1;

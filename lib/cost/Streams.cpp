@@ -258,7 +258,7 @@ void StreamList::spreadShared(const Access &A, Stream &R) {
 
 // The hardware interleaves the lanes' arrays: a line holds one word of each.
 void StreamList::spreadLocal(const Access &A, Stream &R) {
-  constexpr double Groups = CacheLineBytes / SectorBytes;
+  constexpr double Groups = double{CacheLineBytes} / SectorBytes;
   const double Words = std::ceil(R.Width / BankBytes);
   const Lanes &At = Often.typical().evaluate(A.Address);
   R.Indexed = Model.variation(A.Address) != Variation::Constant;

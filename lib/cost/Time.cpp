@@ -44,7 +44,7 @@ static double residentBlocks(const Workload &Load, const Gpu &On) {
 static double l2Time(const Stream &R, const Moved &M, const Rates &Does) {
   if (R.Kind == AccessKind::Load)
     return std::max(M.Sectors / Does.L2ReadSectors, M.Lines / Does.L2ReadLines);
-  constexpr double Sectors = CacheLineBytes / SectorBytes;
+  constexpr double Sectors = double{CacheLineBytes} / SectorBytes;
   const double Sparse = 1 / Does.L2WriteLines;
   const double Extra =
       std::max(Sectors / Does.L2WriteSectors - Sparse, 0.0) / (Sectors - 1);

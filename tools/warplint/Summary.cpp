@@ -132,7 +132,8 @@ static void printBuild(const Report &R, const Sources &Files) {
     Unmatched += File.KernelsUnmatched;
   }
   constexpr size_t MaxReasons = 3;
-  for (const auto &[Reason, Units] : Failures.getArrayRef().take_front(MaxReasons))
+  for (const auto &[Reason, Units] :
+       Failures.getArrayRef().take_front(MaxReasons))
     say(formatv("'{0}'{1} not compiled, so spills are not known and arrays are "
                 "judged by the model: {2}",
                 Files.path(Units.front().str()),
@@ -141,7 +142,9 @@ static void printBuild(const Report &R, const Sources &Files) {
                     : " was",
                 Reason));
   if (Failures.size() > MaxReasons)
-    say(formatv("more files were not compiled, for {0}; --format json has them all", plural(Failures.size() - MaxReasons, "other reason")));
+    say(formatv(
+        "more files were not compiled, for {0}; --format json has them all",
+        plural(Failures.size() - MaxReasons, "other reason")));
   if (Unmatched)
     say(formatv(
         "ptxas's report lacks {0}, whose arrays are judged by the model",
