@@ -12,18 +12,26 @@ namespace warplint {
 namespace {
 
 struct Resource {
-  llvm::StringLiteral Make, Destroy, What;
+  llvm::Regex Make, Destroy;
+  llvm::StringLiteral What;
   double Nanoseconds;
 };
 
-constexpr Resource Resources[] = {
-    {"^cudaMalloc(Managed|Pitch)?$", "^cudaFree$", "device memory",
-     host_ns::DeviceMemory},
-    {"^cuda(MallocHost|HostAlloc)$", "^cudaFreeHost$", "pinned memory",
-     host_ns::PinnedMemory},
-    {"^cudaStreamCreate", "^cudaStreamDestroy$", "stream", host_ns::Stream},
-    {"^(cublas|cudnn|cusolverDn|cusparse)Create(_v2)?$|^cufftPlan",
-     "^cu[a-zA-Z]+Destroy(_v2)?$", "library handle", host_ns::Handle}};
+/// The first is device memory.
+ArrayRef<Resource> resources() {
+  static const Resource All[] = {
+      {llvm::Regex("^cudaMalloc(Managed|Pitch)?$"), llvm::Regex("^cudaFree$"),
+       "device memory", host_ns::DeviceMemory},
+      {llvm::Regex("^cuda(MallocHost|HostAlloc)$"),
+       llvm::Regex("^cudaFreeHost$"), "pinned memory", host_ns::PinnedMemory},
+      {llvm::Regex("^cudaStreamCreate"), llvm::Regex("^cudaStreamDestroy$"),
+       "stream", host_ns::Stream},
+      {llvm::Regex(
+           "^(cublas|cudnn|cusolverDn|cusparse)Create(_v2)?$|^cufftPlan"),
+       llvm::Regex("^cu[a-zA-Z]+Destroy(_v2)?$"), "library handle",
+       host_ns::Handle}};
+  return All;
+}
 
 } // namespace
 
@@ -48,9 +56,9 @@ SmallVector<Temporary, 2> findTemporaries(const HostLoop &L) {
            L.varies(*E);
   };
   for (const auto &[I, Make] : llvm::enumerate(L.Calls))
-    for (const Resource &Kind : Resources) {
+    for (const Resource &Kind : resources()) {
       if (!Make->getNumArgs() || L.Irregular.contains(Make) ||
-          !llvm::Regex(Kind.Make).match(calleeName(*Make)) ||
+          !Kind.Make.match(calleeName(*Make)) ||
           llvm::any_of(Make->arguments(), Varies))
         continue;
       const ValueDecl *Name = baseOf(*Make->getArg(0));
@@ -59,7 +67,7 @@ SmallVector<Temporary, 2> findTemporaries(const HostLoop &L) {
         return Name && Call->getNumArgs() && !L.Irregular.contains(Call) &&
                baseOf(*Call->getArg(0)) == Name &&
                !L.followsCounter(*Call->getArg(0)) &&
-               llvm::Regex(Kind.Destroy).match(calleeName(*Call));
+               Kind.Destroy.match(calleeName(*Call));
       });
       if (Destroy != Later.end())
         Result.push_back({Name,
@@ -77,7 +85,7 @@ SmallVector<Temporary, 2> findTemporaries(const HostLoop &L) {
         Made && Made->getNumArgs() &&
         Made->getArg(0)->getType()->isIntegerType() && !Varies(Made->getArg(0)))
       Result.push_back({Variable, Variable->getLocation(), L.Node.getEndLoc(),
-                        Resources[0].What, Resources[0].Nanoseconds});
+                        resources()[0].What, resources()[0].Nanoseconds});
   return Result;
 }
 

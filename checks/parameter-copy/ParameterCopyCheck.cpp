@@ -24,8 +24,6 @@ public:
 
 private:
   void checkKernel(const KernelModel &Model) override {
-    if (Model.Machine && !Model.Machine->FrameBytes)
-      return;
     for (const ParameterCopy &Copy : findParameterCopies(Model)) {
       const auto &Parameter =
           *clang::cast<clang::ParmVarDecl>(Copy.Storage->Variable);

@@ -19,6 +19,8 @@ static bool isNeeded(const ParameterCopy &Copy, const KernelModel &Model) {
 }
 
 std::vector<ParameterCopy> findParameterCopies(const KernelModel &Model) {
+  if (Model.Machine && !Model.Machine->FrameBytes)
+    return {};
   auto IsByValue = [](const Object &O) {
     return O.Scope && !O.Scope->Caller && isa<ParmVarDecl>(O.Variable) &&
            !O.Variable->hasAttr<CUDAGridConstantAttr>();

@@ -8,9 +8,10 @@ namespace {
 
 constexpr int64_t KiB = 1024;
 
-/// The clock, sizes and bandwidth are from the model's data sheet. The results
-/// for each clock and multiprocessor are from the CUDA guides' table
-/// "Throughput of Native Arithmetic Instructions".
+/// The clock, sizes and bandwidth of a model, and its results for each clock
+/// and multiprocessor. NVIDIA gives them in the data sheets and in the table
+/// "Throughput of Native Arithmetic Instructions"; these rows have not been
+/// checked against either.
 struct DataSheet {
   const char *Name;
   unsigned Architecture;
