@@ -1,4 +1,7 @@
 cmake_minimum_required(VERSION 3.22)
+if(SKBUILD)
+  include(cmake/WheelToolchain.cmake)
+endif()
 # LLVM's package needs C to find its own dependencies.
 project(warplint VERSION 0.1.0 LANGUAGES C CXX
         DESCRIPTION "Finds CUDA performance mistakes in source code")

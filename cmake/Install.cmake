@@ -1,11 +1,19 @@
-# The installed tree and the .deb. The folders' names are fixed, since the
+# The installed tree, the wheel and the .deb. The folders' names are fixed, since the
 # programs look for ../share/warplint.
 
 set_target_properties(warplint-keep PROPERTIES EXPORT_NAME keep)
 install(TARGETS warplint warplint-keep EXPORT warplintTargets RUNTIME DESTINATION bin)
-install(TARGETS warplint-tidy DESTINATION lib)
+if(SKBUILD)
+  install(DIRECTORY ${WARPLINT_CLANG_HEADERS}/include DESTINATION share/warplint/clang)
+  install(DIRECTORY ${LLVM_LIBRARY_DIR}/../notices/ DESTINATION ${SKBUILD_METADATA_DIR}/licenses)
+else()
+  install(TARGETS warplint-tidy DESTINATION lib)
+endif()
+# The harness finds keep.cuh beside its own folder.
+install(DIRECTORY runtime_validation include DESTINATION share/warplint/harness
+        PATTERN test EXCLUDE PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY include/ DESTINATION include)
-install(DIRECTORY share/ DESTINATION share/warplint)
+install(DIRECTORY share/ DESTINATION share/warplint PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY docs DESTINATION share/doc/warplint)
 install(FILES README.md DESTINATION share/doc/warplint)
 

@@ -7,8 +7,16 @@ find_library(WARPLINT_CLANG_LIBRARY clang-cpp PATHS ${LLVM_LIBRARY_DIRS} NO_DEFA
 find_library(WARPLINT_TIDY_LIBRARY clangTidy PATHS ${LLVM_LIBRARY_DIRS} NO_DEFAULT_PATH)
 if(NOT (LLVM_FOUND AND WARPLINT_TIDY_INCLUDE AND WARPLINT_CLANG_LIBRARY AND WARPLINT_TIDY_LIBRARY))
   message(FATAL_ERROR
-    "warplint needs LLVM 22 with Clang's and clang-tidy's development files. On "
-    "Debian or Ubuntu, 'tools/dev build' installs them; elsewhere, set LLVM_DIR.")
+    "warplint needs LLVM 22 with Clang's and clang-tidy's development files. "
+    "'tools/dev build' installs them; or set LLVM_DIR.")
+endif()
+set(WARPLINT_CLANG ${LLVM_TOOLS_BINARY_DIR}/clang++ CACHE FILEPATH
+    "Starts each translated command. It is never run, but the C++ library is sought from its folder")
+set(WARPLINT_CLANG_HEADERS ${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR})
+if(SKBUILD)
+  set(WARPLINT_RESOURCE_DIR clang)
+else()
+  set(WARPLINT_RESOURCE_DIR ${WARPLINT_CLANG_HEADERS})
 endif()
 
 add_library(warplint-llvm INTERFACE)
@@ -36,8 +44,15 @@ endif()
 
 # Programs link these. The plugin finds them in the clang-tidy that loads it.
 add_library(warplint-clang INTERFACE)
-target_link_libraries(warplint-clang INTERFACE
-  ${WARPLINT_TIDY_LIBRARY} ${WARPLINT_CLANG_LIBRARY} LLVM)
+if(SKBUILD)
+  # lld takes what it needs from these, in any order.
+  file(GLOB archives ${LLVM_LIBRARY_DIR}/libclang[A-Z]*.a ${LLVM_LIBRARY_DIR}/libLLVM*.a)
+  target_link_libraries(warplint-clang INTERFACE ${archives}
+    ${LLVM_LIBRARY_DIR}/libz.a ${LLVM_LIBRARY_DIR}/libzstd.a -pthread dl rt)
+else()
+  target_link_libraries(warplint-clang INTERFACE
+    ${WARPLINT_TIDY_LIBRARY} ${WARPLINT_CLANG_LIBRARY} LLVM)
+endif()
 
 # A program's code must be compiled as a library's to use that one's header.
 function(reuse_precompiled_header program library)

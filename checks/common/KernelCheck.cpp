@@ -45,12 +45,15 @@ int64_t KernelCheck::option(StringRef Name, unsigned Default) {
   return Numbers[Name.str()] = Number;
 }
 
-void KernelCheck::setTier(Warning &W) const {
+std::optional<bool> KernelCheck::gainsTooLittle(const Warning &W) const {
   if (W.Pays.Gain == 0 || W.Stands || !W.Doubt.empty())
-    return;
-  W.Pedantic = ThresholdsDecide
-                   ? W.Minor || W.Pays.Gain < MinGain.value_or(0)
-                   : W.Pays.Gain < MinGain.value_or(DefaultMinGain);
+    return std::nullopt;
+  return ThresholdsDecide ? W.Minor || W.Pays.Gain < MinGain.value_or(0)
+                          : W.Pays.Gain < MinGain.value_or(DefaultMinGain);
+}
+
+void KernelCheck::setTier(Warning &W) const {
+  W.Pedantic = gainsTooLittle(W).value_or(W.Pedantic);
 }
 
 bool KernelCheck::paysByItself(const Warning &W) {
@@ -126,10 +129,12 @@ void KernelCheck::merge(Warning W) {
   W.Ways.clear();
   W.Config.reset();
   Warning &Known = Warnings[W.cause()];
-  if (!Known.Kernel) {
+  if (!Known.Kernel || (!Known.ExplainedBy.empty() && W.ExplainedBy.empty())) {
     Known = std::move(W);
     return;
   }
+  if (Known.ExplainedBy != W.ExplainedBy)
+    return;
   if (Known.Minor == W.Minor) {
     // One text serves every instantiation, so a fix must suit them all.
     if (Known.Repair && !(W.Repair && sameEdits(*Known.Repair, *W.Repair)))
@@ -220,18 +225,20 @@ void KernelCheck::finish(ASTContext &AST, const Coverage &Covered,
   const bool SystemHeaders = Tidy.getOptions().SystemHeaders.value_or(false);
   std::vector<Warning> Kept;
   for (Warning &W : llvm::make_second_range(Warnings)) {
-    if (isSuppressed(W) ||
+    if ((!Watcher && !W.ExplainedBy.empty()) || isSuppressed(W) ||
         (!SystemHeaders && AST.getSourceManager().isInSystemHeader(W.Location)))
       continue;
     reconsider(W);
-    if (W.Repair && (!W.Pedantic || ShowPedantic) && !suitsUnit(W, Covered))
+    if (W.Repair && (!W.Pedantic || emitsPedantic()) && !suitsUnit(W, Covered))
       W.Repair.reset();
     if (!W.Accesses.empty())
       W.Figures["accesses"] = W.Accesses.size();
+    W.GainDecides = gainsTooLittle(W) == W.Pedantic;
+    W.ThresholdsDecide = ThresholdsDecide;
     Kept.push_back(std::move(W));
   }
   for (Warning &W : joinByEdit(std::move(Kept)))
-    if (!W.Pedantic || ShowPedantic || Watcher)
+    if (!W.Pedantic || emitsPedantic())
       emit(W, Watcher);
 }
 

@@ -37,7 +37,8 @@ public:
 
   /// For pricing, between `visit` and `commit`.
   std::vector<Warning> &pending() { return Pending; }
-  bool showsPedantic() const { return ShowPedantic; }
+  bool emitsPedantic() const { return ShowPedantic || Shared->isObserved(); }
+  llvm::StringRef name() const { return CheckName; }
   bool isSuppressed(const Warning &W);
   void setTier(Warning &W) const;
   /// Whether \p W, once it is priced, is a finding at all.
@@ -62,7 +63,6 @@ protected:
     return Shared->stridesOf(Model);
   }
   const Gpu &gpu() const { return Shared->gpu(); }
-  llvm::StringRef name() const { return CheckName; }
 
   /// Reads a threshold, and lists it for `--dump-config`. Once a user sets one,
   /// the rule's thresholds decide what is pedantic.
@@ -82,6 +82,8 @@ protected:
 private:
   static constexpr unsigned MaxFixes = 200;
 
+  /// Nothing if its gain does not decide its tier.
+  std::optional<bool> gainsTooLittle(const Warning &W) const;
   void merge(Warning W);
   void noteInstances(Warning &W) const;
   bool flag(llvm::StringRef Name) const;

@@ -157,8 +157,16 @@ private:
                 llvm::ArrayRef<Choice> All) const {
     const auto &[Advised, Other] = Found;
     Warning::Payoff &P = C.Pays;
-    P = {Advised.gain(), {},  Advised.By->Change->Is,    Advised.Before,
-         Advised.After,  &On, Advised.In->assumptions(), Advised.By->Advice};
+    P = {Advised.gain(),
+         {},
+         Advised.By->Change->Is,
+         Advised.Before,
+         Advised.After,
+         &On,
+         Advised.In->assumptions(),
+         Advised.By->Advice,
+         1,
+         {}};
     if (Other.By)
       P.Notes.push_back({Other.By->Advice.front().Location,
                          formatv("if its layout is yours to change, {0}; that "
@@ -186,8 +194,11 @@ private:
   static void noteMasking(Choice &C, llvm::ArrayRef<Choice> All) {
     llvm::SmallVector<const Choice *> Others;
     for (const Choice &Other : All)
-      if (Other.Needed && Other.Chosen != C.Chosen)
+      if (Other.Needed && Other.Chosen != C.Chosen) {
         Others.push_back(&Other);
+        if (!llvm::is_contained(C.Pays.Needs, Other.Rule))
+          C.Pays.Needs.push_back(Other.Rule.str());
+      }
     C.Pays.Notes.push_back(
         {Others.size() == 1 ? Others[0]->First->Location : C.First->Location,
          formatv("the gain needs {0} too; without, it is {1}",

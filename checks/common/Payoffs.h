@@ -9,6 +9,7 @@ namespace warplint {
 
 /// One edit, and the ways to make it.
 struct Choice {
+  llvm::StringRef Rule;
   const Warning *First = nullptr;
   /// Each has a Change. Several choices may have one way.
   llvm::SmallVector<Warning::Way *, 2> Ways;

@@ -23,7 +23,7 @@ StringRef ruleFor(const StridedAccess &S) {
   }
 }
 
-void dropExplained(ArrayRef<RuleWarnings> All) {
+void markExplained(ArrayRef<RuleWarnings> All) {
   for (const auto &[First, Second] : LoopPrecedence) {
     DenseSet<const Loop *> Explained;
     for (const auto &[Rule, Warnings] : All)
@@ -32,9 +32,11 @@ void dropExplained(ArrayRef<RuleWarnings> All) {
           Explained.insert(W.InLoop);
     for (const auto &[Rule, Warnings] : All)
       if (Rule == Second)
-        erase_if(*Warnings, [&](const Warning &W) {
-          return Explained.contains(W.InLoop);
-        });
+        for (Warning &W : *Warnings)
+          if (Explained.contains(W.InLoop)) {
+            W.ExplainedBy = First;
+            W.Edit.reset();
+          }
   }
 }
 

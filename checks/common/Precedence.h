@@ -17,9 +17,9 @@ struct RuleWarnings {
   std::vector<Warning> *Warnings = nullptr;
 };
 
-/// Drops the warnings whose loop another rule's default warning explains. A
+/// Marks the warnings whose loop another rule's default warning explains. A
 /// rule that is switched off is not among \p All, and so silences nothing.
-void dropExplained(llvm::ArrayRef<RuleWarnings> All);
+void markExplained(llvm::ArrayRef<RuleWarnings> All);
 
 } // namespace warplint
 

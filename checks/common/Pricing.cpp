@@ -8,12 +8,10 @@ namespace warplint {
 /// A template may have hundreds of instantiations, which differ little.
 constexpr unsigned MaxInstances = 4;
 
-namespace {
-
 using Way = Warning::Way;
 
 /// The warnings that one edit ends.
-struct Group {
+struct Pricing::Group {
   KernelCheck *Check = nullptr;
   std::vector<Warning *> Members;
   bool Suppressed = false;
@@ -22,11 +20,14 @@ struct Group {
     return llvm::none_of(Members,
                          [](const Warning *W) { return W->Doubt.empty(); });
   }
+
+  using WideWays = std::map<std::pair<Remedy::Kind, int64_t>, Way *>;
+  /// Joins the ways of its members, and those of all groups that are
+  /// KernelWide.
+  Choice choice(std::deque<Way> &Ways, WideWays &Wide) const;
 };
 
-} // namespace
-
-static std::vector<Group> groupsOf(KernelCheck &Check) {
+std::vector<Pricing::Group> Pricing::groupsOf(KernelCheck &Check) {
   llvm::MapVector<Warning::Cause, Group, std::map<Warning::Cause, unsigned>>
       Causes;
   for (Warning &W : Check.pending()) {
@@ -59,13 +60,11 @@ static std::vector<Group> groupsOf(KernelCheck &Check) {
   return Result;
 }
 
-/// Joins the ways of its members, and those of all groups that are KernelWide.
-static Choice
-choiceFor(const Group &G, std::deque<Way> &Ways,
-          std::map<std::pair<Remedy::Kind, int64_t>, Way *> &Wide) {
+Choice Pricing::Group::choice(std::deque<Way> &Ways, WideWays &Wide) const {
   Choice Result;
-  Result.Counts = !G.Suppressed && !G.isDoubted();
-  std::vector<Warning *> Ranked = G.Members;
+  Result.Rule = Check->name();
+  Result.Counts = !Suppressed && !isDoubted();
+  std::vector<Warning *> Ranked = Members;
   llvm::sort(Ranked, [](auto *A, auto *B) {
     return std::pair(A->rank(), A) < std::pair(B->rank(), B);
   });
@@ -79,7 +78,7 @@ choiceFor(const Group &G, std::deque<Way> &Ways,
       });
       const bool Listed = Same != Result.Ways.end();
       Way *Known = Listed ? *Same : nullptr;
-      Way *&Joined = Own.KernelWide && !G.Suppressed
+      Way *&Joined = Own.KernelWide && !Suppressed
                          ? Wide[{Own.Change->Is, Own.Change->Number}]
                          : Known;
       if (Joined)
@@ -94,26 +93,27 @@ choiceFor(const Group &G, std::deque<Way> &Ways,
 
 void Pricing::run(const KernelModel &Model,
                   llvm::ArrayRef<KernelCheck *> Checks) {
-  price(Model, Checks);
+  // What is pedantic at any gain is priced apart, so that showing it changes no
+  // other estimate.
+  std::vector<Group> Sure, Doubted;
+  for (KernelCheck *Check : Checks)
+    for (Group &G : groupsOf(*Check))
+      if (!G.isDoubted())
+        Sure.push_back(std::move(G));
+      else if (Check->emitsPedantic())
+        Doubted.push_back(std::move(G));
+  price(Model, Sure);
+  price(Model, Doubted);
   for (KernelCheck *Check : Checks)
     llvm::erase_if(Check->pending(),
                    [&](const Warning &W) { return !Check->matters(W); });
 }
 
-void Pricing::price(const KernelModel &Model,
-                    llvm::ArrayRef<KernelCheck *> Checks) {
-  std::vector<Group> Groups;
-  for (KernelCheck *Check : Checks)
-    llvm::append_range(Groups, groupsOf(*Check));
-  // What is pedantic at any gain, and not shown, needs no estimate.
-  llvm::erase_if(Groups, [](const Group &G) {
-    return G.isDoubted() && !G.Check->showsPedantic();
-  });
-
+void Pricing::price(const KernelModel &Model, llvm::ArrayRef<Group> Groups) {
   std::set<Key> Keys;
   for (const Group &G : Groups)
     for (const Warning *W : G.Members)
-      Keys.emplace(G.Check, W->cause(), W->Figures, W->Minor);
+      Keys.emplace(G.Check, W->cause(), W->Figures, W->Minor, G.isDoubted());
   bool IsNew = Model.IsFunction;
   for (const Key &K : Model.IsFunction ? std::set<Key>() : Keys)
     IsNew |= ++Priced[K] <= MaxInstances;
@@ -125,11 +125,11 @@ void Pricing::price(const KernelModel &Model,
   }
 
   std::deque<Way> Ways;
-  std::map<std::pair<Remedy::Kind, int64_t>, Way *> Wide;
+  Group::WideWays Wide;
   std::vector<Choice> Choices;
   Choices.reserve(Groups.size());
   for (const Group &G : Groups)
-    Choices.push_back(choiceFor(G, Ways, Wide));
+    Choices.push_back(G.choice(Ways, Wide));
   choose(Choices, Model, On);
 
   for (const auto &[G, C] : llvm::zip(Groups, Choices))

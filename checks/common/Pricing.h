@@ -18,10 +18,13 @@ public:
   void run(const KernelModel &Model, llvm::ArrayRef<KernelCheck *> Checks);
 
 private:
-  void price(const KernelModel &Model, llvm::ArrayRef<KernelCheck *> Checks);
+  struct Group;
+
+  static std::vector<Group> groupsOf(KernelCheck &Check);
+  void price(const KernelModel &Model, llvm::ArrayRef<Group> Groups);
 
   using Key = std::tuple<const KernelCheck *, Warning::Cause,
-                         std::map<std::string, int64_t>, bool>;
+                         std::map<std::string, int64_t>, bool, bool>;
 
   const Gpu &On;
   /// In how many instantiations each cause was priced at each size.

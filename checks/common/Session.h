@@ -77,6 +77,8 @@ public:
   /// Only the first call does anything.
   void run(clang::ASTContext &Context, bool SystemHeaders);
 
+  bool isObserved() const { return Watcher; }
+
   /// Valid during `run`.
   WrittenCode &written() { return *Written; }
   const Gpu &gpu() const { return *On; }

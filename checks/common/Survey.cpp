@@ -2,6 +2,7 @@
 #include "ast/Instantiations.h"
 #include "ast/SourceQueries.h"
 #include "checks/common/KernelCheck.h"
+#include "checks/common/MissingHeaders.h"
 #include "checks/common/NvccErrors.h"
 #include "checks/common/Pricing.h"
 #include "cost/Unrolling.h"
@@ -59,6 +60,7 @@ public:
     for (const FunctionDecl *Function : Source.externalFunctions())
       surveyFunction(*Function);
     findLostLambda();
+    blameMissingHeaders();
     llvm::append_range(Covered.Keywords, Source.keywords());
     return std::move(Covered);
   }
@@ -72,12 +74,6 @@ private:
   }
 
   void listGaps() {
-    for (const ParseError &Header : Log.MissingHeaders)
-      Covered.Gaps.push_back(
-          {Header.Location,
-           "header '" + Header.Message +
-               "' was not found, so code that needs it was not "
-               "analysed; add its folder with -I"});
     for (const ParseError &File : Log.UnreadFiles)
       Covered.Gaps.push_back(
           {File.Location, "a file was not analysed: " + File.Message});
@@ -91,10 +87,24 @@ private:
     for (const Unit::LostKernel &Lost : Source.lostKernels())
       skip(Lost.Location, Lost.Name, Lost.Reason);
     Covered.Unreadable = !Log.Errors.empty() && !Source.hasUserCode();
-    if (Covered.Unreadable && Covered.Gaps.empty())
+    if (Covered.Unreadable && Covered.Gaps.empty() &&
+        Log.MissingHeaders.empty())
       Covered.Gaps.push_back(
           {Log.Errors.front().Location,
            "nothing in this file compiles: " + Log.Errors.front().Message});
+  }
+
+  /// What else failed probably did for want of them. An editor, which has no
+  /// summary, still marks each kernel.
+  void blameMissingHeaders() {
+    if (Log.MissingHeaders.empty() ||
+        (Covered.Gaps.empty() &&
+         needsNoMissingHeader(Source, Log, Covered, Sources)))
+      return;
+    if (Given.Watcher)
+      Covered.Gaps.clear();
+    const std::vector<Coverage::Gap> Own = gapsForMissingHeaders(Log);
+    Covered.Gaps.insert(Covered.Gaps.begin(), Own.begin(), Own.end());
   }
 
   void skip(SourceLocation At, StringRef Name, StringRef Reason) {
@@ -245,7 +255,7 @@ private:
     for (KernelCheck *Check : Given.Checks)
       Found.push_back(Check->visit(Built));
     Prices.run(Built, Given.Checks);
-    dropExplained(Found);
+    markExplained(Found);
     return Found;
   }
 

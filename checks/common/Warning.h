@@ -54,6 +54,8 @@ struct Warning {
     std::vector<Note> Notes;
     /// The share of the time as written that the other fixes leave.
     double Remaining = 1;
+    /// The checks that those belong to.
+    std::vector<std::string> Needs;
   };
 
   /// The variable or buffer at fault, and the function that it belongs to.
@@ -86,6 +88,12 @@ struct Warning {
   std::string Doubt;
   /// It costs more than time, so no gain is too small.
   bool Stands = false;
+  /// Whether another MinGain could change Pedantic, and Minor then still
+  /// counts.
+  bool GainDecides = false, ThresholdsDecide = false;
+  /// The rule that says more of the same cause. Only an Observer gets such a
+  /// warning, as it may turn that rule off later.
+  llvm::StringRef ExplainedBy;
 
   /// The simplest first. Like Config, valid only while its kernel's model is.
   std::vector<Way> Ways;
@@ -127,8 +135,9 @@ struct Warning {
       return std::tuple(!W.Pedantic, W.Doubt.empty(), W.Pays.Gain);
     };
     if (Worth(Other) > Worth(*this))
-      std::tie(Pedantic, Doubt, Pays, Edit) =
-          std::tie(Other.Pedantic, Other.Doubt, Other.Pays, Other.Edit);
+      std::tie(Pedantic, Doubt, Pays, Edit, GainDecides) =
+          std::tie(Other.Pedantic, Other.Doubt, Other.Pays, Other.Edit,
+                   Other.GainDecides);
   }
 
   using Cause =

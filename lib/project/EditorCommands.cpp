@@ -1,5 +1,5 @@
 #include "project/EditorCommands.h"
-#include "project/Includes.h"
+#include "project/JobMaker.h"
 #include "project/Paths.h"
 #include "llvm/Support/Path.h"
 #include <mutex>
@@ -18,12 +18,9 @@ std::optional<Job> includerOf(StringRef Header) {
   return It == Includers.end() ? std::nullopt : std::optional(It->second);
 }
 
-static bool hasCudaName(StringRef File) {
-  return File.ends_with(".cu") || File.ends_with(".cuh");
-}
-
-static bool hasDeviceCode(StringRef File) {
-  return mentionsAny(File, {"__global__", "__device__"});
+static bool isCudaFile(StringRef File) {
+  return File.ends_with(".cu") || File.ends_with(".cuh") ||
+         (isHeader(File) && mentionsAny(File, {"__global__", "__device__"}));
 }
 
 static CompileCommand lend(CompileCommand Command, StringRef File) {
@@ -40,21 +37,22 @@ static CompileCommand lend(CompileCommand Command, StringRef File) {
 std::vector<CompileCommand>
 CudaDatabase::getCompileCommands(StringRef File) const {
   std::vector<CompileCommand> Found = Inner.getCompileCommands(File);
-  if ((!Found.empty() && Found.front().Heuristic.empty()) ||
-      !(hasCudaName(File) || (isHeader(File) && hasDeviceCode(File))))
+  if ((!Found.empty() && Found.front().Heuristic.empty()) || !isCudaFile(File))
     return Found;
 
   const std::string Wanted = canonicalPath(File);
+  const Request Plain;
+  JobMaker Maker(Plain);
   IncludeScanner Scanner;
   std::optional<CompileCommand> Best;
   Job Lender;
   std::pair<bool, ptrdiff_t> BestRank;
   for (const CompileCommand &Command : Inner.getAllCompileCommands()) {
-    Job Unit;
-    Unit.File = canonicalPath(Command.Filename, Command.Directory);
-    Unit.Directory = Command.Directory;
-    if (!compilesCuda(Command) ||
-        errorToBool(translate(Command).moveInto(Unit.Command)))
+    if (!compilesCuda(Command))
+      continue;
+    const Job Unit = Maker.fromDatabase(
+        canonicalPath(Command.Filename, Command.Directory), Command);
+    if (!Unit.Problem.empty())
       continue;
     const std::pair<bool, ptrdiff_t> Rank = {
         Scanner.closure(Unit.File, Unit.Command.Flags, Unit.Directory)
@@ -71,19 +69,55 @@ CudaDatabase::getCompileCommands(StringRef File) const {
   return Best ? std::vector{lend(*Best, File)} : Found;
 }
 
-Expected<CompileCommand> forClang(CompileCommand Command) {
-  // With no database clangd makes up a Clang command, but the code is nvcc's.
-  if (Command.Heuristic == "clangd fallback" && hasCudaName(Command.Filename))
-    Command.CommandLine.front() = "nvcc";
-  if (!compilesCuda(Command))
+/// Neither tool has found a database, so each has made up a command.
+static bool isMadeUp(const CompileCommand &Command) {
+  return Command.Heuristic == "clangd fallback" ||
+         sys::path::filename(Command.CommandLine.front()) == "clang-tool";
+}
+
+/// The unit that `warplint FILE` would lint.
+static Expected<Job> jobWithoutDatabase(const CompileCommand &Command,
+                                        const std::string &File,
+                                        const Arguments &More) {
+  Arguments Flags;
+  copy_if(drop_begin(Command.CommandLine), std::back_inserter(Flags),
+          [&](StringRef Word) {
+            return Word != Command.Filename && Word != "-xobjective-c++-header";
+          });
+  Request Asked{{File}, "", {}, More};
+  if (!Flags.empty())
+    Asked.Flags = Flags;
+  Expected<Project> Loaded = loadProject(Asked);
+  if (!Loaded)
+    return Loaded.takeError();
+  if (Loaded->Jobs.empty())
+    return JobMaker(Asked).inferred(File);
+  const std::lock_guard Held(Lock);
+  Includers.erase(File);
+  if (Loaded->Jobs.front().File != File)
+    Includers[File] = Loaded->Jobs.front();
+  return Loaded->Jobs.front();
+}
+
+Expected<CompileCommand> forClang(CompileCommand Command,
+                                  const Arguments &More) {
+  const std::string File = canonicalPath(Command.Filename, Command.Directory);
+  const Request Asked{{}, "", {}, More};
+  Job Unit;
+  if (isMadeUp(Command) && isCudaFile(File)) {
+    if (Error Failure = jobWithoutDatabase(Command, File, More).moveInto(Unit))
+      return std::move(Failure);
+  } else if (compilesCuda(Command)) {
+    Unit = JobMaker(Asked).fromDatabase(File, Command);
+  } else {
     return Command;
-  Expected<Translation> Translated = translate(Command);
-  if (!Translated)
-    return Translated.takeError();
-  if (isHeader(Command.Filename))
-    Translated->Flags.emplace_back("-Wno-pragma-once-outside-header");
-  CompileCommand Result = Translated->commandFor(
-      absolutePath(Command.Filename, Command.Directory), Command.Directory);
+  }
+  if (!Unit.Problem.empty())
+    return createStringError(Unit.Problem);
+  if (isHeader(File))
+    Unit.Command.Flags.emplace_back("-Wno-pragma-once-outside-header");
+  CompileCommand Result = Unit.Command.commandFor(
+      absolutePath(Command.Filename, Command.Directory), Unit.Directory);
   Result.Heuristic = Command.Heuristic;
   return Result;
 }

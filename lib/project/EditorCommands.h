@@ -30,7 +30,9 @@ private:
 std::optional<Job> includerOf(llvm::StringRef Header);
 
 /// \p Command as Clang needs it, if it compiles CUDA, and otherwise unchanged.
-llvm::Expected<CompileCommand> forClang(CompileCommand Command);
+/// It gets what `warplint` would add, and then the flags \p More.
+llvm::Expected<CompileCommand> forClang(CompileCommand Command,
+                                        const Arguments &More = {});
 
 } // namespace warplint
 

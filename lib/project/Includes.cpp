@@ -124,6 +124,31 @@ Arguments IncludeScanner::leadingHeaders(StringRef File, const Arguments &Flags,
   return Chain;
 }
 
+std::vector<IncludeScanner::Directive>
+IncludeScanner::foreignIncludes(StringRef File, const Arguments &Flags,
+                                StringRef Directory) {
+  const Arguments Folders = searchFolders(Flags, Directory);
+  std::vector<Directive> Result;
+  llvm::StringSet<> Seen = {File};
+  // Each file that is being read, and how many of its includes are done.
+  for (std::vector<std::pair<std::string, size_t>> Open{{File.str(), 0}};
+       !Open.empty();) {
+    const std::string From = Open.back().first;
+    const Scanned &Own = scan(From);
+    if (Open.back().second == Own.Names.size()) {
+      Open.pop_back();
+      continue;
+    }
+    const std::string &Name = Own.Names[Open.back().second++];
+    if (std::string Path = resolve(Name, From, Folders); Path.empty())
+      Result.push_back({Name.substr(1), From, Name.front() == '"',
+                        llvm::is_contained(Own.Certain, Name)});
+    else if (Seen.insert(Path).second)
+      Open.emplace_back(std::move(Path), 0);
+  }
+  return Result;
+}
+
 std::set<std::string> IncludeScanner::certainLibraries(StringRef File,
                                                        const Arguments &Flags,
                                                        StringRef Directory) {

@@ -39,6 +39,21 @@ public:
                                          const Arguments &Flags,
                                          llvm::StringRef Directory);
 
+  struct Directive {
+    /// Without its quotes or brackets.
+    std::string Name;
+    std::string From;
+    bool Quoted = false;
+    /// It is under no `#if` in its own file.
+    bool Certain = false;
+  };
+
+  /// What \p File includes, itself or through the user's headers, that is not
+  /// one of those. In the order of a parse.
+  std::vector<Directive> foreignIncludes(llvm::StringRef File,
+                                         const Arguments &Flags,
+                                         llvm::StringRef Directory);
+
   /// The macros that \p File itself defines or undefines.
   llvm::ArrayRef<std::string> macros(llvm::StringRef File) {
     return scan(File).Macros;

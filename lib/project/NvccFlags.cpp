@@ -5,6 +5,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Option/ArgList.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/Regex.h"
 #include "llvm/Support/StringSaver.h"
 
 using namespace llvm;
@@ -34,8 +35,9 @@ struct Option {
   StringLiteral Becomes = "";
 };
 
-// From `nvcc --help`. Every option is listed, because Clang would take some for
-// options of its own: its -G, for one, swallows the next argument.
+// From `nvcc --help`, as of 13.5. Every option is listed, because Clang would
+// take some for options of its own: its -G, for one, swallows the next
+// argument.
 constexpr Option Options[] = {
     {"define-macro D", Role::List, "-D"},
     {"undefine-macro U", Role::List, "-U"},
@@ -43,6 +45,7 @@ constexpr Option Options[] = {
     {"system-include isystem", Role::List, "-isystem"},
     {"pre-include include", Role::List, "-include"},
     {"std", Role::List, "-std="},
+    {"stdlib", Role::List, "-stdlib="},
     {"x", Role::List, "-x"},
     {"ftemplate-depth", Role::List, "-ftemplate-depth="},
     {"compiler-options Xcompiler", Role::HostFlags},
@@ -80,7 +83,10 @@ constexpr Option Options[] = {
      "compile-as-tools-patch astoolspatch list-gpu-code code-ls list-gpu-arch "
      "arch-ls display-error-number err-no no-display-error-number no-err-no "
      "augment-host-linker-script aug-hls relocatable-link r relocatable-ptx "
-     "reloc-ptx jobserver help h version V",
+     "reloc-ptx jobserver help h version V enable-tile tile-only simt-only "
+     "tilebc "
+     "tilecubin tilefatbin verbose2 v2 prune Wconversion concat "
+     "skip-ptx-semantics-check utf-8 safety-compatibility safety-compat",
      Role::Switch},
     {"dependency-output MF output-file o library l library-path L "
      "output-directory odir archiver-binary arbin cudart "
@@ -96,7 +102,9 @@ constexpr Option Options[] = {
      "prec-div prec-sqrt fmad Werror qpp-config diag-error diag-suppress "
      "diag-warn host-linker-script hls brief-diagnostics brief-diag "
      "jump-table-density jtd device-stack-protector compress-mode "
-     "frandom-seed sanitize",
+     "frandom-seed sanitize tile-preview tileiras-options Xtileiras "
+     "apply-controls nvprune-options Xnvprune fmax-errors "
+     "fdevice-time-trace-granularity fdevice-sanitize",
      Role::Ignored},
 };
 
@@ -132,6 +140,13 @@ Arguments splitList(StringRef List) {
   }
   erase(Items, "");
   return Items;
+}
+
+/// setuptools names these with -I, though their code is not the user's.
+bool isPythonLibrary(StringRef Folder) {
+  static const Regex Installed(
+      "-packages/(torch|pybind11|nvidia|numpy|cupy)/|/include/python3[^/]*/?$");
+  return Installed.match(Folder);
 }
 
 /// Rewrites nvcc's options as Clang's, in order, and then keeps those of
@@ -171,7 +186,10 @@ public:
           return createStringError("option '" + Flag + "' needs a value");
         Value = Flags.consume_front();
       }
-      Result.DebugsDevice |= Name == "G" || Name == "device-debug";
+      if (Name == "G" || Name == "device-debug") {
+        Result.DebugsDevice = true;
+        Rewritten.emplace_back("-D__CUDACC_DEBUG__");
+      }
       if (Name == "dc" || Name == "device-c")
         Result.Codegen.emplace_back("-rdc=true");
       if (is_contained(split(CodegenOptions, ' '), Name))
@@ -237,6 +255,7 @@ private:
                    Value.split("maxrregcount").second.ltrim("=, "));
     if (const StringRef Host = Value.substr(Value.rfind('/') + 1);
         Known.Meaning == Role::HostCompiler) {
+      Result.HostCompiler = Value;
       if (Host.contains("clang"))
         Rewritten.emplace_back("-D__WARPLINT_HOST_CLANG__");
       defineNumber("__WARPLINT_HOST_GCC__", Host.rsplit('-').second);
@@ -267,7 +286,10 @@ private:
     const StringRef Value = A.getNumValues() ? A.getValue() : "";
     auto Add = [&](const Twine &Flag) { Result.Source.push_back(Flag.str()); };
     switch (A.getOption().getID()) {
-    case OPT_I:
+    case OPT_I: {
+      const std::string Folder = absolutePath(Value.trim('"'), Directory);
+      return Add((isPythonLibrary(Folder) ? "-isystem" : "-I") + Folder);
+    }
     case OPT_isystem:
     case OPT_iquote:
     case OPT_idirafter:

@@ -24,6 +24,8 @@ struct NvccFlags {
   Arguments Architectures;
   /// From `-x`.
   std::string Language;
+  /// From `-ccbin`.
+  std::string HostCompiler;
   /// From Clang's `--cuda-path`.
   std::string CudaPath;
   /// Options that neither nvcc nor Clang knows.

@@ -1,5 +1,6 @@
 #include "project/Parse.h"
 #include "Config.h"
+#include "project/Paths.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/Driver/CreateInvocationFromArgs.h"
@@ -34,8 +35,8 @@ makeCompiler(const Job &Unit, StringRef Precompiled,
              DiagnosticConsumer &Diagnostics) {
   // A database may name a folder that is gone; absolute paths still work.
   (void)Files->setCurrentWorkingDirectory(Unit.Directory);
-  std::vector<const char *> Line = {WARPLINT_CLANG,
-                                    "-resource-dir=" WARPLINT_RESOURCE_DIR};
+  std::vector<const char *> Line = {WARPLINT_CLANG, "-resource-dir",
+                                    resourceFolder().c_str()};
   for (const std::string &Flag : Unit.Command.Flags)
     Line.push_back(Flag.c_str());
   llvm::append_values(Line, "-w", "-fno-spell-checking",
@@ -64,6 +65,19 @@ makeCompiler(const Job &Unit, StringRef Precompiled,
   Compiler->setVirtualFileSystem(std::move(Files));
   Compiler->createDiagnostics(&Diagnostics, /*ShouldOwnClient=*/false);
   return Compiler;
+}
+
+Arguments searchPath(const Job &Unit) {
+  IgnoringDiagConsumer Ignored;
+  Arguments Folders;
+  if (const auto Compiler = makeCompiler(
+          Unit, "", llvm::vfs::createPhysicalFileSystem(), Ignored))
+    for (const HeaderSearchOptions::Entry &Folder :
+         Compiler->getHeaderSearchOpts().UserEntries)
+      if (std::string Path = canonicalPath(Folder.Path, Unit.Directory);
+          !llvm::is_contained(Folders, Path))
+        Folders.push_back(std::move(Path));
+  return Folders;
 }
 
 std::unique_ptr<ASTConsumer>

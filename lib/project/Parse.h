@@ -15,6 +15,9 @@ makeCompiler(const Job &Unit, llvm::StringRef Precompiled,
              llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files,
              clang::DiagnosticConsumer &Diagnostics);
 
+/// Every folder that Clang would search for the headers of \p Unit.
+Arguments searchPath(const Job &Unit);
+
 /// Whether the body of \p D can neither run on the device nor lead to a launch.
 bool isBodyNeedless(const clang::Decl &D);
 

@@ -1,4 +1,5 @@
 #include "project/Paths.h"
+#include "Config.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
@@ -35,6 +36,27 @@ bool isHeader(StringRef Path) {
                       sys::path::extension(Path));
 }
 
+bool isPython(StringRef Path) { return Path.ends_with(".py"); }
+
+std::vector<std::string> entriesOf(const Twine &Folder) {
+  std::vector<std::string> Paths;
+  std::error_code Failure;
+  for (sys::fs::directory_iterator It(Folder, Failure), End;
+       It != End && !Failure; It.increment(Failure))
+    Paths.push_back(It->path());
+  sort(Paths);
+  return Paths;
+}
+
+std::vector<std::string> foldersAbove(StringRef File, StringRef Root) {
+  std::vector<std::string> Folders;
+  for (StringRef Folder = sys::path::parent_path(File);
+       !Folder.empty() && isBelow(Folder, Root);
+       Folder = sys::path::parent_path(Folder))
+    Folders.push_back(Folder.str());
+  return Folders;
+}
+
 bool mentionsAny(StringRef File, ArrayRef<StringRef> Words) {
   const auto Buffer = MemoryBuffer::getFile(File);
   return Buffer && any_of(Words, [&](StringRef Word) {
@@ -44,8 +66,13 @@ bool mentionsAny(StringRef File, ArrayRef<StringRef> Words) {
 
 std::string dataPath(StringRef Name) {
   static const std::string Program = sys::fs::getMainExecutable("", nullptr);
-  return canonicalPath(("../share/warplint/" + Name).str(),
-                       sys::path::parent_path(Program));
+  return canonicalPath(
+      Name, (sys::path::parent_path(Program) + "/../share/warplint").str());
+}
+
+const std::string &resourceFolder() {
+  static const std::string Folder = dataPath(WARPLINT_RESOURCE_DIR);
+  return Folder;
 }
 
 } // namespace warplint

@@ -5,8 +5,10 @@
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
+#include "llvm/ADT/Twine.h"
 #include <array>
 #include <string>
+#include <vector>
 
 namespace warplint {
 
@@ -21,6 +23,15 @@ bool isBelow(llvm::StringRef Path, llvm::StringRef Folder);
 
 bool isHeader(llvm::StringRef Path);
 
+bool isPython(llvm::StringRef Path);
+
+/// The paths in \p Folder, sorted; none if it cannot be read.
+std::vector<std::string> entriesOf(const llvm::Twine &Folder);
+
+/// The folders above \p File, nearest first, as far as \p Root.
+std::vector<std::string> foldersAbove(llvm::StringRef File,
+                                      llvm::StringRef Root = "/");
+
 /// False if \p File cannot be read.
 bool mentionsAny(llvm::StringRef File, llvm::ArrayRef<llvm::StringRef> Words);
 
@@ -30,6 +41,9 @@ constexpr std::array IncludeVariables = {"CPATH", "CPLUS_INCLUDE_PATH",
 
 /// Where the files that are installed with warplint lie.
 std::string dataPath(llvm::StringRef Name);
+
+/// The folder whose include/ has Clang's own headers.
+const std::string &resourceFolder();
 
 } // namespace warplint
 

@@ -1,9 +1,9 @@
 #include "project/Project.h"
-#include "project/Includes.h"
+#include "project/Database.h"
+#include "project/JobMaker.h"
 #include "project/Paths.h"
-#include "clang/Tooling/JSONCompilationDatabase.h"
+#include "project/PythonKernels.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/JSON.h"
 #include "llvm/Support/Path.h"
 #include <set>
 
@@ -12,13 +12,14 @@ using namespace llvm;
 namespace warplint {
 namespace {
 
-constexpr StringLiteral DatabaseName = "compile_commands.json";
-
 Expected<std::string> findDatabase(const Request &Asked) {
   if (!Asked.BuildPath.empty()) {
     const std::string Path = sys::fs::is_directory(Asked.BuildPath)
                                  ? absolutePath(DatabaseName, Asked.BuildPath)
                                  : Asked.BuildPath;
+    if (const std::string Ninja = absolutePath(NinjaName, Asked.BuildPath);
+        !sys::fs::exists(Path) && sys::fs::exists(Ninja))
+      return canonicalPath(Ninja);
     if (!sys::fs::exists(Path))
       return createStringError("there is no compile database at '" + Path +
                                "'; CMake writes one when it is given "
@@ -38,89 +39,35 @@ Expected<std::string> findDatabase(const Request &Asked) {
   return "";
 }
 
-Expected<std::vector<CompileCommand>> readDatabase(const std::string &Path) {
-  using namespace clang::tooling;
-  auto Broken = [&](const Twine &Why) {
-    return createStringError("cannot read the compile database '" + Path +
-                             "': " + Why + "; generate it again");
-  };
-  const auto Buffer = MemoryBuffer::getFile(Path);
-  if (!Buffer)
-    return Broken(Buffer.getError().message());
-  StringRef Text = (*Buffer)->getBuffer();
-  Text.consume_front("\xEF\xBB\xBF");
-  // Clang reads it as YAML, and would take half a file for a whole one.
-  if (Expected<json::Value> Parsed =
-          json::parse(json::isUTF8(Text) ? Text.str() : json::fixUTF8(Text));
-      !Parsed)
-    return Broken(toString(Parsed.takeError()));
-  std::string Why;
-  const auto Database = JSONCompilationDatabase::loadFromBuffer(
-      Text, Why, JSONCommandLineSyntax::Gnu);
-  if (!Database)
-    return Broken(StringRef(Why).rtrim('.'));
-  std::vector<CompileCommand> Commands = Database->getAllCompileCommands();
-  for (CompileCommand &Command : Commands)
-    Command.Directory =
-        absolutePath(Command.Directory, sys::path::parent_path(Path));
-  erase_if(Commands, [](const CompileCommand &C) { return !compilesCuda(C); });
-  return Commands;
-}
-
-/// Leaves out hidden folders and CMake's own.
-Expected<Arguments> sourcesIn(StringRef Folder) {
-  Arguments Found;
-  std::error_code Failure;
-  for (sys::fs::recursive_directory_iterator
-           It(Folder, Failure, /*follow_symlinks=*/false),
-       End;
-       It != End && !Failure; It.increment(Failure)) {
-    const StringRef Name = sys::path::filename(It->path());
-    if (Name.starts_with(".") || Name == "CMakeFiles")
-      It.no_push();
-    else if ((Name.ends_with(".cu") || isHeader(Name)) &&
-             sys::fs::is_regular_file(It->path()))
-      Found.push_back(canonicalPath(It->path()));
-  }
-  if (Failure)
-    return createStringError("cannot list '" + Folder +
-                             "': " + Failure.message());
-  sort(Found);
-  return Found;
+bool isSource(StringRef Name) {
+  return Name.ends_with(".cu") || isHeader(Name);
 }
 
 class Loader {
 public:
-  explicit Loader(const Request &Asked)
-      : Asked(Asked), Flags(Asked.Flags.value_or(Arguments())) {}
+  explicit Loader(const Request &Asked) : Asked(Asked), Maker(Asked) {}
 
   Expected<Project> run() {
     if (Error Failure = checkFlags())
       return std::move(Failure);
     if (Error Failure = findDatabase(Asked).moveInto(Result.Database))
       return std::move(Failure);
-    if (!Result.Database.empty())
-      if (Error Failure = readDatabase(Result.Database).moveInto(Commands))
-        return std::move(Failure);
-    for (const CompileCommand &Command : Commands)
-      Units.push_back(
-          makeJob(canonicalPath(Command.Filename, Command.Directory), Command));
+    if (Error Failure = readCommands())
+      return std::move(Failure);
 
     if (Asked.Paths.empty() && !Result.Database.empty())
-      Result.Jobs = Units;
+      addUnitsAt("/");
     else
       for (const std::string &Path :
            Asked.Paths.empty() ? Arguments{"."} : Asked.Paths)
         if (Error Failure = addPath(Path))
           return std::move(Failure);
     addIncluded();
-    if (Result.Jobs.empty())
-      return createStringError(
-          Result.Database.empty()
-              ? "found no CUDA files; name some, or a compile database with -p"
-              : "the compile database '" + Result.Database +
-                    "' has no CUDA "
-                    "unit to lint; name a file, or another database with -p");
+    for (const Job &Unit : Result.Jobs)
+      if (Error Failure = Maker.Settings.forFile(Unit.File).takeError())
+        return std::move(Failure);
+    if (Result.Jobs.empty() && Result.Excluded.empty())
+      return nothingToLint();
 
     std::set<std::pair<std::string, Arguments>> Seen;
     erase_if(Result.Jobs, [&](const Job &J) {
@@ -132,17 +79,21 @@ public:
     });
     const bool Whole = all_of(
         ArrayRef(Units).take_front(Commands.size()), [&](const Job &Unit) {
-          return Seen.count({Unit.File, Unit.Command.Flags});
+          return Seen.count({Unit.File, Unit.Command.Flags}) ||
+                 Result.Excluded.count(Unit.File);
         });
     for (Job &J : Result.Jobs)
       J.AmongAll = Whole || !J.OnlyFor.empty();
     Result.AllUnits = std::move(Units);
+    Result.Remarks = std::move(Maker.Remarks);
     return std::move(Result);
   }
 
 private:
   Error checkFlags() {
-    Expected<Translation> Own = translate(withFlags(Bare));
+    CompileCommand Bare{canonicalPath("."), "", {"nvcc"}, ""};
+    append_range(Bare.CommandLine, Asked.Flags.value_or(Arguments()));
+    Expected<Translation> Own = translate(Bare);
     if (!Own)
       return Own.takeError();
     if (!Own->Unknown.empty())
@@ -153,42 +104,95 @@ private:
     return Error::success();
   }
 
-  CompileCommand withFlags(CompileCommand Command) const {
-    append_range(Command.CommandLine, Flags);
-    return Command;
+  Error nothingToLint() const {
+    if (!Result.Foreign.empty()) {
+      const auto &[File, Reason] = *Result.Foreign.begin();
+      return createStringError("found no CUDA to lint; '" + File +
+                               "' is left out, as " + Reason);
+    }
+    return createStringError(
+        Result.Database.empty()
+            ? "found no CUDA files; name some, or a compile database with -p"
+            : "the compile database '" + Result.Database +
+                  "' has no CUDA "
+                  "unit to lint; name a file, or another database with -p");
   }
 
-  Job makeJob(const std::string &File, const CompileCommand &Command) const {
-    Job J;
-    J.File = File;
-    J.Directory = Command.Directory;
-    if (Error Failure = translate(withFlags(Command)).moveInto(J.Command))
-      J.Problem = toString(std::move(Failure));
-    return J;
+  Error readCommands() {
+    std::vector<CompileCommand> All;
+    if (!Result.Database.empty())
+      if (Error Failure = readDatabase(Result.Database).moveInto(All))
+        return Failure;
+    for (CompileCommand &Command : All) {
+      const std::string File =
+          canonicalPath(Command.Filename, Command.Directory);
+      if (compilesCuda(Command)) {
+        Units.push_back(Maker.fromDatabase(File, Command));
+        Commands.push_back(std::move(Command));
+      } else if (const StringRef Why = whyNotLinted(Command); !Why.empty()) {
+        Foreign.try_emplace(File, Why);
+      }
+    }
+    // A build may compile one file for several kinds of GPU.
+    for (const Job &Unit : Units)
+      Foreign.erase(Unit.File);
+    return Error::success();
   }
 
   /// With the command of the unit whose path is most like its own.
-  Job inferJob(const std::string &File) const {
-    const Job *Nearest = nullptr;
+  Job inferJob(const std::string &File) {
+    const CompileCommand *Nearest = nullptr;
     ptrdiff_t Longest = 1;
-    for (const Job &Unit : ArrayRef(Units).take_front(Commands.size()))
+    for (const auto &[Command, Unit] : zip(Commands, Units))
       if (const ptrdiff_t Common =
               mismatch(File, Unit.File).first - File.begin();
           Common > Longest) {
-        Nearest = &Unit;
+        Nearest = &Command;
         Longest = Common;
       }
-    Job J = Nearest ? *Nearest : makeJob(File, Bare);
-    J.File = File;
-    return J;
+    if (Nearest)
+      return Maker.fromDatabase(File, *Nearest);
+    const auto [It, New] = Inferred.try_emplace(File);
+    return New ? It->second = Maker.inferred(File) : It->second;
   }
 
+  bool leavesOut(const std::string &File) {
+    const bool Excluded = Maker.Settings.excludes(File);
+    if (Excluded)
+      Result.Excluded.insert(File);
+    return Excluded;
+  }
+
+  /// Whether the database builds anything there.
   bool addUnitsAt(StringRef Path) {
-    const size_t Before = Result.Jobs.size();
-    copy_if(ArrayRef(Units).take_front(Commands.size()),
-            std::back_inserter(Result.Jobs),
-            [&](const Job &Unit) { return isBelow(Unit.File, Path); });
-    return Result.Jobs.size() > Before;
+    bool Any = false;
+    for (const Job &Unit : ArrayRef(Units).take_front(Commands.size()))
+      if (isBelow(Unit.File, Path)) {
+        Any = true;
+        if (!leavesOut(Unit.File))
+          Result.Jobs.push_back(Unit);
+      }
+    for (const auto &[File, Reason] : Foreign)
+      if (isBelow(File, Path) && !Maker.Settings.excludes(File))
+        Result.Foreign.try_emplace(File, Reason);
+    return Any;
+  }
+
+  void addFile(const std::string &File, bool Named) {
+    if (!Named &&
+        (isPython(File) ? !mentionsAny(File, PythonKernelWords)
+                        : isHeader(File) && Maker.Settings.excludes(File)))
+      return;
+    if (leavesOut(File))
+      return;
+    if (StringRef(File).ends_with(".hip")) {
+      Result.Foreign.try_emplace(File, HipReason);
+    } else if (isPython(File)) {
+      Result.Jobs.emplace_back().File = File;
+    } else if (Named || Commands.empty() || !Foreign.count(File)) {
+      Result.Foreign.erase(File);
+      Loose[File] |= Named;
+    }
   }
 
   Error addPath(const std::string &Given) {
@@ -198,15 +202,19 @@ private:
     const bool InDatabase = addUnitsAt(Path);
     if (!sys::fs::is_directory(Path)) {
       if (!InDatabase)
-        Loose[Path] = true;
+        addFile(Path, true);
       return Error::success();
     }
-    Expected<Arguments> Sources = sourcesIn(Path);
+    Expected<Arguments> Sources = filesIn(Path, [](StringRef Name) {
+      return isSource(Name) || isPython(Name) || Name.ends_with(".hip");
+    });
     if (!Sources)
       return Sources.takeError();
+    if (Commands.empty())
+      append_range(*Sources, Maker.builtBelow(Path));
     for (const std::string &File : *Sources)
       if (none_of(Units, [&](const Job &Unit) { return Unit.File == File; }))
-        Loose.try_emplace(File, false);
+        addFile(File, false);
     return Error::success();
   }
 
@@ -222,7 +230,7 @@ private:
         Folders.insert(sys::path::parent_path(File).str());
     for (const std::string &Folder : Folders)
       for (const std::string &File :
-           expectedToOptional(sourcesIn(Folder)).value_or(Arguments()))
+           expectedToOptional(filesIn(Folder, isSource)).value_or(Arguments()))
         if (!isHeader(File) && !Loose.count(File))
           Units.push_back(inferJob(File));
 
@@ -253,8 +261,10 @@ private:
   }
 
   const Request &Asked;
-  const Arguments Flags;
-  const CompileCommand Bare{canonicalPath("."), "", {"nvcc"}, ""};
+  JobMaker Maker;
+  std::map<std::string, Job> Inferred;
+  /// The database's files with GPU code that is not CUDA, and why.
+  std::map<std::string, std::string> Foreign;
   std::vector<CompileCommand> Commands;
   /// One for each of Commands, and then any others that may include a file.
   std::vector<Job> Units;

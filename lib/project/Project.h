@@ -3,7 +3,8 @@
 #ifndef WARPLINT_PROJECT_PROJECT_H
 #define WARPLINT_PROJECT_PROJECT_H
 
-#include "project/Translate.h"
+#include "project/Job.h"
+#include <set>
 
 namespace warplint {
 
@@ -14,21 +15,8 @@ struct Request {
   std::string BuildPath;
   /// What followed `--`, if that was given.
   std::optional<Arguments> Flags;
-};
-
-/// One translation unit.
-struct Job {
-  /// Canonical.
-  std::string File;
-  std::string Directory;
-  Translation Command;
-  /// Why there is no Command, if there is none.
-  std::string Problem;
-  /// If it runs only for the sake of files that it includes, those files.
-  Arguments OnlyFor;
-  /// The run has every known unit that could instantiate its headers'
-  /// templates.
-  bool AmongAll = false;
+  /// Flags from an editor's own settings.
+  Arguments More;
 };
 
 struct Project {
@@ -40,6 +28,12 @@ struct Project {
   std::vector<Job> AllUnits;
   /// CUDA files in the folders asked for that the database does not build.
   Arguments Unbuilt;
+  /// Files with GPU code of a kind that is not linted, and why.
+  std::map<std::string, std::string> Foreign;
+  /// CUDA files that the project's settings leave out.
+  std::set<std::string> Excluded;
+  /// What else the user should know.
+  Arguments Remarks;
 };
 
 /// Fails, with advice, if the request is wrong or holds no CUDA at all.

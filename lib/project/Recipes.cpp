@@ -1,5 +1,4 @@
 #include "project/Recipes.h"
-#include "Config.h"
 #include "project/Includes.h"
 #include "project/Paths.h"
 #include "llvm/Support/FileSystem.h"
@@ -29,7 +28,7 @@ bool shadowsSystem(StringRef Folder, const Toolkit &Cuda) {
   if (!New)
     return It->second;
   Arguments System = {Cuda.Include, Cuda.Include + "/cccl",
-                      std::string(WARPLINT_RESOURCE_DIR) + "/include",
+                      resourceFolder() + "/include",
                       dataPath("include/no-toolkit")};
   const llvm::StringSet<> Versions = namesIn("/usr/include/c++");
   for (const StringRef Version : Versions.keys())
@@ -148,7 +147,7 @@ Arguments preludeFlags(const Job &Unit) {
     const std::string Real = canonicalPath(Folder);
     const std::string Plain = Flag.drop_back(Folder.size()).str() + Real;
     // Build systems often name the toolkit's folders, which end every command.
-    if (Unit.Command.Cuda && isBelow(Real, Unit.Command.Cuda.Include))
+    if (Unit.Command.Cuda.holds(Real))
       llvm::erase(Needed, Plain);
     if (shadowsSystem(Real, Unit.Command.Cuda))
       Needed.push_back(Plain);

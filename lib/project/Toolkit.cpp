@@ -1,4 +1,5 @@
 #include "project/Toolkit.h"
+#include "project/Environment.h"
 #include "project/Paths.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/FileSystem.h"
@@ -14,6 +15,39 @@ using namespace llvm;
 
 namespace warplint {
 
+bool Toolkit::holds(StringRef Path) const {
+  return *this && (isBelow(Path, Include) || any_of(Parts, [&](StringRef Part) {
+                     return isBelow(Path, Part);
+                   }));
+}
+
+static Toolkit toolkitOf(const std::string &Include, Arguments Parts,
+                         StringRef FoundBy) {
+  Parts.insert(Parts.begin(), Include + "/cccl");
+  erase_if(Parts, [](StringRef Part) { return !sys::fs::exists(Part); });
+  auto Has = [&](StringRef Name) {
+    return any_of(
+        concat<const std::string>(ArrayRef(Include), Parts),
+        [&](StringRef Folder) { return sys::fs::exists(Folder + "/" + Name); });
+  };
+  const auto Header = MemoryBuffer::getFile(Include + "/cuda_runtime_api.h");
+  unsigned Version = 0;
+  // The runtime's package alone lacks the compiler's headers, under crt/.
+  if (!Header || !Has("crt/host_config.h") ||
+      (*Header)
+          ->getBuffer()
+          .split("#define CUDART_VERSION")
+          .second.ltrim()
+          .consumeInteger(10, Version))
+    return {};
+  return {Include,
+          Parts,
+          FoundBy.str(),
+          Version / 1000,
+          Version % 1000 / 10,
+          Has("curand_mtgp32_kernel.h")};
+}
+
 static Toolkit toolkitAt(StringRef Place, StringRef FoundBy) {
   if (Place.empty())
     return {};
@@ -21,29 +55,33 @@ static Toolkit toolkitAt(StringRef Place, StringRef FoundBy) {
   if (sys::fs::is_regular_file(Root))
     Root = sys::path::parent_path(sys::path::parent_path(Root)).str();
 
-  // Conda keeps the headers under targets/ alone.
+  // Conda keeps the headers under targets/ alone, and the HPC SDK has a toolkit
+  // beside its compilers.
   const bool Arm = Triple(sys::getProcessTriple()).isAArch64();
-  for (const char *Folder : {"include", Arm ? "targets/sbsa-linux/include"
-                                            : "targets/x86_64-linux/include"}) {
-    Toolkit Found;
-    Found.Include = canonicalPath(Folder, Root);
-    const auto Header =
-        MemoryBuffer::getFile(Found.Include + "/cuda_runtime_api.h");
-    unsigned Version = 0;
-    // The runtime's package alone lacks the compiler's headers, under crt/.
-    if (!Header || !sys::fs::exists(Found.Include + "/crt/host_config.h") ||
-        (*Header)
-            ->getBuffer()
-            .split("#define CUDART_VERSION")
-            .second.ltrim()
-            .consumeInteger(10, Version))
-      continue;
-    Found.FoundBy = FoundBy;
-    Found.Major = Version / 1000;
-    Found.Minor = Version % 1000 / 10;
-    Found.HasCurand =
-        sys::fs::exists(Found.Include + "/curand_mtgp32_kernel.h");
-    return Found;
+  Arguments Folders = {"include", Arm ? "targets/sbsa-linux/include"
+                                      : "targets/x86_64-linux/include"};
+  if (sys::path::filename(Root) == "compilers")
+    Folders.emplace_back("../cuda/include");
+  for (const std::string &Folder : Folders)
+    if (Toolkit Found = toolkitOf(canonicalPath(Folder, Root), {}, FoundBy))
+      return Found;
+  return {};
+}
+
+/// CUDA 13's packages share a folder, and each of CUDA 12's has its own.
+static Toolkit toolkitFromPip() {
+  for (const std::string &Folder :
+       environmentFor(canonicalPath(".")).Packages) {
+    auto In = [&](StringRef Package) {
+      return (Folder + "/nvidia/" + Package + "/include").str();
+    };
+    constexpr StringLiteral FoundBy = "the Python environment";
+    if (Toolkit Found = toolkitOf(In("cu13"), {}, FoundBy))
+      return Found;
+    if (Toolkit Found = toolkitOf(
+            In("cuda_runtime"),
+            {In("cuda_cccl"), In("cuda_nvcc"), In("curand")}, FoundBy))
+      return Found;
   }
   return {};
 }
@@ -64,7 +102,10 @@ static Toolkit search(StringRef Hint) {
   for (const char *Folder : {"/usr/local/cuda", "/opt/cuda", "/usr"})
     if (Toolkit Found = toolkitAt(Folder, "its usual folder"))
       return Found;
-  return {};
+  if (Toolkit Found = toolkitAt(
+          sys::Process::GetEnv("CONDA_PREFIX").value_or(""), "CONDA_PREFIX"))
+    return Found;
+  return toolkitFromPip();
 }
 
 Toolkit findToolkit(StringRef Hint) {

@@ -1,5 +1,6 @@
 #include "project/Translate.h"
 #include "Config.h"
+#include "project/HostLibrary.h"
 #include "project/Paths.h"
 #include "target/Gpu.h"
 #include "target/Nvcc.h"
@@ -17,44 +18,6 @@ using namespace llvm;
 
 namespace warplint {
 namespace {
-
-enum class Family : uint8_t { Nvcc, Clang, Host };
-
-struct Compiler {
-  Family Is = Family::Nvcc;
-  std::string Path;
-  Arguments Flags;
-};
-
-/// Looks past launchers such as ccache. An unknown compiler is taken to be a
-/// script around nvcc.
-Compiler findCompiler(const Arguments &Command) {
-  static const Regex Names[] = {
-      Regex(R"(^nvcc(_wrapper|-[0-9.]+)?(\.exe)?$)"),
-      Regex(R"((^|-)clang(\+\+)?(-[0-9.]+)?$)"),
-      Regex(R"((^|-)(gcc|g\+\+|cc|c\+\+|hipcc|cc1plus)(-[0-9.]+)?$)")};
-  if (Command.empty())
-    return {};
-  for (auto It = Command.begin(); It != Command.end(); ++It)
-    for (const Family Is : {Family::Nvcc, Family::Clang, Family::Host})
-      if (It->rfind('-', 0) &&
-          (It == Command.begin() || It[-1].rfind("-ccbin", 0)) &&
-          Names[static_cast<int>(Is)].match(sys::path::filename(*It)))
-        return {Is, *It, {It + 1, Command.end()}};
-  return {Family::Nvcc, "", {Command.begin() + 1, Command.end()}};
-}
-
-Expected<NvccFlags> parse(const Compiler &C, const CompileCommand &Command) {
-  auto From = [&](const char *Variable) {
-    return splitWords(C.Is == Family::Nvcc
-                          ? sys::Process::GetEnv(Variable).value_or("")
-                          : "");
-  };
-  Arguments Flags = From("NVCC_PREPEND_FLAGS");
-  append_range(Flags, C.Flags);
-  append_range(Flags, From("NVCC_APPEND_FLAGS"));
-  return parseNvccFlags(Flags, Command.Directory, *vfs::getRealFileSystem());
-}
 
 /// Clang's driver library leaves `@file` to its caller.
 Error expandResponseFiles(Arguments &Flags, StringRef Directory) {
@@ -100,14 +63,19 @@ bool clangKnows(const std::string &Architecture) {
   return clang::IsNVIDIAOffloadArch(clang::StringToOffloadArch(Architecture));
 }
 
-/// What nvcc defines by itself. nvcc_dialect.h adds __NVCC__.
+/// What nvcc defines by itself. nvcc_dialect.h adds the rest.
 Arguments nvccMacros(const Toolkit &Cuda, StringRef Architecture,
                      const Arguments &Named) {
   const StringRef Number = Architecture.drop_front(3).rtrim('a');
   Arguments Macros = {formatv("-D__CUDACC_VER_MAJOR__={0}", Cuda.Major),
                       formatv("-D__CUDACC_VER_MINOR__={0}", Cuda.Minor),
                       "-D__CUDACC_VER_BUILD__=0",
+                      formatv("-D__CUDA_API_VER_MAJOR__={0}", Cuda.Major),
+                      formatv("-D__CUDA_API_VER_MINOR__={0}", Cuda.Minor),
+                      "-DCUDA_DOUBLE_MATH_FUNCTIONS",
                       formatv("-D__CUDA_ARCH_LIST__={0}0", Number)};
+  if (std::pair(Cuda.Major, Cuda.Minor) >= std::pair(12U, 8U))
+    Macros.emplace_back("-D__CUDACC_DEVICE_ATOMIC_BUILTINS__=1");
   if (Cuda.Major == 12 && Cuda.Minor < 9)
     return Macros;
   const bool Specific = Architecture.ends_with("a");
@@ -129,8 +97,8 @@ Arguments toolkitFlags(const Toolkit &Cuda) {
   if (!Cuda) {
     Flags.push_back("-isystem" + dataPath("include/no-toolkit"));
   } else {
-    if (sys::fs::exists(Cuda.Include + "/cccl"))
-      Flags.push_back("-isystem" + Cuda.Include + "/cccl");
+    for (const std::string &Part : Cuda.Parts)
+      Flags.push_back("-isystem" + Part);
     // Moving /usr/include forward would break the C++ library's #include_next.
     if (Cuda.Include != "/usr/include")
       Flags.push_back("-isystem" + Cuda.Include);
@@ -160,8 +128,7 @@ Arguments passThrough(const Arguments &Flags, const CompileCommand &Command) {
 Arguments nvccCommand(const Compiler &C, const NvccFlags &Given,
                       StringRef Architecture, StringRef Directory) {
   // A wrapper may want other options, so only nvcc itself is run.
-  const bool Named = StringRef(C.Path).contains('/') &&
-                     !StringRef(C.Path).ends_with("_wrapper");
+  const bool Named = C.Is == Family::Nvcc && StringRef(C.Path).contains('/');
   Arguments Line = {Named ? absolutePath(C.Path, Directory) : "nvcc",
                     "-arch=" + Architecture.str()};
   append_range(Line, Given.Codegen);
@@ -216,23 +183,9 @@ Expected<std::string> newestArchitecture(const Arguments &Names,
   return formatv("sm_{0}", Newest.first).str();
 }
 
-bool compilesCuda(const CompileCommand &Command) {
-  const Compiler C = findCompiler(Command.CommandLine);
-  if (C.Is == Family::Host)
-    return false;
-  if (is_contained({".cu", ".cuh"}, sys::path::extension(Command.Filename)))
-    return true;
-  Expected<NvccFlags> Flags = parse(C, Command);
-  if (Flags)
-    return Flags->Language == "cu" || Flags->Language == "cuda";
-  // Its translation will fail in the same way, and say why.
-  consumeError(Flags.takeError());
-  return C.Is == Family::Nvcc && !C.Path.empty();
-}
-
 Expected<Translation> translate(const CompileCommand &Command) {
   Compiler C = findCompiler(Command.CommandLine);
-  Expected<NvccFlags> Given = parse(C, Command);
+  Expected<NvccFlags> Given = C.parse(Command.Directory);
   if (!Given)
     return Given.takeError();
   if (C.Is == Family::Clang)
@@ -241,11 +194,11 @@ Expected<Translation> translate(const CompileCommand &Command) {
 
   Translation Result;
   Result.Unknown = Given->Unknown;
-  Result.Absolute = C.Is == Family::Nvcc && !environmentHasRelativeFolder();
-  Result.Cuda =
-      findToolkit(C.Is == Family::Nvcc && StringRef(C.Path).contains('/')
-                      ? absolutePath(C.Path, Command.Directory)
-                      : Given->CudaPath);
+  Result.Absolute = C.Is != Family::Clang && !environmentHasRelativeFolder();
+  Result.Cuda = findToolkit(is_contained({Family::Nvcc, Family::Nvcxx}, C.Is) &&
+                                    StringRef(C.Path).contains('/')
+                                ? absolutePath(C.Path, Command.Directory)
+                                : Given->CudaPath);
   Expected<std::string> Architecture =
       newestArchitecture(Given->Architectures, Result.Cuda);
   if (!Architecture)
@@ -280,8 +233,14 @@ Expected<Translation> translate(const CompileCommand &Command) {
                   "-Wno-reserved-user-defined-literal", "-Wno-non-pod-varargs",
                   "-Wno-missing-template-arg-list-after-template-kw",
                   "-Wno-return-mismatch", "-Wno-unknown-pragmas");
+    if (none_of(Given->Source, [](StringRef Flag) {
+          return Flag.starts_with("--gcc-") || Flag.starts_with("--sysroot");
+        }))
+      append_range(Flags,
+                   hostLibraryFlags(Given->HostCompiler, Command.Directory));
     append_range(Flags, Given->Source);
-    Result.Nvcc = nvccCommand(C, *Given, *Architecture, Command.Directory);
+    if (C.Is != Family::Nvcxx)
+      Result.Nvcc = nvccCommand(C, *Given, *Architecture, Command.Directory);
     Result.DebugsDevice = Given->DebugsDevice;
   }
   if (!OwnHeaders)

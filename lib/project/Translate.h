@@ -3,13 +3,10 @@
 #ifndef WARPLINT_PROJECT_TRANSLATE_H
 #define WARPLINT_PROJECT_TRANSLATE_H
 
-#include "project/NvccFlags.h"
+#include "project/Compilers.h"
 #include "project/Toolkit.h"
-#include "clang/Tooling/CompilationDatabase.h"
 
 namespace warplint {
-
-using clang::tooling::CompileCommand;
 
 struct Translation {
   /// Clang's flags for the device pass, without the compiler and the file.
@@ -31,9 +28,6 @@ struct Translation {
   CompileCommand commandFor(llvm::StringRef File,
                             llvm::StringRef Directory) const;
 };
-
-/// Whether \p Command compiles CUDA, with nvcc or with Clang.
-bool compilesCuda(const CompileCommand &Command);
 
 llvm::Expected<Translation> translate(const CompileCommand &Command);
 

@@ -44,10 +44,9 @@ void printGitHub(const Report &R, const Sources &Files, bool AllowPartial,
   for (const Finding &F : R.Findings)
     Annotate(F.Pedantic || F.refuted() ? "notice" : "warning", F.At, F.Check,
              withNotes(F, Files));
-  for (const FileResult &File : R.Files)
-    for (const Note &Gap : File.Gaps)
-      Annotate(AllowPartial ? "notice" : "error", Gap.At, NotAnalysed,
-               Gap.Message);
+  for (const Note &Gap : R.gaps())
+    Annotate(AllowPartial ? "notice" : "error", Gap.At, NotAnalysed,
+             Gap.Message);
 }
 
 /// Character references are text to Markdown, whatever they stand for.
@@ -73,9 +72,8 @@ void printJobSummary(const Report &R, const Sources &Files, raw_ostream &Out) {
     else
       Rows += Row;
   };
-  for (const FileResult &File : R.Files)
-    for (const Note &Gap : File.Gaps)
-      Add(Gap.At, NotAnalysed, Gap.Message);
+  for (const Note &Gap : R.gaps())
+    Add(Gap.At, NotAnalysed, Gap.Message);
   for (const Finding &F : R.Findings)
     Add(F.At, F.Check, F.Message);
   Out << "\n### warplint\n\n"
@@ -105,11 +103,10 @@ void printGitLab(const Report &R, const Sources &Files, bool AllowPartial,
   for (const Finding &F : R.Findings)
     Add(F.Pedantic || F.refuted() ? "info" : "major", F.At, F.Check,
         withNotes(F, Files), F.Fingerprint);
-  for (const FileResult &File : R.Files)
-    for (const Note &Gap : File.Gaps)
-      Add(AllowPartial ? "info" : "critical", Gap.At, NotAnalysed,
-          asUtf8(Gap.Message),
-          fingerprint({Files.path(Gap.At.File), Gap.Message}));
+  for (const Note &Gap : R.gaps())
+    Add(AllowPartial ? "info" : "critical", Gap.At, NotAnalysed,
+        asUtf8(Gap.Message),
+        fingerprint({Files.path(Gap.At.File), Gap.Message}));
   Out << formatv("{0:2}\n", json::Value(std::move(Issues)));
 }
 

@@ -104,10 +104,9 @@ void printHtml(const Report &R, Sources &Files, raw_ostream &Out) {
   Out << pageHead()
       << formatv("<p>Findings: {0}. Files: {1}.</p>\n", R.Findings.size(),
                  R.Files.size());
-  for (const FileResult &File : R.Files)
-    for (const Note &Gap : File.Gaps)
-      Out << formatv("<p><b class=\"gap\">not analysed</b> {0}: {1}</p>\n",
-                     html(Files.place(Gap.At)), html(Gap.Message));
+  for (const Note &Gap : R.gaps())
+    Out << formatv("<p><b class=\"gap\">not analysed</b> {0}: {1}</p>\n",
+                   html(Files.place(Gap.At)), html(Gap.Message));
   if (!R.Findings.empty())
     Out << "<h2>Findings</h2>\n" << Controls;
   Out << "<div id=\"findings\">\n";

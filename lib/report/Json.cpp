@@ -110,6 +110,14 @@ void printJson(const Report &R, const Sources &Files, raw_ostream &Out) {
         Text("reason", F.reason());
       if (!F.NotCompiled.empty())
         Text("not_compiled", F.NotCompiled);
+      if (!F.MissingHeaders.empty())
+        Each("missing_headers", F.MissingHeaders, [&](const Note &N) {
+          Place(N.At);
+          Text("name", N.Message);
+        });
+      if (!F.Inferred.empty())
+        J.attribute("inferred_flags",
+                    llvm::json::Array(llvm::map_range(F.Inferred, asUtf8)));
       J.attribute("kernels", F.Kernels);
       J.attribute("kernels_skipped", F.KernelsSkipped);
       J.attribute("compiler_errors", F.Errors);
@@ -126,6 +134,10 @@ void printJson(const Report &R, const Sources &Files, raw_ostream &Out) {
     Each("uninstantiated_templates", R.UnusedTemplates, Place);
     Each("unanalysed_templates", R.unanalysedTemplates(), Place);
     Each("dropped_kernels", R.DroppedKernels, Place);
+    Each("not_linted", R.NotLinted, [&](const Note &N) {
+      Place(N.At);
+      Text("reason", N.Message);
+    });
   });
   Out << "\n";
 }

@@ -2,6 +2,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include <map>
+#include <set>
 
 namespace warplint {
 
@@ -41,6 +42,19 @@ std::string FileResult::reason() const {
 bool Report::complete() const {
   return llvm::all_of(
       Files, [](const FileResult &F) { return F.Outcome == Status::Ok; });
+}
+
+std::vector<Note> Report::gaps() const {
+  std::vector<Note> Result;
+  std::set<Note> Seen;
+  for (const FileResult &File : Files)
+    for (const Note &Gap : File.Gaps) {
+      const bool Missing = llvm::any_of(
+          File.MissingHeaders, [&](const Note &H) { return H.At == Gap.At; });
+      if (Seen.insert({Missing ? Location() : Gap.At, Gap.Message}).second)
+        Result.push_back(Gap);
+    }
+  return Result;
 }
 
 std::vector<Location> Report::unanalysedTemplates() const {
@@ -106,13 +120,14 @@ Report merge(std::vector<Report> Units) {
   std::map<std::tuple<std::string, std::string, Location>, Finding> Causes;
   std::map<std::string, FileResult> Files;
   Report All;
-  for (const auto List : {&Report::UnusedTemplates, &Report::UsedTemplates,
-                          &Report::TriedTemplates, &Report::DroppedKernels,
-                          &Report::KeptKernels}) {
+  for (const auto List : Report::Places) {
     for (const Report &Unit : Units)
       llvm::append_range(All.*List, Unit.*List);
     sortUnique(All.*List);
   }
+  for (const Report &Unit : Units)
+    llvm::append_range(All.NotLinted, Unit.NotLinted);
+  sortUnique(All.NotLinted);
   auto IsUsed = [&](const Location &At) {
     return llvm::binary_search(All.UsedTemplates, At);
   };

@@ -6,6 +6,7 @@
 #include "report/Evidence.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
+#include <array>
 #include <map>
 #include <optional>
 #include <string>
@@ -27,6 +28,10 @@ struct Location {
 struct Note {
   Location At;
   std::string Message;
+
+  auto key() const { return std::tie(At, Message); }
+  bool operator<(const Note &Other) const { return key() < Other.key(); }
+  bool operator==(const Note &Other) const { return key() == Other.key(); }
 };
 
 /// Replaces the bytes from Begin up to End, which lie at From and To.
@@ -82,6 +87,8 @@ struct Estimate {
   double Alone = 0;
   /// The share of the time as written that those leave.
   double Remaining = 1;
+  /// The checks that those belong to.
+  std::vector<std::string> Needs;
   /// The way out by its name, and in words.
   std::string Remedy, Advice;
   std::string Gpu;
@@ -123,6 +130,9 @@ struct CostlyLine {
 /// By name, what grows when a finding gets worse, such as "bytes".
 using Figures = std::map<std::string, int64_t>;
 
+/// What decides whether a finding is pedantic.
+enum class Tier : uint8_t { Fixed, Gain, GainAndThresholds };
+
 struct Finding {
   std::string Check;
   Location At;
@@ -141,8 +151,13 @@ struct Finding {
   bool Pedantic = false;
   /// What the rule's thresholds alone would make Pedantic.
   bool Minor = false;
+  Tier Decides = Tier::Fixed;
+  /// The settings of its check ask for pedantic findings.
+  bool ShownIfPedantic = false;
   /// Pedantic and not asked for: it is only counted.
   bool Hidden = false;
+  /// The check that says more of the same cause, unless that is turned off.
+  std::string ExplainedBy;
   /// In a header that the settings leave out: it is only counted.
   bool Filtered = false;
   Figures Size;
@@ -172,6 +187,11 @@ struct FileResult {
   unsigned Kernels = 0, KernelsSkipped = 0;
   /// What was not analysed, and why.
   std::vector<Note> Gaps;
+  /// The Message is a header's name. One that no kernel can need is no gap.
+  std::vector<Note> MissingHeaders;
+  /// The flags that were inferred, and the build.ninja that others are from.
+  std::vector<std::string> Inferred;
+  std::string Ninja;
   /// To global and shared memory, and those whose address is known.
   unsigned Accesses = 0, AccessesKnown = 0;
   unsigned CallsWithoutBody = 0;
@@ -210,11 +230,20 @@ struct Report {
   std::vector<Location> UnusedTemplates, UsedTemplates, TriedTemplates;
   /// Kernels that the preprocessor has dropped, and those that it has not.
   std::vector<Location> DroppedKernels, KeptKernels;
+  /// GPU code of a kind that is not linted, and why. It does not fail a run.
+  std::vector<Note> NotLinted;
   Links Linked;
   /// Only from `warplint confirm`, the costliest first.
   std::optional<std::vector<CostlyLine>> Unexplained;
 
+  static constexpr std::array Places = {
+      &Report::UnusedTemplates, &Report::UsedTemplates, &Report::TriedTemplates,
+      &Report::DroppedKernels, &Report::KeptKernels};
+
   bool complete() const;
+  /// Those of all files, each once, and a missing header only where it is first
+  /// missed.
+  std::vector<Note> gaps() const;
   /// Of a merged report.
   std::vector<Location> unanalysedTemplates() const;
 };

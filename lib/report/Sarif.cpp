@@ -132,12 +132,16 @@ void printSarif(const Report &R, Sources &Files, ArrayRef<RuleHelp> Rules,
       It->second = lineHashes(Files.text(F.At.File));
     Results.push_back(result(F, Files, Rules, It->second));
   }
-  for (const FileResult &File : R.Files)
-    for (const Note &Gap : File.Gaps)
-      Notifications.push_back(
-          Object{{"level", AllowPartial ? "warning" : "error"},
-                 {"message", message(Gap.Message)},
-                 {"locations", Array{location(Gap.At, Files)}}});
+  for (const Note &Gap : R.gaps())
+    Notifications.push_back(
+        Object{{"level", AllowPartial ? "warning" : "error"},
+               {"message", message(Gap.Message)},
+               {"locations", Array{location(Gap.At, Files)}}});
+  for (const Note &Left : R.NotLinted)
+    Notifications.push_back(
+        Object{{"level", "note"},
+               {"message", message("not linted: " + Left.Message)},
+               {"locations", Array{location(Left.At, Files)}}});
   for (const CostlyLine &Line :
        R.Unexplained.value_or(std::vector<CostlyLine>()))
     Notifications.push_back(Object{

@@ -10,13 +10,18 @@ public:
   std::string Written;
   llvm::StringRef Unread;
   bool Damaged = false;
+  llvm::function_ref<void(Location &)> Move;
 
   template <typename... Fields> void operator()(Fields &...Each) {
     (field(Each), ...);
   }
 
 private:
-  void field(Location &L) { (*this)(L.File, L.Line, L.Column); }
+  void field(Location &L) {
+    if (Move)
+      Move(L);
+    (*this)(L.File, L.Line, L.Column);
+  }
   void field(Note &N) { (*this)(N.At, N.Message); }
   void field(Edit &E) {
     (*this)(E.From, E.To, E.Begin, E.End, E.Text, E.Checksum);
@@ -28,13 +33,14 @@ private:
   void field(Estimate::Unit &U) { (*this)(U.Name, U.Before, U.After); }
   void field(Estimate &E) {
     (*this)(E.Gain, E.Alone, E.Remaining, E.Remedy, E.Advice, E.Gpu,
-            E.GpuMeasured, E.Total, E.Units, E.Assumptions);
+            E.GpuMeasured, E.Total, E.Units, E.Assumptions, E.Needs);
   }
   void field(Finding &F) {
     (*this)(F.Check, F.At, F.Message, F.Kernel, F.Subject, F.Function, F.Cause,
             F.ShownBy, F.Pedantic, F.Hidden, F.Sites, F.Notes, F.Repair, F.Warp,
             F.Kernels, F.Filtered, F.Size, F.Tried, F.FormerFile,
-            F.FormerFunction, F.FormerSubject, F.Minor, F.Pays, F.Parts);
+            F.FormerFunction, F.FormerSubject, F.Minor, F.Pays, F.Parts,
+            F.Decides, F.ShownIfPedantic, F.ExplainedBy);
   }
   void field(std::pair<std::string, int64_t> &P) { (*this)(P.first, P.second); }
   void field(Figures &Size) {
@@ -46,7 +52,7 @@ private:
     (*this)(F.File, F.Outcome, F.Kernels, F.KernelsSkipped, F.Gaps, F.Errors,
             F.FirstError, F.NvccErrors, F.Accesses, F.AccessesKnown,
             F.CallsWithoutBody, F.NotCompiled, F.KernelsUnmatched,
-            F.TimedInDebugBuild);
+            F.TimedInDebugBuild, F.MissingHeaders);
   }
   void field(Offer &O) { (*this)(O.Symbol, O.Bytes, O.Callees); }
   void field(Links &L) {
@@ -101,6 +107,12 @@ std::string pack(Report Packed) {
   Archive<false> Out;
   Out(Packed);
   return std::move(Out.Written);
+}
+
+void relocate(Report &R, llvm::function_ref<void(Location &)> Move) {
+  Archive<false> Visitor;
+  Visitor.Move = Move;
+  Visitor(R);
 }
 
 std::optional<Report> unpack(llvm::StringRef Bytes) {

@@ -4,6 +4,7 @@
 #define WARPLINT_REPORT_TRANSFER_H
 
 #include "report/Report.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
 #include <optional>
 
 namespace warplint {
@@ -12,6 +13,9 @@ namespace warplint {
 /// text that are not UTF-8.
 std::string pack(Report Packed);
 std::optional<Report> unpack(llvm::StringRef Bytes);
+
+/// Calls \p Move for every place that would be packed.
+void relocate(Report &R, llvm::function_ref<void(Location &)> Move);
 
 } // namespace warplint
 

@@ -23,6 +23,7 @@
 #endif
 // Projects keep their kernels behind this.
 #define __NVCC__ 1
+#define __NVCC_DIAG_PRAGMA_SUPPORT__ 1
 
 // Clang's own attribute forbids constructors. A tool that has warplint's checks
 // has this one too.

@@ -4,10 +4,11 @@
 // CMake passes the linker `--wrap` for each symbol that is named below.
 
 #include "clang-tidy/ClangTidy.h"
-#include "Config.h"
 #include "checks/Rules.h"
 #include "clang-tidy/tool/ClangTidyMain.h"
 #include "project/EditorCommands.h"
+#include "project/Paths.h"
+#include "project/ProjectFile.h"
 #include "tools/editors/OpenFiles.h"
 #include "llvm/Support/WithColor.h"
 
@@ -36,7 +37,7 @@ public:
         llvm::WithColor::error() << llvm::toString(std::move(Failure)) << "\n";
       // Clang would look for its headers beside this program.
       Command.CommandLine.insert(Command.CommandLine.begin() + 1,
-                                 "-resource-dir=" WARPLINT_RESOURCE_DIR);
+                                 "-resource-dir=" + resourceFolder());
     }
     return Commands;
   }
@@ -69,6 +70,8 @@ ClangTidyOptions getOptions(ClangTidyOptionsProvider *Provider,
         Source ==
             ClangTidyOptionsProvider::OptionsSourceTypeCheckCommandLineOption)
       Checks += "," + *Values.Checks;
+  if (ProjectFiles().excludes(canonicalPath(File)))
+    Checks += ",-cuda-*";
   Options.Checks = Checks;
   return Options;
 }
@@ -78,5 +81,10 @@ ClangTidyOptions getOptions(ClangTidyOptionsProvider *Provider,
 int main(int Count, const char **Words) {
   warplint::OpenFiles Files;
   warplint::Session::useEditor(Files);
-  return clangTidyMain(Count, Words);
+  // An excluded file may be left with none.
+  std::vector<const char *> Line(Words, Words + Count);
+  if (!llvm::is_contained(llvm::to_vector_of<llvm::StringRef>(Line),
+                          "--allow-no-checks"))
+    Line.insert(Line.begin() + 1, "--allow-no-checks");
+  return clangTidyMain(Line.size(), Line.data());
 }

@@ -3,11 +3,12 @@
 // clangd takes no plugin and installs no header. So this file names its symbols
 // as LLVM 22 mangles them, and CMake passes the linker `--wrap` for each.
 
-#include "Config.h"
 #include "checks/Rules.h"
 #include "clang-tidy/ClangTidyOptions.h"
 #include "project/EditorCommands.h"
 #include "project/Parse.h"
+#include "project/Paths.h"
+#include "project/ProjectFile.h"
 #include "tools/editors/OpenFiles.h"
 #include "clang/Frontend/PrecompiledPreamble.h"
 #include "llvm/ADT/FunctionExtras.h"
@@ -90,6 +91,24 @@ private:
   std::shared_ptr<ParseLog> Log;
 };
 
+/// Removes the architectures of \p Line but for the translation's own, which
+/// follows `--cuda-device-only`.
+Arguments takeAddedArchitectures(Arguments &Line) {
+  static const llvm::Regex Names(
+      "^--?(arch|gpu-architecture|gencode|generate-code|cuda-gpu-arch|"
+      "offload-arch)(=|$)");
+  Arguments Kept, Added;
+  for (size_t I = 0; I < Line.size(); ++I) {
+    const bool Adds =
+        Names.match(Line[I]) && !(I && Line[I - 1] == "--cuda-device-only");
+    (Adds ? Added : Kept).push_back(Line[I]);
+    if (Adds && !StringRef(Line[I]).contains('=') && I + 1 < Line.size())
+      Added.push_back(Line[++I]);
+  }
+  Line = std::move(Kept);
+  return Added;
+}
+
 } // namespace
 
 Database realInfer(Database Inner) asm("__real_" INFER_COMMANDS);
@@ -101,11 +120,21 @@ Database infer(Database Inner) {
 using Mangle = void(const void *, CompileCommand &, StringRef);
 Mangle realMangle asm("__real_" MANGLE_COMMAND);
 Mangle mangle asm("__wrap_" MANGLE_COMMAND);
-/// Every command comes through here, before `.clangd` edits it.
+/// Every command comes through here, and the real one applies `.clangd`.
 void mangle(const void *Mangler, CompileCommand &Command, StringRef File) {
-  if (llvm::Error Failure = forClang(Command).moveInto(Command))
-    llvm::errs() << File << ": " << llvm::toString(std::move(Failure)) << "\n";
-  realMangle(Mangler, Command, File);
+  const CompileCommand Given = Command;
+  auto Translate = [&](const Arguments &More) {
+    if (llvm::Error Failure = forClang(Given, More).moveInto(Command))
+      llvm::errs() << File << ": " << llvm::toString(std::move(Failure))
+                   << "\n";
+    const bool Cuda =
+        llvm::is_contained(Command.CommandLine, "--cuda-device-only");
+    realMangle(Mangler, Command, File);
+    return Cuda ? takeAddedArchitectures(Command.CommandLine) : Arguments();
+  };
+  // The macros go with the architecture, and Clang parses only one.
+  if (const Arguments Added = Translate({}); !Added.empty())
+    Translate(Added);
 }
 
 std::optional<bool> realIsFast(StringRef Check) asm("__real_" IS_FAST_CHECK);
@@ -126,6 +155,8 @@ clangd::TidyProvider provideConfig() {
         Options.Checks.value_or("").substr(FromFiles.size());
     clangd::provideDefaultChecks()(Options, File);
     *Options.Checks += ",cuda-*" + cudaGlobs(FromFiles) + "," + FromConfig;
+    if (ProjectFiles().excludes(canonicalPath(File)))
+      *Options.Checks += ",-cuda-*";
   };
 }
 
@@ -148,7 +179,7 @@ build(const CompilerInvocation &Invocation, const llvm::MemoryBuffer *Text,
 int main(int Count, char **Words) {
   warplint::Session::useEditor(warplint::Files);
   // clangd would look for Clang's headers beside this program.
-  std::string Headers = "--resource-dir=" WARPLINT_RESOURCE_DIR;
+  std::string Headers = "--resource-dir=" + warplint::resourceFolder();
   std::vector<char *> Line(Words, Words + Count);
   Line.insert(Line.begin() + 1, Headers.data());
   return clangd::clangdMain(Line.size(), Line.data());

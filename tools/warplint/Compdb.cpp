@@ -26,6 +26,7 @@ Expected<ExitStatus> runCompdb(const Options &Given) {
   if (Error Failure = checkOutput("compdb", Path))
     return std::move(Failure);
 
+  erase_if(Loaded->Jobs, [](const Job &Unit) { return isPython(Unit.File); });
   json::Array Entries;
   for (const Job &Unit : Loaded->Jobs) {
     if (!Unit.Problem.empty())

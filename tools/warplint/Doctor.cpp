@@ -2,6 +2,8 @@
 
 #include "Config.h"
 #include "project/Cache.h"
+#include "project/JobMaker.h"
+#include "project/Parse.h"
 #include "project/Paths.h"
 #include "tools/warplint/Commands.h"
 #include "tools/warplint/Settings.h"
@@ -25,9 +27,8 @@ public:
 
   ExitStatus run() {
     show("warplint", WARPLINT_VERSION ", with LLVM " LLVM_VERSION_STRING);
-    for (const std::string &Needed :
-         {dataPath("include/nvcc_dialect.h"),
-          std::string(WARPLINT_RESOURCE_DIR "/include/stddef.h")})
+    for (const std::string &Needed : {dataPath("include/nvcc_dialect.h"),
+                                      resourceFolder() + "/include/stddef.h"})
       if (!sys::fs::exists(Needed))
         problem("'" + Needed +
                 "' is missing; install warplint and Clang 22's headers again");
@@ -45,6 +46,7 @@ public:
       if (!Empty)
         problem(Why);
     }
+    examineLibrary(Jobs);
     examineSettings(Jobs);
     examineCache();
     return Healthy ? Clean : Trouble;
@@ -65,7 +67,7 @@ private:
   void examineToolkits(ArrayRef<Job> Jobs) {
     std::vector<Toolkit> Used;
     for (const Job &Unit : Jobs)
-      if (Unit.Problem.empty())
+      if (Unit.Problem.empty() && !isPython(Unit.File))
         Used.push_back(Unit.Command.Cuda);
     if (Used.empty())
       Used.push_back(findToolkit());
@@ -78,10 +80,25 @@ private:
     }
   }
 
+  void examineLibrary(ArrayRef<Job> Jobs) {
+    const auto *First = find_if(
+        Jobs, [](const Job &Unit) { return !Unit.Command.Flags.empty(); });
+    const Arguments Folders = searchPath(
+        First != Jobs.end() ? *First
+                            : JobMaker(Given.Inputs)
+                                  .inferred(dataPath("include/preamble.cuh")));
+    const auto Found = find_if(Folders, [](StringRef Folder) {
+      return sys::fs::exists(Folder + "/type_traits");
+    });
+    if (Found != Folders.end())
+      show("C++", *Found);
+    else if (!Folders.empty())
+      problem("the C++ library's headers were not found; install g++, which "
+              "Fedora and RHEL call gcc-c++");
+  }
+
   void examineDatabase(const Project &Loaded) {
-    show("database", (Loaded.Database.empty()
-                          ? "none, so no include paths or macros are known"
-                          : Loaded.Database) +
+    show("database", (Loaded.Database.empty() ? "none" : Loaded.Database) +
                          "; " + plural(Loaded.Jobs.size(), "CUDA unit"));
     for (const Job &Unit : Loaded.Jobs) {
       if (!Unit.Problem.empty())
@@ -92,7 +109,17 @@ private:
                 "database again");
       for (const std::string &Flag : Unit.Command.Unknown)
         show("database", "option '" + Flag + "' is unknown, and ignored");
+      if (!Unit.Guessed.Ninja.empty())
+        show("database", "commands from " + Unit.Guessed.Ninja);
+      for (const std::string &Flag : Unit.Guessed.Flags)
+        show("inferred", Flag);
+      for (const auto &[Name, Paths] : Unit.Guessed.Undecided)
+        show("undecided", "'" + Name + "' may be " + join(Paths, " or "));
     }
+    for (const std::string &Remark : Loaded.Remarks)
+      problem(Remark);
+    for (const auto &[File, Reason] : Loaded.Foreign)
+      show("left out", File + ", as " + Reason);
   }
 
   void examineSettings(ArrayRef<Job> Jobs) {
@@ -108,6 +135,18 @@ private:
                                               : join(Own->Sources, ", then "));
       else
         problem(toString(Own.takeError()));
+
+    ProjectFiles Projects;
+    for (const std::string &File : Files)
+      if (Expected<const ProjectFile &> Own = Projects.forFile(File); !Own) {
+        problem(toString(Own.takeError()));
+      } else if (!Own->Path.empty()) {
+        show("project", Own->Path);
+        if (!Own->Flags.empty())
+          show("flags", join(Own->Flags, " "));
+        if (!Own->Exclude.empty())
+          show("excluded", join(Own->Exclude, ", "));
+      }
   }
 
   void examineCache() {

@@ -149,6 +149,11 @@ llvm::Expected<ExitStatus> runDump(const Options &Given) {
   if (!Loaded)
     return Loaded.takeError();
   Settings All(Given);
+  llvm::erase_if(Loaded->Jobs,
+                 [](const Job &Input) { return isPython(Input.File); });
+  if (Loaded->Jobs.empty())
+    return llvm::createStringError(
+        "dump reads neither Python nor excluded files");
   std::vector<Job> Jobs = Loaded->Jobs;
   for (Job &Input : Jobs) {
     llvm::Expected<const Settings::Chosen &> Own = All.forFile(Input.File);

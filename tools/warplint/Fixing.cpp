@@ -82,8 +82,10 @@ private:
     if (!After)
       return After.takeError();
     for (const auto &[New, Old] : zip(*After, Before))
-      if (isWorse(New.Files.front(), Old.Files.front()))
-        return New.Files.front().File;
+      // A Python file may have no program that could be linted.
+      if (!Old.Files.empty() &&
+          (New.Files.empty() || isWorse(New.Files.front(), Old.Files.front())))
+        return Old.Files.front().File;
     return "";
   }
 

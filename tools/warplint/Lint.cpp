@@ -74,7 +74,10 @@ Expected<ExitStatus> runLint(const Options &Given) {
   if (!R)
     return R.takeError();
 
-  Arguments Remarks;
+  for (const auto &[File, Reason] : Linted->Foreign)
+    R->NotLinted.push_back({{File, 1, 1}, Reason});
+
+  Arguments Remarks = Linted->Remarks;
   if (const size_t Count = count_if(R->Findings, [](const Finding &F) {
         return F.Filtered && !F.Hidden;
       }))

@@ -3,10 +3,13 @@
 #include "project/Compile.h"
 #include "project/Paths.h"
 #include "project/Preambles.h"
+#include "project/ProjectFile.h"
 #include "project/Recipes.h"
 #include "report/Sources.h"
 #include "report/Transfer.h"
 #include "tools/warplint/LintUnit.h"
+#include "tools/warplint/PythonUnits.h"
+#include "tools/warplint/Selection.h"
 #include "tools/warplint/Settings.h"
 #include "tools/warplint/Target.h"
 #include "llvm/ADT/StringExtras.h"
@@ -45,6 +48,24 @@ static void narrow(Report &R, const Job &Unit) {
   erase_if(R.DroppedKernels, std::not_fn(Wanted));
 }
 
+static void addGuesses(FileResult &File, const Guesses &Guessed) {
+  File.Inferred = Guessed.Flags;
+  File.Ninja = Guessed.Ninja;
+  const Sources Files(canonicalPath("."));
+  for (const Note &Header : File.MissingHeaders)
+    for (Note &Gap : File.Gaps)
+      if (const auto It = Guessed.Undecided.find(Header.Message);
+          It != Guessed.Undecided.end() && Gap.At == Header.At) {
+        constexpr size_t Shown = 4;
+        Gap.Message.resize(Gap.Message.rfind("; ") + 2);
+        for (const auto &[I, Path] :
+             enumerate(ArrayRef(It->second).take_front(Shown)))
+          Gap.Message += (I ? " or '" : "it may be '") + Files.path(Path) + "'";
+        Gap.Message += It->second.size() > Shown ? " or another" : "";
+        Gap.Message += ", which differ; choose with -I";
+      }
+}
+
 static void showProgress(size_t Done, size_t All, StringRef File) {
   if (!sys::Process::StandardErrIsDisplayed())
     return;
@@ -62,7 +83,7 @@ struct Run {
   const Options &Given;
   const Overlay &Texts;
   std::optional<Cache> Store;
-  std::vector<const ClangTidyOptions *> Values;
+  std::vector<const Settings::Chosen *> Values;
   std::vector<Report> Reports;
 
   /// Lints those of \p Wanted whose result is not in the cache.
@@ -88,7 +109,7 @@ Expected<std::string> Run::compile(const Job &Unit) {
 
 void Run::lint(ArrayRef<size_t> Wanted, ArrayRef<Imports> Told) {
   auto Key = [&](size_t N) {
-    return keyOf(Jobs[N], Told[N], *Values[N], Given, *Store);
+    return keyOf(Jobs[N], Told[N], Values[N]->Values, Given, *Store);
   };
   std::vector<const Job *> Pending;
   for (const size_t N : Wanted) {
@@ -116,12 +137,12 @@ void Run::lint(ArrayRef<size_t> Wanted, ArrayRef<Imports> Told) {
         NotCompiled = toString(std::move(Failure));
     const Machine For{Given.Target, parsePtxasLog(Log)};
     Report Result =
-        lintUnit(Jobs[N], Told[N], *Values[N], For, Preambles[I], Files);
+        lintUnit(Jobs[N], Told[N], Values[N]->Values, For, Preambles[I], Files);
     // A failure may mean that another run has pruned the preamble meanwhile.
     if (const FileResult &File = Result.Files.front();
         (File.Outcome == Status::Failed && !Preambles[I].Path.empty()) ||
         (File.Errors && Preambles[I].Reorders))
-      Result = lintUnit(Jobs[N], Told[N], *Values[N], For, {}, Files);
+      Result = lintUnit(Jobs[N], Told[N], Values[N]->Values, For, {}, Files);
     Result.Files.front().NotCompiled = NotCompiled;
     std::string Packed = pack(std::move(Result));
     // A compile may fail for a reason that the manifest does not have.
@@ -152,18 +173,26 @@ Expected<std::vector<Report>>
 lintEach(std::vector<Job> Jobs, const Options &Given, const Overlay &Texts) {
   const auto Disk = fileSystemWith(Texts);
   Settings Chosen(Given, Disk);
-  Run All{Jobs, Given, Texts, {}, {}, std::vector<Report>(Jobs.size())};
+  std::optional<Cache> Store;
   if (!Given.NoCache)
-    if (Error Failure = Cache::open(Texts).moveInto(All.Store))
+    if (Error Failure = Cache::open(Texts).moveInto(Store))
       errs() << "warplint: running without a cache: "
              << printable(toString(std::move(Failure))) << "\n";
+  PythonUnits Python;
+  if (Error Failure =
+          Python.expand(Jobs, Given.Inputs, Texts, Store ? &*Store : nullptr)
+              .moveInto(Jobs))
+    return std::move(Failure);
 
+  Run All{Jobs,  Given,
+          Texts, std::move(Store),
+          {},    std::vector<Report>(Jobs.size())};
   std::vector<size_t> Wanted;
   for (const auto &[N, Unit] : enumerate(Jobs)) {
-    Expected<const Settings::Chosen &> Own = Chosen.forFile(Unit.File);
+    Expected<const Settings::Chosen &> Own = Chosen.forFile(Unit.home());
     if (!Own)
       return Own.takeError();
-    All.Values.push_back(&Own->Values);
+    All.Values.push_back(&*Own);
     applyExtraArguments(Unit, Own->Values);
     if (!Unit.Problem.empty())
       All.Reports[N] = failedReport(Unit.File, Unit.Problem);
@@ -181,14 +210,21 @@ lintEach(std::vector<Job> Jobs, const Options &Given, const Overlay &Texts) {
 
   // What each unit offers does not depend on what it is told, so twice will do.
   if (Jobs.size() > 1) {
+    // A string is a whole program.
+    for (const auto &[Unit, Result] : zip(Jobs, All.Reports))
+      if (!Unit.Origin.empty())
+        Result.Linked = {};
     Told = link(Jobs, All.Reports);
     erase_if(Wanted, [&](size_t N) { return Told[N].empty(); });
     All.lint(Wanted, Told);
   }
 
-  for (const auto &[Unit, Result] : zip(Jobs, All.Reports))
+  for (const auto &[Unit, Own, Result] : zip(Jobs, All.Values, All.Reports)) {
     narrow(Result, Unit);
-  return std::move(All.Reports);
+    selectFindings(Result.Findings, Given, Own->TurnedOff);
+    addGuesses(Result.Files.front(), Unit.Guessed);
+  }
+  return std::move(Python).fold(std::move(All.Reports));
 }
 
 Expected<Report> lintProject(std::vector<Job> Jobs, const Options &Given,
@@ -201,9 +237,17 @@ Expected<Report> lintProject(std::vector<Job> Jobs, const Options &Given,
   for (const std::string &Path : Given.Inputs.Paths)
     Named.insert(canonicalPath(Path));
   auto IsNamed = [&](const Location &At) { return Named.contains(At.File); };
-  for (Report &Unit : *Reports)
+  ProjectFiles Projects;
+  auto IsExcluded = [&](const Location &At) {
+    return Projects.excludes(At.File);
+  };
+  for (Report &Unit : *Reports) {
+    erase_if(Unit.Findings, [&](const Finding &F) { return IsExcluded(F.At); });
+    erase_if(Unit.UnusedTemplates, IsExcluded);
+    erase_if(Unit.DroppedKernels, IsExcluded);
     for (Finding &F : Unit.Findings)
       F.Filtered &= !IsNamed(F.At) && none_of(F.Sites, IsNamed);
+  }
   return merge(std::move(*Reports));
 }
 

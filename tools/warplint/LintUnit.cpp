@@ -40,6 +40,7 @@ Estimate estimateOf(const Warning::Payoff &P) {
       P.Gain,
       P.Alone.value_or(0),
       P.Remaining,
+      P.Needs,
       nameOf(P.By).str(),
       P.Notes.front().Message,
       P.On->Name,
@@ -178,7 +179,11 @@ private:
     F.ShownBy = ruleNamed(Check).ShownBy;
     F.Pedantic = W.Pedantic;
     F.Minor = W.Minor;
-    F.Hidden = W.Pedantic && !ShowsPedantic;
+    F.Decides = !W.GainDecides       ? Tier::Fixed
+                : W.ThresholdsDecide ? Tier::GainAndThresholds
+                                     : Tier::Gain;
+    F.ShownIfPedantic = ShowsPedantic;
+    F.ExplainedBy = W.ExplainedBy;
     F.Pays = estimateOf(W.Pays);
     F.Filtered = !passesHeaderFilter(W.Location) &&
                  llvm::none_of(W.Notes, [&](const Warning::Note &N) {
@@ -218,6 +223,8 @@ private:
     File.KernelsSkipped = Covered.KernelsSkipped;
     for (const Coverage::Gap &Gap : Covered.Gaps)
       File.Gaps.push_back({locate(Gap.Location), Gap.Message});
+    for (const ParseError &Header : Log.MissingHeaders)
+      File.MissingHeaders.push_back({locate(Header.Location), Header.Message});
     if (!File.Gaps.empty())
       File.Outcome = Covered.Unreadable && Log.MissingHeaders.empty()
                          ? Status::Failed

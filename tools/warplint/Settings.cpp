@@ -127,17 +127,17 @@ llvm::Expected<const Settings::Chosen &> Settings::forFile(StringRef File) {
   const std::string Globs = cudaGlobs(*C.Values.Checks);
   if (llvm::Error Failure = checkGlobs(Globs, llvm::join(C.Sources, " or ")))
     return std::move(Failure);
-  C.Values.Checks =
-      "-*,cuda-*" + Globs + "," + Given.Checks + "," + NotAnalysed.str();
+  // What the command line turns off still runs, so that results are reused.
+  std::string Run = "-*,cuda-*" + Globs;
+  const GlobList InFiles(Run), Shown(Run + "," + Given.Checks);
+  for (const Rule &R : Rules)
+    if (!Shown.contains(R.Name))
+      C.TurnedOff.push_back(R.Name);
+    else if (!InFiles.contains(R.Name))
+      Run += "," + R.Name.str();
+  C.Values.Checks = Run + "," + NotAnalysed.str();
   if (Given.SystemHeaders)
     C.Values.SystemHeaders = true;
-  for (const Rule &R : Rules) {
-    if (Given.Pedantic)
-      C.Values.CheckOptions[R.Name.str() + ".Pedantic"] = "true";
-    if (!Given.MinGain.empty())
-      C.Values.CheckOptions[R.Name.str() + ".MinGain"] =
-          StringRef(Given.MinGain);
-  }
   return ByFolder[Folder] = std::move(C);
 }
 

@@ -28,6 +28,8 @@ public:
     clang::tidy::ClangTidyOptions Values;
     /// The .clang-tidy files that they come from, outermost first.
     Arguments Sources;
+    /// The checks whose findings are not wanted, though Values may run them.
+    std::vector<llvm::StringRef> TurnedOff;
   };
 
   explicit Settings(const Options &Given,

@@ -1,6 +1,10 @@
 #include "tools/warplint/Summary.h"
+#include "project/Paths.h"
+#include "project/ProjectFile.h"
 #include "target/Gain.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/WithColor.h"
 #include <map>
@@ -78,16 +82,20 @@ static void printGaps(const Report &R, const Options &Given,
   constexpr size_t MaxRepeats = 3;
   // One missing header is missed by many files.
   MapVector<StringRef, std::set<Location>> Gaps;
-  std::set<StringRef> Fatal;
+  std::set<StringRef> Fatal, Headers;
   for (const FileResult &File : R.Files)
     for (const Note &Gap : File.Gaps) {
       Gaps[Gap.Message].insert(Gap.At);
       if (File.Outcome == Status::Failed)
         Fatal.insert(Gap.Message);
+      if (any_of(File.MissingHeaders,
+                 [&](const Note &H) { return H.At == Gap.At; }))
+        Headers.insert(Gap.Message);
     }
   for (const auto &[Message, Places] : Gaps)
     for (const Location &At : Places) {
-      const bool Folded = Places.size() > MaxRepeats;
+      const bool Folded =
+          Places.size() > (Headers.count(Message) ? 1 : MaxRepeats);
       errs() << Files.place(At) << ": ";
       (Given.AllowPartial ? WithColor::note() : WithColor::error())
           << (Fatal.count(Message) ? "file not analysed: " : "")
@@ -99,6 +107,14 @@ static void printGaps(const Report &R, const Options &Given,
       if (Folded)
         break;
     }
+
+  std::set<StringRef> Harmless;
+  for (const FileResult &File : R.Files)
+    for (const Note &Header : File.MissingHeaders)
+      if (File.Outcome == Status::Ok && Harmless.insert(Header.Message).second)
+        say(formatv(
+            "header '{0}' was not found, but only host code needs it at {1}",
+            Header.Message, Files.place(Header.At)));
 
   auto Tolerated = make_filter_range(R.Files, [](const FileResult &F) {
     return !F.FirstError.Message.empty() && F.Outcome == Status::Ok;
@@ -118,6 +134,63 @@ static void printGaps(const Report &R, const Options &Given,
         "{0} dropped by the preprocessor, and so not analysed; first at {1}",
         plural(R.DroppedKernels.size(), "kernel"),
         Files.place(R.DroppedKernels.front())));
+}
+
+static void printNotLinted(const Report &R, const Project &Linted,
+                           const Sources &Files) {
+  constexpr size_t Shown = 5;
+  MapVector<StringRef, Arguments> ByReason;
+  for (const Note &Left : R.NotLinted)
+    ByReason[Left.Message].push_back(isPython(Left.At.File)
+                                         ? Files.place(Left.At)
+                                         : Files.path(Left.At.File));
+  for (const auto &[Reason, Places] : ByReason)
+    say(formatv("not linted, as {0}: {1}{2}", Reason,
+                join(ArrayRef(Places).take_front(Shown), ", "),
+                Places.size() > Shown
+                    ? formatv(" and {0:N} more, which --format json lists",
+                              Places.size() - Shown)
+                          .str()
+                    : ""));
+  if (!Linted.Unbuilt.empty())
+    say(formatv("{0} not in the compile database, and so not linted unless "
+                "named; first '{1}'",
+                plural(Linted.Unbuilt.size(), "CUDA file"),
+                Files.path(Linted.Unbuilt.front())));
+  if (!Linted.Excluded.empty())
+    say(formatv("{0} excludes {1}", ProjectFileName,
+                plural(Linted.Excluded.size(), "file")));
+}
+
+static void printGuesses(const Report &R, const Sources &Files) {
+  constexpr size_t Shown = 8;
+  SetVector<std::string, Arguments, std::set<std::string>> Ninjas, Guesses;
+  for (const FileResult &File : R.Files) {
+    if (!File.Ninja.empty())
+      Ninjas.insert(Files.path(File.Ninja));
+    bool Torch = false;
+    for (StringRef Flag : File.Inferred)
+      if (Flag.ends_with("/torch/include") && Flag.consume_front("-isystem")) {
+        Guesses.insert("PyTorch's flags, for " +
+                       Files.path(Flag.drop_back(8).str()));
+        Torch = true;
+      } else if (const size_t Start = Flag.find('/');
+                 Start != StringRef::npos &&
+                 (!Torch || Flag.starts_with("-I") ||
+                  Flag.starts_with("-iquote"))) {
+        const std::string Folder = Flag.substr(Start).str();
+        Guesses.insert(Flag.take_front(Start).str() +
+                       (Folder == Files.root() ? "." : Files.path(Folder)));
+      }
+  }
+  if (!Ninjas.empty())
+    say("using the commands in " + join(Ninjas, ", "));
+  if (!Guesses.empty())
+    say(formatv("with no compile database, inferred {0}{1}",
+                join(Guesses.getArrayRef().take_front(Shown), "; "),
+                Guesses.size() > Shown
+                    ? "; and more, which 'warplint doctor' shows"
+                    : ""));
 }
 
 static void printBuild(const Report &R, const Sources &Files) {
@@ -158,19 +231,17 @@ static void printBuild(const Report &R, const Sources &Files) {
 void printSummary(const Report &R, ArrayRef<Finding> Hidden,
                   const Project &Linted, const Arguments &Remarks,
                   const Options &Given, const Sources &Files) {
+  printGuesses(R, Files);
   printGaps(R, Given, Files);
   printBuild(R, Files);
   std::set<std::string> Notices;
   for (const Job &Unit : Linted.Jobs)
-    if (const std::string Notice = toolkitNotice(Unit.Command.Cuda);
-        Unit.Problem.empty() && !Notice.empty() &&
+    if (const std::string Notice = toolkitNotice(
+            isPython(Unit.File) ? findToolkit() : Unit.Command.Cuda);
+        Unit.Problem.empty() && !R.Files.empty() && !Notice.empty() &&
         Notices.insert(Notice).second)
       say(Notice);
-  if (!Linted.Unbuilt.empty())
-    say(formatv("{0} not in the compile database, and so not linted unless "
-                "named; first '{1}'",
-                plural(Linted.Unbuilt.size(), "CUDA file"),
-                Files.path(Linted.Unbuilt.front())));
+  printNotLinted(R, Linted, Files);
   printHidden(Hidden);
   for (const std::string &Remark : Remarks)
     say(Remark);

@@ -1,0 +1,46 @@
+// Tells which compiler a command runs, and whether it compiles CUDA.
+
+#ifndef WARPLINT_PROJECT_COMPILERS_H
+#define WARPLINT_PROJECT_COMPILERS_H
+
+#include "project/NvccFlags.h"
+#include "clang/Tooling/CompilationDatabase.h"
+
+namespace warplint {
+
+using clang::tooling::CompileCommand;
+
+enum class Family : uint8_t {
+  Nvcc,
+  Wrapper, ///< Kokkos's nvcc_wrapper, which takes any C++ file for CUDA.
+  Nvcxx,   ///< The HPC SDK's nvc++.
+  Clang,
+  Hip,
+  Host,
+  Unknown, ///< Taken for a script around nvcc.
+};
+
+struct Compiler {
+  Family Is = Family::Unknown;
+  std::string Path;
+  /// Those of a Wrapper or of Nvcxx are as nvcc would have them.
+  Arguments Flags;
+
+  /// Flags, and those that nvcc takes from the environment.
+  llvm::Expected<NvccFlags> parse(llvm::StringRef Directory) const;
+};
+
+/// Looks past launchers such as ccache.
+Compiler findCompiler(const Arguments &Command);
+
+bool compilesCuda(const CompileCommand &Command);
+
+/// Of a command that does not: why the GPU code that it has cannot be linted,
+/// or "" if it has none.
+llvm::StringRef whyNotLinted(const CompileCommand &Command);
+
+constexpr llvm::StringLiteral HipReason = "warplint does not read HIP";
+
+} // namespace warplint
+
+#endif

@@ -1,0 +1,125 @@
+#include "project/ProjectFile.h"
+#include "project/Paths.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/SourceMgr.h"
+#include "llvm/Support/YAMLTraits.h"
+
+using namespace llvm;
+
+template <> struct llvm::yaml::MappingTraits<warplint::ProjectFile> {
+  static void mapping(IO &From, warplint::ProjectFile &Into) {
+    From.mapOptional("Flags", Into.Flags);
+    From.mapOptional("Exclude", Into.Exclude);
+  }
+};
+
+namespace warplint {
+
+/// The paths in a flag are from the file's folder, not from a command's.
+static Arguments anchored(Arguments Flags, StringRef Folder) {
+  constexpr std::array<StringRef, 12> TakePaths = {"--include-path",
+                                                   "--system-include",
+                                                   "--pre-include",
+                                                   "--options-file",
+                                                   "-isystem",
+                                                   "-iquote",
+                                                   "-idirafter",
+                                                   "-include",
+                                                   "-imacros",
+                                                   "-optf",
+                                                   "-I",
+                                                   "@"};
+  for (auto It = Flags.begin(); It != Flags.end(); ++It) {
+    const auto *Name = find_if(
+        TakePaths, [&](StringRef N) { return StringRef(*It).starts_with(N); });
+    if (Name == TakePaths.end() || (*It == *Name && It + 1 == Flags.end()))
+      continue;
+    const size_t Start =
+        *It == *Name ? 0 : Name->size() + ((*It)[Name->size()] == '=');
+    It += !Start;
+    Arguments Paths;
+    for (const StringRef Given : split(StringRef(*It).substr(Start), ',')) {
+      const std::string Path = absolutePath(Given, Folder);
+      // A forced header may lie on the search path.
+      const bool Forced =
+          Name->ends_with("-include") && !Name->contains("system");
+      Paths.push_back(Forced && !sys::fs::exists(Path) ? Given.str() : Path);
+    }
+    It->replace(Start, std::string::npos, join(Paths, ","));
+  }
+  return Flags;
+}
+
+static Error read(ProjectFile &Into) {
+  auto Wrong = [&](const Twine &Why) {
+    return createStringError("cannot read the settings in " + Into.Path + Why);
+  };
+  const auto Buffer = MemoryBuffer::getFile(Into.Path);
+  if (!Buffer)
+    return Wrong(": " + Buffer.getError().message());
+  std::string Why;
+  yaml::Input Parser(
+      (*Buffer)->getBuffer(), nullptr,
+      [](const SMDiagnostic &D, void *First) {
+        if (auto &Text = *static_cast<std::string *>(First); Text.empty())
+          Text = (":" + Twine(D.getLineNo()) + ": " + D.getMessage()).str();
+      },
+      &Why);
+  Parser >> Into;
+  if (Parser.error())
+    return Wrong(Why + "; it may have two lists, 'Flags' and 'Exclude'");
+
+  const StringRef Folder = sys::path::parent_path(Into.Path);
+  Into.Flags = anchored(std::move(Into.Flags), Folder);
+  Expected<NvccFlags> Parsed =
+      parseNvccFlags(Into.Flags, Folder, *vfs::getRealFileSystem());
+  if (!Parsed)
+    return Wrong(": " + toString(Parsed.takeError()));
+  if (!Parsed->Unknown.empty())
+    return Wrong(": neither nvcc nor Clang has the option '" +
+                 Parsed->Unknown.front() + "'");
+  for (StringRef Glob : Into.Exclude) {
+    Glob.consume_front("./");
+    if (Error Failure = GlobPattern::create(Glob.trim('/'))
+                            .moveInto(Into.Patterns.emplace_back()))
+      return Wrong(": '" + Glob + "': " + toString(std::move(Failure)));
+  }
+  return Error::success();
+}
+
+bool ProjectFile::excludes(StringRef File) const {
+  const StringRef Folder = sys::path::parent_path(Path);
+  if (Patterns.empty() || !isBelow(File, Folder))
+    return false;
+  for (StringRef Part = File.substr(Folder.size()).ltrim('/'); !Part.empty();
+       Part = sys::path::parent_path(Part))
+    if (any_of(Patterns, [&](const GlobPattern &P) { return P.match(Part); }))
+      return true;
+  return false;
+}
+
+Expected<const ProjectFile &> ProjectFiles::forFile(StringRef File) {
+  const std::string Folder = sys::path::parent_path(File).str();
+  if (Folder.empty())
+    return ByFolder[""];
+  if (const auto It = ByFolder.find(Folder); It != ByFolder.end())
+    return It->second;
+  const std::string Path = absolutePath(ProjectFileName, Folder);
+  if (!sys::fs::exists(Path))
+    return forFile(Folder);
+  // The patterns point into their text, which must not move.
+  ProjectFile &Found = ByFolder[Folder];
+  Found.Path = Path;
+  if (Error Failure = read(Found)) {
+    ByFolder.erase(Folder);
+    return std::move(Failure);
+  }
+  return Found;
+}
+
+bool ProjectFiles::excludes(StringRef File) {
+  Expected<const ProjectFile &> Own = forFile(File);
+  return !errorToBool(Own.takeError()) && Own->excludes(File);
+}
+
+} // namespace warplint

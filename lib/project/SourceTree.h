@@ -1,0 +1,38 @@
+// The files of a project's own.
+
+#ifndef WARPLINT_PROJECT_SOURCETREE_H
+#define WARPLINT_PROJECT_SOURCETREE_H
+
+#include "project/NvccFlags.h"
+#include "llvm/ADT/StringMap.h"
+
+namespace warplint {
+
+/// The canonical paths of the files in \p Folder and below that \p Wanted
+/// names, sorted. Leaves out hidden folders, CMake's own, and Python
+/// environments.
+llvm::Expected<Arguments>
+filesIn(llvm::StringRef Folder,
+        llvm::function_ref<bool(llvm::StringRef)> Wanted);
+
+/// The top of the project that \p File belongs to: the nearest folder above it
+/// that has settings or a repository, or else the widest of \p Usual that holds
+/// it, or else its own.
+std::string rootOf(llvm::StringRef File, const Arguments &Usual);
+
+/// Finds a project's files by the names that `#include` gives them.
+class SourceTree {
+public:
+  explicit SourceTree(llvm::StringRef Root);
+
+  /// The folders from which \p Name leads to a file. Of several, those that lie
+  /// nearest to \p User; and of those, one for each different text.
+  Arguments foldersWith(llvm::StringRef Name, llvm::StringRef User) const;
+
+private:
+  llvm::StringMap<Arguments> ByName;
+};
+
+} // namespace warplint
+
+#endif

@@ -1,0 +1,47 @@
+// Lints the kernels in Python strings as units of their own.
+
+#ifndef WARPLINT_TOOLS_WARPLINT_PYTHONUNITS_H
+#define WARPLINT_TOOLS_WARPLINT_PYTHONUNITS_H
+
+#include "project/Cache.h"
+#include "project/PythonKernels.h"
+#include "report/Report.h"
+#include "tools/warplint/Options.h"
+
+namespace warplint {
+
+class PythonUnits {
+public:
+  PythonUnits() = default;
+  PythonUnits(const PythonUnits &) = delete;
+  ~PythonUnits();
+
+  /// \p Jobs, with each Python file replaced by one unit for each of its
+  /// programs. Their text is put in \p Store, or else in a temporary folder.
+  llvm::Expected<std::vector<Job>> expand(llvm::ArrayRef<Job> Jobs,
+                                          const Request &Asked,
+                                          const Overlay &Texts,
+                                          const Cache *Store);
+
+  /// From a report for each of those units, one for each of the jobs, at the
+  /// Python files' own lines.
+  std::vector<Report> fold(std::vector<Report> Reports) &&;
+
+private:
+  struct Part {
+    /// Its place among the jobs.
+    size_t Owner = 0;
+    std::string File, Origin;
+    std::optional<PythonProgram> Program;
+  };
+
+  llvm::Expected<std::string> save(llvm::StringRef Text, const Cache *Store);
+
+  std::vector<Part> Parts;
+  std::vector<Report> Folded;
+  llvm::SmallString<128> Scratch;
+};
+
+} // namespace warplint
+
+#endif
