@@ -18,7 +18,9 @@ config.test_source_root = str(here)
 config.test_exec_root = str(build / "test")
 
 env = config.environment
-env["PATH"] = os.pathsep.join([str(build / "bin"), config.llvm_tools, env["PATH"]])
+# conda-forge keeps FileCheck apart.
+llvm = [config.llvm_tools, f"{config.llvm_tools}/../libexec/llvm"]
+env["PATH"] = os.pathsep.join([str(build / "bin"), *llvm, env["PATH"]])
 env["XDG_CACHE_HOME"] = str(build / "test/cache")
 env["PYTHONPATH"] = os.pathsep.join(
     [str(here / "support"), str(here.parent / "tools/benchmark")]
@@ -35,6 +37,8 @@ for name in ("CUDA_PATH", "SARIF_SCHEMA"):
 # With CUDA_PATH=none, the suite runs as on a machine without the toolkit.
 if shutil.which("nvcc") and env.get("CUDA_PATH") != "none":
     config.available_features.add("nvcc")
+if shutil.which("chromedriver"):
+    config.available_features.add("chromium")
 if config.sanitizers:
     config.available_features.add("sanitizers")
 for program in (build / "bin").glob("warplint-*"):

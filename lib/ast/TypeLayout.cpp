@@ -32,7 +32,11 @@ static std::string pathStep(const FieldDecl &Field) {
 }
 
 int64_t TypeLayout::sizeOf(QualType T) const {
-  return hasLayout(T) ? Context.getTypeSizeInChars(T).getQuantity() : 0;
+  // A type that has no size may yet be instantiated.
+  int64_t &Size = Sizes[T.getAsOpaquePtr()];
+  if (!Size && hasLayout(T))
+    Size = Context.getTypeSizeInChars(T).getQuantity();
+  return Size;
 }
 
 int64_t TypeLayout::alignOf(QualType T) const {

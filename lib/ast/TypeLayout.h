@@ -42,6 +42,7 @@ private:
   const Entry &entry(clang::QualType T);
 
   const clang::ASTContext &Context;
+  mutable llvm::DenseMap<const void *, int64_t> Sizes;
   std::map<const clang::Type *, Entry> Entries;
 };
 

@@ -99,8 +99,8 @@ static bool onlyReads(const CastExpr &Cast, Selectors Rest) {
          (Rest.empty() && Cast.getCastKind() == CK_LValueToRValue);
 }
 
-std::optional<HostWrites::Write>
-HostWrites::classify(const Expr &Name, Selectors Part, const Stmt *Use) const {
+std::optional<HostWrites::Candidate>
+HostWrites::classify(const Expr &Name, Selectors Part) const {
   const Expr *Place = &Name;
   Selectors Rest = Part;
   bool Exact = true;
@@ -134,8 +134,7 @@ HostWrites::classify(const Expr &Name, Selectors Part, const Stmt *Use) const {
   if (isa_and_nonnull<MemberExpr>(User))
     User = Parents.getParent(User);
   // What a lambda does with a capture is in its body.
-  if (!User || isa<LambdaExpr, UnaryExprOrTypeTraitExpr>(User) ||
-      (Use && contains(User, Use)))
+  if (!User || isa<LambdaExpr, UnaryExprOrTypeTraitExpr>(User))
     return std::nullopt;
   const HostCall Call(*User);
   const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Call.Callee);
@@ -143,8 +142,21 @@ HostWrites::classify(const Expr &Name, Selectors Part, const Stmt *Use) const {
     return std::nullopt;
   Write Result = describe(*User, *Place);
   Result.Depth = Part.size() - Rest.size();
-  Result.Certain = Exact && dominates(User, Use);
-  return Result;
+  Result.Certain = Exact;
+  return Candidate{&Name, User, Result};
+}
+
+ArrayRef<HostWrites::Candidate> HostWrites::writesTo(const ValueDecl *Variable,
+                                                     Selectors Part) const {
+  decltype(Candidates)::key_type Key{Variable, {}};
+  for (const Selector &Step : Part)
+    Key.second.emplace_back(Step.Field, Step.Index);
+  const auto [It, New] = Candidates.try_emplace(std::move(Key));
+  if (New)
+    for (const Expr *Name : Uses.at(Variable))
+      if (const std::optional<Candidate> Found = classify(*Name, Part))
+        It->second.push_back(*Found);
+  return It->second;
 }
 
 bool HostWrites::before(const Stmt *Use, const ValueDecl *Variable,
@@ -165,14 +177,14 @@ bool HostWrites::before(const Stmt *Use, const ValueDecl *Variable,
     Visit({});
     return false;
   }
-  for (const Expr *Name : llvm::reverse(Names))
-    if (std::optional<Write> Found = Later && contains(Use, Name)
-                                         ? std::nullopt
-                                         : classify(*Name, Part, Use)) {
-      Found->Certain &= Precedes(Name);
-      if (!Visit(*Found) || Found->Certain)
-        return false;
-    }
+  for (auto [Name, User, Found] : llvm::reverse(writesTo(Variable, Part))) {
+    if ((Later ? contains(Use, Name) : !Precedes(Name)) ||
+        (Use && contains(User, Use)))
+      continue;
+    Found.Certain = Found.Certain && Precedes(Name) && dominates(User, Use);
+    if (!Visit(Found) || Found.Certain)
+      return false;
+  }
   return true;
 }
 

@@ -5,6 +5,7 @@
 
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/ParentMap.h"
+#include <map>
 
 namespace warplint {
 
@@ -60,8 +61,17 @@ public:
   }
 
 private:
-  std::optional<Write> classify(const clang::Expr &Name, Selectors Part,
-                                const clang::Stmt *Use) const;
+  /// A write by User through Name. It is Certain if it is to that very part.
+  struct Candidate {
+    const clang::Expr *Name = nullptr;
+    const clang::Stmt *User = nullptr;
+    Write What;
+  };
+
+  std::optional<Candidate> classify(const clang::Expr &Name,
+                                    Selectors Part) const;
+  llvm::ArrayRef<Candidate> writesTo(const clang::ValueDecl *Variable,
+                                     Selectors Part) const;
   Write describe(const clang::Stmt &User, const clang::Expr &Place) const;
   bool contains(const clang::Stmt *Outer, const clang::Stmt *Inner) const;
   bool dominates(const clang::Stmt *Statement, const clang::Stmt *Use) const;
@@ -72,6 +82,12 @@ private:
   llvm::DenseMap<const clang::Decl *, std::vector<const clang::Expr *>> Uses;
   llvm::DenseMap<const clang::Stmt *, size_t> Positions;
   llvm::DenseMap<const clang::Decl *, const clang::LambdaExpr *> Lambdas;
+  /// A dispatch macro has hundreds of launches that ask about one variable.
+  mutable std::map<
+      std::pair<const clang::Decl *,
+                std::vector<std::pair<const clang::FieldDecl *, int64_t>>>,
+      std::vector<Candidate>>
+      Candidates;
 };
 
 } // namespace warplint

@@ -20,7 +20,7 @@ HiddenUses::HiddenUses(const KernelModel &Model) {
 }
 
 const HiddenUses::Mentions &HiddenUses::mentionsIn(const Frame &F) {
-  const auto [It, New] = Found.try_emplace(&F);
+  const auto [It, New] = Found.try_emplace({F.Function, Skipped.lookup(&F)});
   Mentions &Result = It->second;
   if (!New)
     return Result;
@@ -28,7 +28,7 @@ const HiddenUses::Mentions &HiddenUses::mentionsIn(const Frame &F) {
   const ASTContext &Context = F.Function->getASTContext();
   const SourceManager &Sources = Context.getSourceManager();
   const Stmt *Body = F.Function->getBody();
-  const llvm::DenseSet<const Stmt *> Off(llvm::from_range, Skipped[&F]);
+  const llvm::DenseSet<const Stmt *> Off(llvm::from_range, It->first.second);
   llvm::DenseSet<SourceLocation> Executed;
   SmallVector<std::pair<const Stmt *, bool>> Stack{{Body, false}};
   while (!Stack.empty()) {

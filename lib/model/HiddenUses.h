@@ -25,8 +25,12 @@ private:
 
   const Mentions &mentionsIn(const Frame &F);
 
-  std::map<const Frame *, std::vector<const clang::Stmt *>> Skipped;
-  std::map<const Frame *, Mentions> Found;
+  llvm::DenseMap<const Frame *, std::vector<const clang::Stmt *>> Skipped;
+  /// The calls of a function that skip the same statements have the same.
+  std::map<
+      std::pair<const clang::FunctionDecl *, std::vector<const clang::Stmt *>>,
+      Mentions>
+      Found;
 };
 
 } // namespace warplint

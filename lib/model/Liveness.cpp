@@ -13,6 +13,7 @@ static bool isEffect(const Access &A) {
 
 Liveness::Liveness(const KernelModel &Model)
     : Values(Model.Graph.values().size()) {
+  Assigned.reserve(Model.Objects.size());
   for (const Assignment &A : Model.Assignments)
     llvm::append_values(Assigned[A.Target], A.Data, A.At.Guard);
   for (const Access &A : Model.Accesses)

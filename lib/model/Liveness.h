@@ -33,7 +33,7 @@ private:
   llvm::DenseSet<const Object *> Observed;
   llvm::DenseSet<const Loop *> Running;
   /// What is written to each object, and under which tests.
-  llvm::DenseMap<const Object *, std::vector<const Value *>> Assigned;
+  llvm::DenseMap<const Object *, llvm::SmallVector<const Value *, 4>> Assigned;
   llvm::DenseMap<const Object *, std::vector<const Access *>> SharedStores;
   std::vector<const Value *> Pending;
 };

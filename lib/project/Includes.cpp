@@ -5,13 +5,13 @@
 #include "clang/Lex/Lexer.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
+#include <set>
 
 using namespace clang;
 
 namespace warplint {
 
-static Arguments searchFolders(ArrayRef<std::string> Flags,
-                               StringRef Directory) {
+Arguments userFolders(ArrayRef<std::string> Flags, StringRef Directory) {
   Arguments Folders;
   while (!Flags.empty())
     if (StringRef Flag = Flags.consume_front();
@@ -37,6 +37,10 @@ const IncludeScanner::Scanned &IncludeScanner::scan(StringRef File) {
   Lexer Raw(SourceLocation(), Language, Text.begin(), Text.begin(), Text.end());
   bool Untouched = true, InGuard = false;
   int Depth = 0;
+  // The length of Likely where each open `#if` began, and the last closed one.
+  SmallVector<size_t> Open;
+  size_t Closed = SIZE_MAX;
+  Result.Bytes = Text.size();
   StringRef Guard;
   Token Current;
   for (Raw.LexFromRawLexer(Current); Current.isNot(tok::eof);) {
@@ -49,6 +53,7 @@ const IncludeScanner::Scanned &IncludeScanner::scan(StringRef File) {
 
     const StringRef Word = Directive ? Line.take_while(llvm::isAlpha) : "";
     const StringRef Rest = Line.substr(Word.size()).trim();
+    const size_t Before = Result.Names.size();
     if (Word == "include" &&
         (Rest.starts_with("\"") || Rest.starts_with("<"))) {
       Result.StartsWithInclude |= Untouched;
@@ -57,10 +62,16 @@ const IncludeScanner::Scanned &IncludeScanner::scan(StringRef File) {
       if (Depth == (InGuard ? 1 : 0))
         Result.Certain.push_back(Result.Names.back());
     }
-    if (Word == "define" || Word == "undef")
-      Result.Macros.push_back(
-          Rest.take_while([](char C) { return isAsciiIdentifierContinue(C); })
-              .str());
+    // An `#if` that something follows is a choice.
+    if (Word != "endif")
+      Result.Likely.resize(
+          std::min(Result.Likely.size(), std::exchange(Closed, SIZE_MAX)));
+    if (Word.starts_with("if"))
+      Open.push_back(Result.Likely.size());
+    if (Word == "endif" && !Open.empty())
+      Closed = Open.pop_back_val();
+    if (Word == "include" && Result.Names.size() > Before)
+      Result.Likely.push_back(Result.Names.back());
     Depth += Word.starts_with("if") - (Word == "endif");
     InGuard =
         Depth && (InGuard || (Untouched && Word == "define" && Rest == Guard));
@@ -98,12 +109,18 @@ std::string IncludeScanner::resolve(StringRef Name, StringRef From,
 llvm::StringSet<> IncludeScanner::closure(StringRef File,
                                           const Arguments &Flags,
                                           StringRef Directory) {
-  const Arguments Folders = searchFolders(Flags, Directory);
+  return closureIn(File, userFolders(Flags, Directory), false);
+}
+
+llvm::StringSet<> IncludeScanner::closureIn(StringRef File,
+                                            const Arguments &Folders,
+                                            bool Likely) {
   llvm::StringSet<> Seen;
   for (Arguments Pending{File.str()}; !Pending.empty();) {
     const std::string From = std::move(Pending.back());
     Pending.pop_back();
-    for (const std::string &Name : scan(From).Names)
+    for (const std::string &Name :
+         Likely ? scan(From).Likely : scan(From).Names)
       if (std::string Path = resolve(Name, From, Folders);
           !Path.empty() && Path != File && Seen.insert(Path).second)
         Pending.push_back(std::move(Path));
@@ -113,7 +130,7 @@ llvm::StringSet<> IncludeScanner::closure(StringRef File,
 
 Arguments IncludeScanner::leadingHeaders(StringRef File, const Arguments &Flags,
                                          StringRef Directory) {
-  const Arguments Folders = searchFolders(Flags, Directory);
+  const Arguments Folders = userFolders(Flags, Directory);
   Arguments Chain;
   for (std::string From = File.str(); scan(From).StartsWithInclude;) {
     From = resolve(scan(From).Names.front(), From, Folders);
@@ -127,7 +144,7 @@ Arguments IncludeScanner::leadingHeaders(StringRef File, const Arguments &Flags,
 std::vector<IncludeScanner::Directive>
 IncludeScanner::foreignIncludes(StringRef File, const Arguments &Flags,
                                 StringRef Directory) {
-  const Arguments Folders = searchFolders(Flags, Directory);
+  const Arguments Folders = userFolders(Flags, Directory);
   std::vector<Directive> Result;
   llvm::StringSet<> Seen = {File};
   // Each file that is being read, and how many of its includes are done.
@@ -149,21 +166,18 @@ IncludeScanner::foreignIncludes(StringRef File, const Arguments &Flags,
   return Result;
 }
 
-std::set<std::string> IncludeScanner::certainLibraries(StringRef File,
-                                                       const Arguments &Flags,
-                                                       StringRef Directory) {
-  const Arguments Folders = searchFolders(Flags, Directory);
-  std::set<std::string> Libraries, Seen;
-  for (Arguments Pending{File.str()}; !Pending.empty();) {
-    const std::string From = std::move(Pending.back());
-    Pending.pop_back();
-    for (const std::string &Name : scan(From).Certain)
-      if (std::string Path = resolve(Name, From, Folders); Path.empty())
-        Libraries.insert(Name.substr(1));
-      else if (Seen.insert(Path).second)
-        Pending.push_back(std::move(Path));
-  }
-  return Libraries;
+Arguments IncludeScanner::likelyLibraries(StringRef File,
+                                          const Arguments &Flags,
+                                          StringRef Directory) {
+  const Arguments Folders = userFolders(Flags, Directory);
+  llvm::StringSet<> Own = closureIn(File, Folders, true);
+  Own.insert(File);
+  std::set<std::string> Names;
+  for (const StringRef From : Own.keys())
+    for (const std::string &Name : scan(From).Likely)
+      if (resolve(Name, From, Folders).empty())
+        Names.insert(Name.substr(1));
+  return {Names.begin(), Names.end()};
 }
 
 } // namespace warplint

@@ -7,9 +7,12 @@
 #include "project/Overlay.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSet.h"
-#include <set>
 
 namespace warplint {
+
+/// The folders that \p Flags name for headers that are not the system's.
+Arguments userFolders(llvm::ArrayRef<std::string> Flags,
+                      llvm::StringRef Directory);
 
 /// Reads `#include` lines and nothing else, so it follows every branch of an
 /// `#if` and cannot follow a macro.
@@ -27,17 +30,27 @@ public:
   llvm::StringSet<> closure(llvm::StringRef File, const Arguments &Flags,
                             llvm::StringRef Directory);
 
+  /// The same with only \p Folders to search. With \p Likely, it leaves out
+  /// what is under an `#if`, unless that takes in the rest of its file.
+  llvm::StringSet<> closureIn(llvm::StringRef File, const Arguments &Folders,
+                              bool Likely);
+
   /// The header that \p File includes before it has any effect of its own, the
   /// one that this header starts with, and so on. Including a guarded one
   /// earlier changes nothing.
   Arguments leadingHeaders(llvm::StringRef File, const Arguments &Flags,
                            llvm::StringRef Directory);
 
-  /// The names of the system headers that \p File includes outside any `#if`,
-  /// itself or through the user's headers.
-  std::set<std::string> certainLibraries(llvm::StringRef File,
-                                         const Arguments &Flags,
-                                         llvm::StringRef Directory);
+  /// The names of the system headers that \p File is likely to include, itself
+  /// or through the user's headers.
+  Arguments likelyLibraries(llvm::StringRef File, const Arguments &Flags,
+                            llvm::StringRef Directory);
+
+  /// \p Name starts with its quote or bracket. "" if it is not found.
+  std::string resolve(llvm::StringRef Name, llvm::StringRef From,
+                      const Arguments &Folders);
+
+  size_t sizeOf(llvm::StringRef File) { return scan(File).Bytes; }
 
   struct Directive {
     /// Without its quotes or brackets.
@@ -54,11 +67,6 @@ public:
                                          const Arguments &Flags,
                                          llvm::StringRef Directory);
 
-  /// The macros that \p File itself defines or undefines.
-  llvm::ArrayRef<std::string> macros(llvm::StringRef File) {
-    return scan(File).Macros;
-  }
-
   /// Whether \p Header starts as one does that may be included twice.
   bool isGuarded(llvm::StringRef Header) { return scan(Header).Guarded; }
 
@@ -68,14 +76,14 @@ private:
     Arguments Names;
     /// Those that are under no condition but the file's guard.
     Arguments Certain;
-    Arguments Macros;
+    /// Those, and the ones under conditions that last to the file's end.
+    Arguments Likely;
+    size_t Bytes = 0;
     bool StartsWithInclude = false;
     bool Guarded = false;
   };
 
   const Scanned &scan(llvm::StringRef File);
-  std::string resolve(llvm::StringRef Name, llvm::StringRef From,
-                      const Arguments &Folders);
 
   llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Disk;
   llvm::StringMap<Scanned> Files;

@@ -14,9 +14,19 @@ namespace {
 
 class BodySkipper : public MultiplexConsumer {
 public:
-  using MultiplexConsumer::MultiplexConsumer;
+  BodySkipper(std::unique_ptr<ASTConsumer> Inner,
+              std::shared_ptr<const bool> Wanted)
+      : MultiplexConsumer(std::move(Inner)), Wanted(std::move(Wanted)) {}
 
   bool shouldSkipFunctionBody(Decl *D) override { return isBodyNeedless(*D); }
+
+  void HandleTranslationUnit(ASTContext &Context) override {
+    if (!Wanted || *Wanted)
+      MultiplexConsumer::HandleTranslationUnit(Context);
+  }
+
+private:
+  std::shared_ptr<const bool> Wanted;
 };
 
 } // namespace
@@ -81,8 +91,9 @@ Arguments searchPath(const Job &Unit) {
 }
 
 std::unique_ptr<ASTConsumer>
-skipHostBodies(std::unique_ptr<ASTConsumer> Inner) {
-  return std::make_unique<BodySkipper>(std::move(Inner));
+skipHostBodies(std::unique_ptr<ASTConsumer> Inner,
+               std::shared_ptr<const bool> Wanted) {
+  return std::make_unique<BodySkipper>(std::move(Inner), std::move(Wanted));
 }
 
 } // namespace warplint

@@ -21,9 +21,11 @@ Arguments searchPath(const Job &Unit);
 /// Whether the body of \p D can neither run on the device nor lead to a launch.
 bool isBodyNeedless(const clang::Decl &D);
 
-/// Wraps \p Inner so that the parser skips such bodies.
+/// Wraps \p Inner so that the parser skips such bodies. If \p Wanted is false
+/// when the parse ends, \p Inner is not given the unit.
 std::unique_ptr<clang::ASTConsumer>
-skipHostBodies(std::unique_ptr<clang::ASTConsumer> Inner);
+skipHostBodies(std::unique_ptr<clang::ASTConsumer> Inner,
+               std::shared_ptr<const bool> Wanted = nullptr);
 
 } // namespace warplint
 

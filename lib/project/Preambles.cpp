@@ -1,4 +1,5 @@
 #include "project/Preambles.h"
+#include "project/EarlyHeaders.h"
 #include "project/Parse.h"
 #include "project/Paths.h"
 #include "project/Recipes.h"
@@ -51,11 +52,11 @@ private:
 
 class Precompile : public ASTFrontendAction {
 public:
-  Precompile(StringRef Header, PreprocessorSetup Setup)
-      : Header(Header), Setup(Setup) {}
+  Precompile(const Recipe &Wanted, PreprocessorSetup Setup)
+      : Wanted(Wanted), Setup(Setup) {}
 
   std::shared_ptr<PCHBuffer> Output = std::make_shared<PCHBuffer>();
-  std::string Roots;
+  std::string Roots, Early;
   bool Guarded = false;
 
 private:
@@ -64,20 +65,23 @@ private:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef) override {
     Setup(Compiler.getPreprocessor());
+    Record = recordEarlyHeaders(Compiler.getPreprocessor(), Wanted.Early);
     return skipHostBodies(std::make_unique<Generator>(Compiler, Output, Roots));
   }
 
   void EndSourceFileAction() override {
     CompilerInstance &Compiler = getCompilerInstance();
+    Early = Record();
     const OptionalFileEntryRef File =
-        Compiler.getFileManager().getOptionalFileRef(Header);
-    Guarded =
-        Header.empty() || (File && Compiler.getPreprocessor()
-                                       .getHeaderSearchInfo()
-                                       .isFileMultipleIncludeGuarded(*File));
+        Compiler.getFileManager().getOptionalFileRef(Wanted.Header);
+    Guarded = Wanted.Header.empty() ||
+              (File && Compiler.getPreprocessor()
+                           .getHeaderSearchInfo()
+                           .isFileMultipleIncludeGuarded(*File));
   }
 
-  StringRef Header;
+  const Recipe &Wanted;
+  std::function<std::string()> Record;
   PreprocessorSetup Setup;
 };
 
@@ -92,7 +96,7 @@ void build(const Recipe &R, StringRef Key, const Cache &Store,
   DiagnosticConsumer Counter;
   std::unique_ptr<CompilerInstance> Compiler =
       makeCompiler(Empty, "", Files, Counter);
-  Precompile Action(R.Header, Setup);
+  Precompile Action(R, Setup);
   if (Compiler) {
     Compiler->getLangOpts().CompilingPCH = true;
     Compiler->getLangOpts().PCHInstantiateTemplates = true;
@@ -101,7 +105,7 @@ void build(const Recipe &R, StringRef Key, const Cache &Store,
   if (Compiler && Compiler->ExecuteAction(Action) &&
       Action.Output->IsComplete && Action.Guarded)
     Built.Payload =
-        Action.Roots + "\n" +
+        Action.Roots + "\n" + Action.Early + "\n" +
         Store.storeFile(
             {Action.Output->Data.data(), Action.Output->Data.size()}, ".pch");
   Built.Manifest = Files->manifest();
@@ -113,17 +117,18 @@ std::string keyOf(const Recipe &R, const Cache &Store) {
 }
 
 /// What is stored for \p R, which has no Path if it cannot be precompiled.
-std::optional<Preamble> load(const Recipe &R, Cache &Store) {
+std::shared_ptr<const Preamble> load(const Recipe &R, Cache &Store) {
   std::optional<Cache::Entry> Found = Store.find(keyOf(R, Store));
   if (!Found)
-    return std::nullopt;
-  const auto [Roots, Path] = StringRef(Found->Payload).split('\n');
+    return nullptr;
+  const auto [Roots, Rest] = StringRef(Found->Payload).split('\n');
+  const auto [Early, Path] = Rest.rsplit('\n');
   if (Path.empty())
-    return Preamble();
+    return std::make_shared<Preamble>();
   if (!Cache::hasFile(Path))
-    return std::nullopt;
-  return Preamble{Path.str(), std::move(Found->Manifest), Roots.str(),
-                  R.Reorders};
+    return nullptr;
+  return std::make_shared<Preamble>(Preamble{
+      Path.str(), std::move(Found->Manifest), Roots.str(), Early.str()});
 }
 
 } // namespace
@@ -141,30 +146,34 @@ std::vector<Decl *> Preamble::loadRoots(CompilerInstance &User) const {
   return Loaded;
 }
 
-std::vector<Preamble> preparePreambles(ArrayRef<const Job *> Wanted,
-                                       Cache &Store, const WorkerLimits &Limits,
-                                       PreprocessorSetup Setup) {
-  const std::vector<std::vector<Recipe>> Choices =
-      recipesFor(Wanted, Store.overlay());
-  std::map<Recipe, std::optional<Preamble>> Known;
-  std::vector<Preamble> Result(Wanted.size());
+std::vector<Preambles> preparePreambles(ArrayRef<const Job *> Wanted,
+                                        Cache &Store,
+                                        const WorkerLimits &Limits,
+                                        PreprocessorSetup Setup) {
+  const std::vector<std::vector<Recipe>> Choices = recipesFor(Wanted, Store);
+  const auto None = std::make_shared<const Preamble>();
+  std::map<Recipe, std::shared_ptr<const Preamble>> Known;
   // When a header turns out not to precompile, its units try their next choice.
   for (;;) {
+    std::vector<Preambles> Result;
     std::set<Recipe> Unbuilt;
-    for (const auto &[Own, Slot] : llvm::zip(Choices, Result))
+    for (const std::vector<Recipe> &Own : Choices) {
+      Preambles &Found = Result.emplace_back();
       for (const Recipe &R : Own) {
         const auto [It, New] = Known.try_emplace(R);
         if (New)
           It->second = load(R, Store);
         if (It->second && !It->second->Path.empty()) {
-          Slot = *It->second;
-          break;
-        }
-        if (!It->second && R.WorthBuilding) {
+          Found.push_back(It->second);
+          if (R.Early.empty())
+            break;
+        } else if (!It->second && R.WorthBuilding && Found.empty()) {
           Unbuilt.insert(R);
           break;
         }
       }
+      Found.push_back(None);
+    }
     if (Unbuilt.empty())
       return Result;
 
@@ -177,7 +186,8 @@ std::vector<Preamble> preparePreambles(ArrayRef<const Job *> Wanted,
         },
         [&](size_t I, llvm::Expected<std::string> Ended) {
           llvm::consumeError(Ended.takeError());
-          Known[Missing[I]] = load(Missing[I], Store).value_or(Preamble());
+          const auto Built = load(Missing[I], Store);
+          Known[Missing[I]] = Built ? Built : None;
         });
   }
 }

@@ -22,9 +22,8 @@ struct Preamble {
   std::string Manifest;
   /// Clang's numbers for what loadRoots returns.
   std::string Roots;
-  /// Whether it declares things earlier than the unit would. That can make a
-  /// name ambiguous, so a unit with errors must be parsed again without it.
-  bool Reorders = false;
+  /// For watchEarlyHeaders, if it reads libraries earlier than the unit would.
+  std::string Early;
 
   /// Its declarations at namespace scope that are the user's own, or templates
   /// of kernels. Loading all to find those takes longer than a small unit does.
@@ -34,11 +33,15 @@ struct Preamble {
 /// Is called before a preamble is parsed.
 using PreprocessorSetup = void (*)(clang::Preprocessor &);
 
-/// Finds or builds a preamble for each of \p Wanted.
-/// Code with errors is never precompiled, so every unit sees its own.
-std::vector<Preamble> preparePreambles(llvm::ArrayRef<const Job *> Wanted,
-                                       Cache &Store, const WorkerLimits &Limits,
-                                       PreprocessorSetup Setup);
+using Preambles = std::vector<std::shared_ptr<const Preamble>>;
+
+/// Finds or builds preambles for each of \p Wanted, to be tried in order. The
+/// last is empty. Code with errors is never precompiled, so every unit sees its
+/// own.
+std::vector<Preambles> preparePreambles(llvm::ArrayRef<const Job *> Wanted,
+                                        Cache &Store,
+                                        const WorkerLimits &Limits,
+                                        PreprocessorSetup Setup);
 
 } // namespace warplint
 

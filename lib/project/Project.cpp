@@ -186,7 +186,9 @@ private:
     if (leavesOut(File))
       return;
     if (StringRef(File).ends_with(".hip")) {
-      Result.Foreign.try_emplace(File, HipReason);
+      // A makefile may have that ending too.
+      if (Named || mentionsAny(File, {"#include", "__global__"}))
+        Result.Foreign.try_emplace(File, HipReason);
     } else if (isPython(File)) {
       Result.Jobs.emplace_back().File = File;
     } else if (Named || Commands.empty() || !Foreign.count(File)) {

@@ -1,5 +1,6 @@
 #include "project/ProjectFile.h"
 #include "project/Paths.h"
+#include "llvm/Support/JSON.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/SourceMgr.h"
 #include "llvm/Support/YAMLTraits.h"
@@ -58,11 +59,12 @@ static Error read(ProjectFile &Into) {
   if (!Buffer)
     return Wrong(": " + Buffer.getError().message());
   std::string Why;
+  const std::string Text = json::fixUTF8((*Buffer)->getBuffer());
   yaml::Input Parser(
-      (*Buffer)->getBuffer(), nullptr,
+      Text, nullptr,
       [](const SMDiagnostic &D, void *First) {
-        if (auto &Text = *static_cast<std::string *>(First); Text.empty())
-          Text = (":" + Twine(D.getLineNo()) + ": " + D.getMessage()).str();
+        if (auto &Said = *static_cast<std::string *>(First); Said.empty())
+          Said = (":" + Twine(D.getLineNo()) + ": " + D.getMessage()).str();
       },
       &Why);
   Parser >> Into;

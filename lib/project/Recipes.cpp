@@ -1,6 +1,9 @@
 #include "project/Recipes.h"
 #include "project/Includes.h"
+#include "project/Parse.h"
 #include "project/Paths.h"
+#include "project/SharedLibraries.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include <map>
@@ -12,44 +15,66 @@ namespace {
 
 constexpr unsigned MinSharing = 3;
 
-llvm::StringSet<> namesIn(const Twine &Folder) {
-  llvm::StringSet<> Names;
-  std::error_code Failure;
-  for (llvm::sys::fs::directory_iterator It(Folder, Failure), End;
-       It != End && !Failure; It.increment(Failure))
-    Names.insert(llvm::sys::path::filename(It->path()));
-  return Names;
+/// Whether \p Folder may hold a header that one of \p System has too.
+bool shadows(StringRef Folder, const Arguments &System) {
+  static std::map<std::pair<std::string, Arguments>, bool> Known;
+  const auto [It, New] = Known.try_emplace({Folder.str(), System});
+  if (New)
+    It->second = llvm::any_of(entriesOf(Folder), [&](StringRef Path) {
+      const StringRef Name = llvm::sys::path::filename(Path);
+      // The system's other folders, such as GL, belong to other libraries.
+      return llvm::is_contained(
+                 {"asm", "asm-generic", "bits", "gnu", "linux", "sys"}, Name) ||
+             llvm::sys::fs::is_regular_file("/usr/include/" + Name) ||
+             llvm::any_of(System, [&](const std::string &Other) {
+               return llvm::sys::fs::exists(Other + "/" + Name);
+             });
+    });
+  return It->second;
 }
 
-/// Whether \p Folder may hold a header that the prelude or a library includes.
-bool shadowsSystem(StringRef Folder, const Toolkit &Cuda) {
-  static std::map<std::pair<std::string, std::string>, bool> Known;
-  const auto [It, New] = Known.try_emplace({Folder.str(), Cuda.Include});
-  if (!New)
-    return It->second;
-  Arguments System = {Cuda.Include, Cuda.Include + "/cccl",
-                      resourceFolder() + "/include",
+/// Without the search paths that cannot bear on the prelude. With \p Libraries,
+/// those that bear on a system header are kept too.
+Arguments sharedFlags(const Job &Unit, bool Libraries) {
+  const Arguments &Flags = Unit.Command.Flags;
+  const Toolkit &Cuda = Unit.Command.Cuda;
+  // Any beyond the prelude's own two may need the search paths.
+  if (!Unit.Command.Absolute || llvm::count(Flags, "-include") > 2 ||
+      llvm::is_contained(Flags, "-imacros"))
+    return Flags;
+  static const Arguments Standard = entriesOf("/usr/include/c++");
+  Arguments System = {Cuda.Include, resourceFolder() + "/include",
                       dataPath("include/no-toolkit")};
-  const llvm::StringSet<> Versions = namesIn("/usr/include/c++");
-  for (const StringRef Version : Versions.keys())
-    System.push_back(("/usr/include/c++/" + Version).str());
-  const llvm::StringSet<> Names = namesIn(Folder);
-  return It->second = llvm::any_of(Names.keys(), [&](StringRef Name) {
-           // The system's other folders, such as GL, belong to other libraries.
-           return llvm::is_contained(
-                      {"asm", "asm-generic", "bits", "gnu", "linux", "sys"},
-                      Name) ||
-                  llvm::sys::fs::is_regular_file("/usr/include/" + Name) ||
-                  llvm::any_of(System, [&](const std::string &Other) {
-                    return llvm::sys::fs::exists(Other + "/" + Name);
-                  });
-         });
+  llvm::append_range(System,
+                     llvm::concat<const std::string>(Cuda.Parts, Standard));
+  for (StringRef Flag : Flags)
+    if (Libraries && Flag.consume_front("-isystem"))
+      System.push_back(Flag.str());
+
+  Arguments Needed;
+  for (const StringRef Flag : Flags) {
+    StringRef Folder = Flag;
+    if (!Folder.consume_front("-I") && !Folder.consume_front("-isystem")) {
+      Needed.push_back(Flag.str());
+      continue;
+    }
+    // Each unit may spell a common folder in its own way.
+    const std::string Real = canonicalPath(Folder);
+    const std::string Plain = Flag.drop_back(Folder.size()).str() + Real;
+    // Build systems often name the toolkit's folders, which end every command.
+    if (Cuda.holds(Real))
+      llvm::erase(Needed, Plain);
+    if (shadows(Real, System))
+      Needed.push_back(Plain);
+  }
+  return Needed;
 }
 
 Recipe including(const Job &Unit, Arguments Flags, const Arguments &Headers) {
   for (const std::string &Header : Headers)
     llvm::append_values(Flags, "-include", Header);
-  return {std::move(Flags), Unit.Command.Absolute ? "" : Unit.Directory, ""};
+  return {
+      std::move(Flags), Unit.Command.Absolute ? "" : Unit.Directory, "", {}};
 }
 
 /// The guarded headers of the user's that \p Unit starts with, outermost first.
@@ -72,108 +97,85 @@ std::vector<Recipe> ownHeaders(const Job &Unit, IncludeScanner &Scanner) {
   return Result;
 }
 
-bool startsWithAny(StringRef Text, ArrayRef<StringRef> Starts) {
-  return llvm::any_of(Starts,
-                      [&](StringRef Start) { return Text.starts_with(Start); });
-}
+/// Puts first, for each of \p Members, the libraries that it should share with
+/// others. They have \p Flags in common.
+void addLibraries(const Arguments &Flags, ArrayRef<size_t> Members,
+                  ArrayRef<const Job *> Units,
+                  MutableArrayRef<std::vector<Recipe>> All,
+                  IncludeScanner &Scanner, Cache &Store) {
+  const bool Plans = Members.size() >= MinSharing;
+  Job Common = *Units[Members.front()];
+  Common.Command.Flags = Flags;
+  const Arguments Folders = Plans ? searchPath(Common) : Arguments();
+  std::vector<LibraryUser> Users;
+  for (const size_t N : Members) {
+    const Job &Unit = *Units[N];
+    LibraryUser &User = Users.emplace_back();
+    User.Names =
+        Scanner.likelyLibraries(Unit.File, Unit.Command.Flags, Unit.Directory);
+    const auto Own = llvm::find_if(All[N], std::mem_fn(&Recipe::WorthBuilding));
+    if (!Plans || Own == All[N].end())
+      continue;
+    Arguments Wider = userFolders(Unit.Command.Flags, Unit.Directory);
+    llvm::append_range(Wider, Folders);
+    User.Otherwise = Scanner.closureIn(Own->Header, Wider, false);
+    User.OtherwiseLikely = Scanner.closureIn(Own->Header, Wider, true);
+  }
+  if (Plans)
+    chooseLibraries(Users, Folders, Scanner);
 
-/// Whether \p Unit may set a macro that the toolkit's libraries respond to. The
-/// C++ library's settings are fixed by the prelude.
-bool mayConfigureToolkit(const Job &Unit, IncludeScanner &Scanner) {
-  // What lies in another library's folder is not scanned.
-  for (StringRef Flag : Unit.Command.Flags)
-    if (Flag.consume_front("-isystem") &&
-        !isBelow(canonicalPath(Flag, Unit.Directory),
-                 Unit.Command.Cuda.Include))
-      return true;
-  llvm::StringSet<> Files =
-      Scanner.closure(Unit.File, Unit.Command.Flags, Unit.Directory);
-  Files.insert(Unit.File);
-  return llvm::any_of(Files.keys(), [&](StringRef File) {
-    return llvm::any_of(Scanner.macros(File), [](StringRef Macro) {
-      return startsWithAny(Macro.ltrim('_'),
-                           {"CCCL", "CG_", "CUB_", "CUDA", "LIBCUDACXX",
-                            "NDEBUG", "NV", "THRUST"});
-    });
-  });
-}
-
-/// The large libraries that \p Unit includes, brought forward to its start: at
-/// most one of C++'s and one of the toolkit's, so that many units agree.
-std::vector<Recipe> libraries(const Job &Unit, IncludeScanner &Scanner) {
-  const Arguments Flags = preludeFlags(Unit);
-  // A header that the command forces in must stay ahead of them.
-  if (!Unit.Command.Absolute || llvm::count(Flags, "-include") > 2)
-    return {};
-  const std::set<std::string> Names =
-      Scanner.certainLibraries(Unit.File, Unit.Command.Flags, Unit.Directory);
-  Arguments Standard;
-  for (const char *Name : {"fstream", "iostream", "sstream", "string"})
-    if (Standard.empty() && Names.count(Name))
-      Standard = {Name};
-
-  std::vector<Recipe> Result;
-  if (Unit.Command.Cuda && !mayConfigureToolkit(Unit, Scanner))
-    for (const StringRef Library :
-         {"thrust/", "cub/", "cooperative_groups.h", "cuda/", "mma.h",
-          "cuda_bf16.h", "cuda_fp16.h"})
-      for (const std::string &Name : Names)
-        if (StringRef(Name).starts_with(Library))
-          Result.push_back(
-              including(Unit, including(Unit, Flags, Standard).Flags, {Name}));
-  if (!Standard.empty())
-    Result.push_back(including(Unit, Flags, Standard));
-  for (Recipe &R : Result)
-    R.Reorders = true;
-  return Result;
+  for (const auto &[N, User] : llvm::zip(Members, Users)) {
+    // A run after an edit has too few units to choose again.
+    const std::string Key =
+        Store.key({"libraries", Units[N]->File, llvm::join(Flags, "\n"),
+                   llvm::join(User.Names, "\n")});
+    const bool Worth = !User.Chosen.empty();
+    if (Worth)
+      Store.store(Key, {"", llvm::join(User.Chosen, "\n")});
+    else if (const auto Earlier = Store.find(Key))
+      for (const StringRef Name : llvm::split(Earlier->Payload, '\n'))
+        User.Chosen.push_back(Name.str());
+    if (User.Chosen.empty())
+      continue;
+    Recipe R = including(*Units[N], Flags, User.Chosen);
+    R.Early = User.Chosen;
+    R.WorthBuilding = Worth;
+    All[N].insert(All[N].begin(), std::move(R));
+  }
 }
 
 } // namespace
 
-Arguments preludeFlags(const Job &Unit) {
-  Arguments Flags = Unit.Command.Flags;
-  // Any beyond the prelude's own two may need the search paths.
-  if (!Unit.Command.Absolute || llvm::count(Flags, "-include") > 2 ||
-      llvm::is_contained(Flags, "-imacros"))
-    return Flags;
-  Arguments Needed;
-  for (const StringRef Flag : Flags) {
-    StringRef Folder = Flag;
-    if (!Folder.consume_front("-I") && !Folder.consume_front("-isystem")) {
-      Needed.push_back(Flag.str());
-      continue;
-    }
-    // Each unit may spell a common folder in its own way.
-    const std::string Real = canonicalPath(Folder);
-    const std::string Plain = Flag.drop_back(Folder.size()).str() + Real;
-    // Build systems often name the toolkit's folders, which end every command.
-    if (Unit.Command.Cuda.holds(Real))
-      llvm::erase(Needed, Plain);
-    if (shadowsSystem(Real, Unit.Command.Cuda))
-      Needed.push_back(Plain);
-  }
-  return Needed;
-}
+Arguments preludeFlags(const Job &Unit) { return sharedFlags(Unit, false); }
+
+Arguments libraryFlags(const Job &Unit) { return sharedFlags(Unit, true); }
 
 std::vector<std::vector<Recipe>> recipesFor(ArrayRef<const Job *> Units,
-                                            const Overlay &Texts) {
-  IncludeScanner Scanner(Texts);
+                                            Cache &Store) {
+  IncludeScanner Scanner(Store.overlay());
   std::vector<std::vector<Recipe>> Result;
   std::map<Recipe, unsigned> Users;
-  for (const Job *Unit : Units) {
-    std::vector<Recipe> &Own = Result.emplace_back(ownHeaders(*Unit, Scanner));
-    llvm::append_range(Own, libraries(*Unit, Scanner));
-    for (const Recipe &R : Own)
+  std::map<Arguments, std::vector<size_t>> Groups;
+  for (const auto &[N, Unit] : llvm::enumerate(Units)) {
+    for (const Recipe &R : Result.emplace_back(ownHeaders(*Unit, Scanner)))
       ++Users[R];
+    // A header that the command forces in must stay ahead of any library.
+    if (Unit->Command.Absolute &&
+        llvm::count(Unit->Command.Flags, "-include") <= 2)
+      Groups[libraryFlags(*Unit)].push_back(N);
   }
 
-  for (const auto &[Unit, Own] : llvm::zip(Units, Result)) {
+  for (std::vector<Recipe> &Own : Result) {
     // A better recipe saves more for each unit, so it may have fewer of them.
     unsigned Enough = MinSharing;
     for (const Recipe &R : Own)
       Enough = std::max(Enough, Users[R] / 16);
     for (Recipe &R : Own)
       R.WorthBuilding = Users[R] >= Enough;
+  }
+  for (const auto &[Flags, Members] : Groups)
+    addLibraries(Flags, Members, Units, Result, Scanner, Store);
+  for (const auto &[Unit, Own] : llvm::zip(Units, Result)) {
     Own.push_back(including(*Unit, preludeFlags(*Unit), {}));
     if (llvm::is_contained(Unit->Command.Flags, "-include-pch"))
       Own.clear();

@@ -3,7 +3,7 @@
 #ifndef WARPLINT_PROJECT_RECIPES_H
 #define WARPLINT_PROJECT_RECIPES_H
 
-#include "project/Overlay.h"
+#include "project/Cache.h"
 #include "project/Project.h"
 
 namespace warplint {
@@ -13,8 +13,8 @@ namespace warplint {
 struct Recipe {
   Arguments Flags;
   std::string Directory, Header;
-  /// Whether it includes libraries earlier than the unit does.
-  bool Reorders = false;
+  /// The system headers that it includes earlier than the unit does.
+  Arguments Early;
   /// Whether enough units share it to win back the time that writing takes.
   /// If not, it is used only where an earlier run has left it.
   bool WorthBuilding = true;
@@ -28,10 +28,13 @@ struct Recipe {
 /// not, and without them more units share one.
 Arguments preludeFlags(const Job &Unit);
 
+/// The same, for the prelude and any system header.
+Arguments libraryFlags(const Job &Unit);
+
 /// For each of \p Units, the recipes that it can use, best first. Each holds
 /// the CUDA prelude, and all but the last more besides.
 std::vector<std::vector<Recipe>> recipesFor(llvm::ArrayRef<const Job *> Units,
-                                            const Overlay &Texts);
+                                            Cache &Store);
 
 } // namespace warplint
 

@@ -7,7 +7,9 @@
 #include <csignal>
 #include <cstring>
 #include <list>
+#include <malloc.h>
 #include <poll.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -21,6 +23,7 @@ namespace {
 constexpr int OutOfMemoryStatus = 3;
 /// Clang recurses as deeply as the source nests.
 constexpr unsigned StackMiB = 256;
+constexpr unsigned HeapMiB = 1024;
 
 struct Child {
   size_t Index = 0;
@@ -30,6 +33,21 @@ struct Child {
 };
 
 [[noreturn]] void outOfMemory() { _exit(OutOfMemoryStatus); }
+
+/// A parse takes memory in small steps, and page faults then take a sixth of
+/// its time. So the heap starts large, and in huge pages where there are any.
+void reserveHeap() {
+  mallopt(M_ARENA_MAX, 1);
+  mallopt(M_MMAP_MAX, 0);
+  mallopt(M_TRIM_THRESHOLD, INT_MAX);
+  void *volatile Block = malloc(size_t{HeapMiB} << 20);
+  const uintptr_t Page = getpagesize();
+  if (Block)
+    madvise(static_cast<char *>(Block) -
+                reinterpret_cast<uintptr_t>(Block) % Page,
+            size_t{HeapMiB} << 20, MADV_HUGEPAGE);
+  free(Block);
+}
 
 [[noreturn]] void work(int Pipe, pid_t Parent, const WorkerLimits &Limits,
                        function_ref<std::string()> Task) {
@@ -45,6 +63,7 @@ struct Child {
     const rlimit Memory{Bytes, Bytes};
     setrlimit(RLIMIT_DATA, &Memory);
   }
+  reserveHeap();
   std::set_new_handler(outOfMemory);
   install_bad_alloc_error_handler(
       [](void *, const char *, bool) { outOfMemory(); });

@@ -58,7 +58,9 @@ def decode(token: str, line: int, column: int) -> Iterator[Text]:
     special = [ESCAPE] * ("r" not in prefix) + [r"\{\{|\}\}"] * ("f" in prefix) + ["\n"]
     body = token[opening.end() : -len(quote)]
     column += opening.end()
-    for number, piece in enumerate(re.split(f"({'|'.join(special)})", body, flags=re.S)):
+    for number, piece in enumerate(
+        re.split(f"({'|'.join(special)})", body, flags=re.S)
+    ):
         text = piece
         if number % 2:
             text = ast.literal_eval(f'"{piece}"') if piece[0] == "\\" else piece[0]
@@ -230,7 +232,9 @@ class Values:
         try:
             node, bindings = self.resolve(node, bindings)
             if isinstance(node, (ast.List, ast.Tuple)):
-                return [t for item in node.elts for t in self.known_items(item, bindings)]
+                return [
+                    t for item in node.elts for t in self.known_items(item, bindings)
+                ]
             return self.items(node, bindings)
         except Unknown:
             return []

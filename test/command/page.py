@@ -1,4 +1,5 @@
 # RUN: %python %s
+# REQUIRES: chromium
 """The web page, in Chromium."""
 
 import shutil

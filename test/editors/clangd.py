@@ -110,6 +110,24 @@ class Clangd(InScratchFolder):
                     len(self.shown(self.write(f"{number}/a.cu", bad_kernel()))), count
                 )
 
+    def test_agrees_with_the_command_without_a_database(self):
+        self.write(".warplint.yaml", "Flags: [-DBINS=32]\nExclude: [vendor]\n")
+        self.write("inc/slots.cuh", HEADER)
+        self.assertEqual(
+            self.shown(self.write("src/ramp.cu", UNIT)),
+            [(4, "cuda-non-interleaved-buffer")],
+        )
+        self.assertEqual(self.shown(self.write("vendor/a.cu", bad_kernel())), [])
+
+    def test_an_architecture_that_clangd_adds(self):
+        text = f"#if __CUDA_ARCH__ == 900 && __CUDA_ARCH_LIST__ == 900\n{bad_kernel()}#endif\n"
+        for number, flag in enumerate(("-arch=sm_90", "--cuda-gpu-arch=sm_90")):
+            self.write(f"{number}/.clangd", f"CompileFlags: {{Add: [{flag}]}}")
+            self.assertEqual(
+                self.shown(self.write(f"{number}/a.cu", text)),
+                [(3, "cuda-local-array")],
+            )
+
     def test_plain_cpp_keeps_the_stock_checks(self):
         unit = self.write(
             "a.cpp",

@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from unittest.mock import patch
 
-from linting import InScratchFolder, bad_kernel, good_kernel, lint, places, run
+from linting import InScratchFolder, bad_kernel, example, good_kernel, lint, places, run
 
 TOOLKIT = os.environ.get("CUDA_PATH", "")
 # Each macro is ten of the one before.
@@ -53,6 +53,18 @@ class Workers(InScratchFolder):
         self.write("first/k.cuh", "#pragma once\n")
         self.assertEqual(places(lint(status=0)), [])
 
+    def test_choosing_findings_parses_nothing(self):
+        self.write("a.cu", example("double-promotion") + example("strided-access"))
+        lint()
+        before = set(self.entries())
+        reports = []
+        for option in ("--pedantic", "--checks=-cuda-local-array", "--min-gain=1000"):
+            reports.append(lint(option))
+            self.assertEqual(set(self.entries()), before)
+            self.assertEqual(reports[-1], lint(option, "--no-cache"))
+        self.assertNotIn("cuda-local-array", [c for _, _, c in places(reports[1])])
+        self.assertLess(len(places(reports[2])), len(places(reports[0])))
+
     def test_damage_and_company_change_nothing(self):
         with ThreadPoolExecutor() as pool:
             first, second = pool.map(lambda _: lint(status=1), range(2))
@@ -77,6 +89,28 @@ class Workers(InScratchFolder):
             report = lint()
             self.assertEqual(len(report["findings"]), 3)
             self.assertEqual(report, lint("--no-cache"))
+
+    def test_a_library_is_shared_only_where_it_means_the_same(self):
+        self.write(
+            "lib/big.h",
+            "#pragma once\n#ifndef BINS\n#define BINS 32\n#endif\n"
+            "constexpr int bins_in_library = BINS;\n" + "// padding\n" * 400_000,
+        )
+        kernel = bad_kernel().replace("[32]", "[bins_in_library]")
+        optional = (
+            f"#ifdef BINS\n{bad_kernel()}#endif\n#if 0\n#include <big.h>\n#endif\n"
+        )
+        texts = ["#include <big.h>\n" + kernel] * 3
+        texts += ["#define BINS 64\n" + texts[0], optional]
+        for name, text in zip("abcde", texts):
+            self.write(f"{name}.cu", text)
+        self.database(*(f"nvcc -isystem lib -c {name}.cu" for name in "abcde"))
+        report = lint()
+        self.assertEqual(report, lint("--no-cache"))
+        self.assertEqual([f for f, _, _ in places(report)], [f"{n}.cu" for n in "abcd"])
+        self.assertIn("256 bytes", report["findings"][3]["message"])
+        shared = (path.read_bytes() for path in self.cache.rglob("*.pch"))
+        self.assertTrue(any(b"bins_in_library" in data for data in shared))
 
     def test_a_precompiled_macro_may_hold_a_pragma(self):
         self.write("own.cuh", "#pragma once\n#define UNROLL #pragma unroll\n")

@@ -13,9 +13,10 @@ from statistics import median
 from timing import BUILD, WARPLINT, Cost, cost
 
 
-def compare(database: str, jobs: int, folder: Path) -> None:
+def compare(project: Path, jobs: int, edits: bool, folder: Path) -> None:
     os.environ["XDG_CACHE_HOME"] = str(folder / "cache")
-    cost(WARPLINT, "compdb", "-p", database, "-o", folder)
+    os.chdir(project)
+    cost(WARPLINT, "compdb", "-o", folder)
     entries = json.loads((folder / "compile_commands.json").read_text())
     files = sorted({Path(entry["file"]) for entry in entries})
 
@@ -26,8 +27,8 @@ def compare(database: str, jobs: int, folder: Path) -> None:
             "--enable-check-profile", f"--store-check-profile={folder}/time/{number}",
         )  # fmt: skip
 
-    def lint(*paths: Path) -> Cost:
-        return cost(WARPLINT, "--allow-partial", "-p", database, f"-j{jobs}", *paths)
+    def lint(*arguments: Path | str) -> Cost:
+        return cost(WARPLINT, "--allow-partial", f"-j{jobs}", *arguments)
 
     def show(what: str, theirs: float, ours: float) -> None:
         print(
@@ -48,6 +49,16 @@ def compare(database: str, jobs: int, folder: Path) -> None:
     print(f"{len(files)} files, {jobs} jobs")
     show("empty cache", whole, cold.seconds)
     show("nothing changed", whole, lint().seconds)
+    for option in ("--pedantic", "--checks=-cuda-local-array", "--min-gain=2"):
+        show(f"only {option} changed", whole, lint(option).seconds)
+    peak = max(run.peak_mib for run in stock)
+    print(
+        f"peak memory a job: {cold.peak_mib:.0f} MiB, {cold.peak_mib / peak:.2f}x theirs"
+    )
+    parsing = sum(run.seconds for run in stock) - analysis
+    print(f"the analysis adds {analysis / parsing:.1%} to clang-tidy's parse")
+    if not edits:
+        return
 
     def edited(number: int, *paths: Path) -> float:
         text = files[number].read_bytes()
@@ -70,24 +81,22 @@ def compare(database: str, jobs: int, folder: Path) -> None:
             f"({min(ratios):.1f}x to {max(ratios):.1f}x)"
         )
 
-    peak = max(run.peak_mib for run in stock)
-    print(
-        f"peak memory a job: {cold.peak_mib:.0f} MiB, {cold.peak_mib / peak:.2f}x theirs"
-    )
-    parsing = sum(run.seconds for run in stock) - analysis
-    print(f"the analysis adds {analysis / parsing:.1%} to clang-tidy's parse")
-
 
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__,
         epilog="Nine source files each gain a comment for a moment.",
     )
-    parser.add_argument("database", help="the folder of compile_commands.json")
+    parser.add_argument(
+        "project",
+        type=Path,
+        help="the folder of compile_commands.json, or of sources that need none",
+    )
+    parser.add_argument("--no-edits", action="store_true", help="change no file")
     parser.add_argument("-j", type=int, default=len(os.sched_getaffinity(0)))
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        compare(options.database, options.j, Path(folder))
+        compare(options.project, options.j, not options.no_edits, Path(folder))
 
 
 if __name__ == "__main__":

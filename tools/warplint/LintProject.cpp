@@ -25,10 +25,10 @@ namespace warplint {
 static std::string keyOf(const Job &Unit, const Imports &Told,
                          const ClangTidyOptions &Values, const Options &Given,
                          const Cache &Store) {
-  // The prelude's flags stand for the searches that a preamble saves the unit.
+  // The libraries' flags stand for the searches that a preamble saves the unit.
   return Store.key({"result", Unit.File, Unit.Directory,
                     join(Unit.Command.Flags, "\n"),
-                    join(preludeFlags(Unit), "\n"), configurationAsText(Values),
+                    join(libraryFlags(Unit), "\n"), configurationAsText(Values),
                     Told.text(), Given.Target ? cacheKeyOf(*Given.Target) : "",
                     Given.Compile ? compileKey(Unit) : "",
                     Unit.Command.DebugsDevice ? "-G" : ""});
@@ -124,31 +124,35 @@ void Run::lint(ArrayRef<size_t> Wanted, ArrayRef<Imports> Told) {
     return;
 
   showProgress(0, Pending.size(), "");
-  const std::vector<Preamble> Preambles =
+  const std::vector<Preambles> Choices =
       Store
           ? preparePreambles(Pending, *Store, Given.Limits, preprocessLikeNvcc)
-          : std::vector<Preamble>(Pending.size());
+          : std::vector<Preambles>(Pending.size(),
+                                   {std::make_shared<Preamble>()});
   auto Lint = [&](size_t I) {
     const size_t N = Pending[I] - Jobs.data();
-    const auto Files = makeIntrusiveRefCnt<InputLog>(Texts, Preambles[I].Path);
     std::string Log, NotCompiled;
     if (Given.Compile)
       if (Error Failure = compile(Jobs[N]).moveInto(Log))
         NotCompiled = toString(std::move(Failure));
     const Machine For{Given.Target, parsePtxasLog(Log)};
-    Report Result =
-        lintUnit(Jobs[N], Told[N], Values[N]->Values, For, Preambles[I], Files);
-    // A failure may mean that another run has pruned the preamble meanwhile.
-    if (const FileResult &File = Result.Files.front();
-        (File.Outcome == Status::Failed && !Preambles[I].Path.empty()) ||
-        (File.Errors && Preambles[I].Reorders))
-      Result = lintUnit(Jobs[N], Told[N], Values[N]->Values, For, {}, Files);
+    Report Result;
+    std::string Manifest;
+    for (const auto &Tried : Choices[I]) {
+      const auto Files = makeIntrusiveRefCnt<InputLog>(Texts, Tried->Path);
+      if (std::optional<Report> Done = lintUnit(
+              Jobs[N], Told[N], Values[N]->Values, For, *Tried, Files)) {
+        Result = std::move(*Done);
+        Manifest = Files->manifest() + Tried->Manifest;
+        break;
+      }
+    }
+
     Result.Files.front().NotCompiled = NotCompiled;
     std::string Packed = pack(std::move(Result));
     // A compile may fail for a reason that the manifest does not have.
     if (!Store || !NotCompiled.empty())
       return Packed;
-    const std::string Manifest = Files->manifest() + Preambles[I].Manifest;
     Store->store(Key(N), {Manifest, Packed});
     if (Given.Compile)
       Store->store(logKey(Jobs[N]), {Manifest, Log});

@@ -3,6 +3,7 @@
 #include "checks/common/Session.h"
 #include "clang-tidy/ClangTidy.h"
 #include "clang-tidy/ClangTidyModule.h"
+#include "project/EarlyHeaders.h"
 #include "project/Parse.h"
 #include "project/Paths.h"
 #include "tools/warplint/DroppedKernels.h"
@@ -90,7 +91,9 @@ private:
                                                  StringRef File) override {
     // The checks match only the unit itself, so nothing else need be visited.
     Compiler.getASTContext().setTraversalScope({});
-    return skipHostBodies(Checks.createASTConsumer(Compiler, File));
+    return skipHostBodies(
+        Checks.createASTConsumer(Compiler, File),
+        watchEarlyHeaders(Compiler.getPreprocessor(), Precompiled.Early));
   }
 
   Location locate(SourceLocation Where) {
@@ -267,10 +270,11 @@ private:
 
 } // namespace
 
-Report lintUnit(const Job &Unit, const Imports &Told,
-                const tidy::ClangTidyOptions &Chosen, const Machine &For,
-                const Preamble &Precompiled,
-                IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files) {
+std::optional<Report>
+lintUnit(const Job &Unit, const Imports &Told,
+         const tidy::ClangTidyOptions &Chosen, const Machine &For,
+         const Preamble &Precompiled,
+         IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files) {
   // What the header filter hides is marked instead, so that it can be counted.
   tidy::ClangTidyOptions Unfiltered = Chosen;
   Unfiltered.HeaderFilterRegex = ".*";
@@ -285,6 +289,12 @@ Report lintUnit(const Job &Unit, const Imports &Told,
   Session::observe(nullptr);
 
   const std::vector<tidy::ClangTidyError> Errors = Run.Consumer.take();
+  // The checks do not run if the preamble does not hold, and a failure may mean
+  // that another run has pruned the preamble meanwhile.
+  if (const auto &Done = Action.Result.Files;
+      !Precompiled.Path.empty() &&
+      (Done.empty() || Done.front().Outcome == Status::Failed))
+    return std::nullopt;
   if (Action.Result.Files.empty())
     return failedReport(
         Unit.File,

@@ -18,11 +18,12 @@ struct Machine {
   CompiledKernels Kernels;
 };
 
-/// \p Precompiled may be empty.
-Report lintUnit(const Job &Unit, const Imports &Told,
-                const clang::tidy::ClangTidyOptions &Chosen, const Machine &For,
-                const Preamble &Precompiled,
-                llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files);
+/// Nothing if \p Precompiled turns out not to suit the unit. An empty one does.
+std::optional<Report>
+lintUnit(const Job &Unit, const Imports &Told,
+         const clang::tidy::ClangTidyOptions &Chosen, const Machine &For,
+         const Preamble &Precompiled,
+         llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files);
 
 } // namespace warplint
 
