@@ -3,12 +3,19 @@
   description: Finds CUDA performance mistakes, with the warplint on PATH
   entry: warplint
   language: system
-  files: \.cuh?$
+  files: \.(cuh?|py)$
+  require_serial: true
+- id: warplint-wheel
+  name: warplint
+  description: The same, with the wheel that the first of its args names
+  entry: tools/wheel/run.sh
+  language: script
+  files: \.(cuh?|py)$
   require_serial: true
 - id: warplint-build
   name: warplint
   description: The same, with a warplint that is built on first use
   entry: tools/dev run
   language: script
-  files: \.cuh?$
+  files: \.(cuh?|py)$
   require_serial: true

@@ -4,6 +4,9 @@ inputs:
   args:
     description: warplint's arguments, one on each line
     default: ''
+  wheel:
+    description: The path or URL of warplint's wheel, which saves building it
+    default: ''
 runs:
   using: composite
   steps:
@@ -18,6 +21,7 @@ runs:
     - shell: bash
       env:
         ARGS: ${{ inputs.args }}
+        WHEEL: ${{ inputs.wheel }}
       run: '"$GITHUB_ACTION_PATH/tools/action.sh"'
     # A run with findings fails, and the next one needs its cache most.
     - if: always() && steps.cache.outputs.cache-hit != 'true'

@@ -81,4 +81,7 @@ else()
   message(STATUS "No nvcc found: warplint-validate will not be built")
 endif()
 
-add_subdirectory(test)
+# An installed copy has no tests.
+if(EXISTS ${PROJECT_SOURCE_DIR}/test)
+  add_subdirectory(test)
+endif()

@@ -57,7 +57,7 @@ def main() -> int:
             "clang-format-22", "--dry-run", "-Werror",
             *tracked("*.cpp", "*.h", "*.cu", "*.cuh", *fixtures),
         ),
-        passes("shellcheck", "tools/dev", ".ci/run", *tracked("*.sh")),
+        passes("shellcheck", "-x", "tools/dev", ".ci/run", *tracked("*.sh")),
         passes("ruff", "check", *tracked("*.py")),
         passes("ruff", "format", "--diff", *tracked("*.py")),
         passes("mypy", "--strict", *tracked("*.py", ":!*test/*")),

@@ -5,6 +5,7 @@ import os
 import shutil
 import sys
 import unittest
+import zipfile
 
 from linting import ROOT, InScratchFolder, bad_kernel, good_kernel, run
 
@@ -42,6 +43,29 @@ class Hooks(InScratchFolder):
             env={**os.environ, "ARGS": "a $b.cu\n--exit-zero\n"},
         )
         self.assertRegex(done.stdout, r"^::warning file=a \$b.cu,line=2")
+
+    def test_a_wheel_is_installed_once_and_run(self):
+        wheel = self.folder / "a b/warplint-1-py3-none-any.whl"
+        wheel.parent.mkdir()
+        with zipfile.ZipFile(wheel, "w") as archive:
+            program = zipfile.ZipInfo("warplint-1.data/scripts/warplint")
+            program.external_attr = 0o100755 << 16
+            archive.writestr(program, '#!/bin/sh\necho "wheel: $*"\nexit 1\n')
+            for name, text in {
+                "METADATA": "Metadata-Version: 2.1\nName: warplint\nVersion: 1\n",
+                "WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\n",
+                "RECORD": "",
+            }.items():
+                archive.writestr(f"warplint-1.dist-info/{name}", text)
+        env = {**os.environ, "XDG_CACHE_HOME": str(self.folder), "PIP_NO_INDEX": "1"}
+        env["PATH"] = os.pathsep.join([os.path.dirname(sys.executable), env["PATH"]])
+        action = {**env, "WHEEL": str(wheel), "ARGS": "src"}
+        done = run(ROOT / "tools/action.sh", env=action, status=1)
+        self.assertEqual(done.stdout, "wheel: --format=github src\n")
+        hook = ROOT / "tools/wheel/run.sh"
+        done = run(hook, wheel, "a.cu", env=env, status=1)
+        self.assertEqual((done.stdout, done.stderr), ("wheel: a.cu\n", ""))
+        self.assertIn("wheel", run(hook, "a.cu", env=env, status=2).stderr)
 
 
 unittest.main()
