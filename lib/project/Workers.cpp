@@ -36,16 +36,16 @@ struct Child {
 
 /// A parse takes memory in small steps, and page faults then take a sixth of
 /// its time. So the heap starts large, and in huge pages where there are any.
-void reserveHeap() {
+void reserveHeap(size_t MiB) {
   mallopt(M_ARENA_MAX, 1);
   mallopt(M_MMAP_MAX, 0);
   mallopt(M_TRIM_THRESHOLD, INT_MAX);
-  void *volatile Block = malloc(size_t{HeapMiB} << 20);
+  void *volatile Block = malloc(MiB << 20);
   const uintptr_t Page = getpagesize();
   if (Block)
     madvise(static_cast<char *>(Block) -
                 reinterpret_cast<uintptr_t>(Block) % Page,
-            size_t{HeapMiB} << 20, MADV_HUGEPAGE);
+            MiB << 20, MADV_HUGEPAGE);
   free(Block);
 }
 
@@ -63,7 +63,9 @@ void reserveHeap() {
     const rlimit Memory{Bytes, Bytes};
     setrlimit(RLIMIT_DATA, &Memory);
   }
-  reserveHeap();
+  // Half of a limit leaves room for the stacks and for what is mapped.
+  reserveHeap(Limits.MemoryMiB ? std::min(HeapMiB, Limits.MemoryMiB / 2)
+                               : HeapMiB);
   std::set_new_handler(outOfMemory);
   install_bad_alloc_error_handler(
       [](void *, const char *, bool) { outOfMemory(); });

@@ -102,7 +102,7 @@ class Workers(InScratchFolder):
         )
         texts = ["#include <big.h>\n" + kernel] * 3
         texts += ["#define BINS 64\n" + texts[0], optional]
-        for name, text in zip("abcde", texts):
+        for name, text in zip("abcde", texts, strict=True):
             self.write(f"{name}.cu", text)
         self.database(*(f"nvcc -isystem lib -c {name}.cu" for name in "abcde"))
         report = lint()

@@ -119,7 +119,7 @@ private:
     for (const std::string &Remark : Loaded.Remarks)
       problem(Remark);
     for (const auto &[File, Reason] : Loaded.Foreign)
-      show("left out", File + ", as " + Reason);
+      show("left out", (Twine(File) + ", as " + Reason).str());
   }
 
   void examineSettings(ArrayRef<Job> Jobs) {
