@@ -18,7 +18,7 @@ struct Library {
 
 constexpr Library Libraries[] = {
     {"cmath$ cstdlib$ cstddef$ climits$ new$ type_traits$ stdio.h$ stdlib.h$ "
-     "math.h$ assert.h$",
+     "math.h$ assert.h$ features.h$",
      false, "the C++ library's",
      "install g++, which Fedora and RHEL call gcc-c++"},
     {"cub/ thrust/ cuda/ nv/ crt/ cuda_fp cuda_bf16 cuda_pipeline cuComplex.h$ "

@@ -217,7 +217,7 @@ Expected<Translation> translate(const CompileCommand &Command) {
   if (!OwnHeaders)
     append_values(Flags, "-include",
                   !Result.Cuda            ? "cuda_runtime.h"
-                  : C.Is == Family::Clang ? "__clang_cuda_runtime_wrapper.h"
+                  : C.Is == Family::Clang ? "clang_prelude.h"
                                           : "nvcc_prelude.h");
   if (C.Is == Family::Clang) {
     append_range(Flags, passThrough(C.Flags, Command));

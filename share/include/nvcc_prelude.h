@@ -28,5 +28,5 @@ __WARPLINT_NAMES(__WARPLINT_PUSH)
 #undef X1
 #undef X2
 #undef Y
-#include <__clang_cuda_runtime_wrapper.h>
+#include "clang_prelude.h"
 __WARPLINT_NAMES(__WARPLINT_POP)
