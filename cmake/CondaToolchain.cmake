@@ -8,6 +8,7 @@ set(CMAKE_MAKE_PROGRAM ${WARPLINT_CONDA}/bin/ninja CACHE FILEPATH "")
 set(CMAKE_PREFIX_PATH ${WARPLINT_CONDA})
 set(LLVM_DIR ${WARPLINT_CONDA}/lib/cmake/llvm CACHE PATH "")
 set(CMAKE_EXE_LINKER_FLAGS_INIT -fuse-ld=lld)
+set(CMAKE_INSTALL_RPATH ${WARPLINT_CONDA}/lib)
 
 # Where there is a g++, users' code and the harness's are built on its libraries.
 execute_process(COMMAND g++ -print-libgcc-file-name OUTPUT_VARIABLE libgcc)

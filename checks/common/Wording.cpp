@@ -1,7 +1,7 @@
 #include "checks/common/Wording.h"
 #include "model/Source.h"
 #include "clang/AST/ASTContext.h"
-#include "clang/AST/Expr.h"
+#include "clang/AST/ExprCXX.h"
 #include "clang/Basic/SourceManager.h"
 
 using namespace clang;
@@ -100,6 +100,38 @@ void adviseExchange(Warning &W, unsigned Axis) {
                    "xyz"[Axis]),
            Remedy{Remedy::Kind::Exchange, {}, {}, Axis})
       .KernelWide = true;
+}
+
+bool canExchangeXAndY(const StridedAccess &S, const KernelModel &Model) {
+  return S.Config.Block[0] > 1 && S.Config.Block[1] > 1 &&
+         Model.UsesThreadAxis[1];
+}
+
+/// Whether \p Node reads or writes an element of a Kokkos view of rank 2 or
+/// more.
+static bool indexesKokkosMatrix(const Stmt *Node) {
+  const auto *E = dyn_cast_or_null<Expr>(Node);
+  if (const auto *Assignment = dyn_cast_or_null<BinaryOperator>(E))
+    E = Assignment->getLHS();
+  const auto *Call =
+      E ? dyn_cast<CXXOperatorCallExpr>(E->IgnoreParenImpCasts()) : nullptr;
+  if (!Call || Call->getNumArgs() < 3)
+    return false;
+  const CXXRecordDecl *View =
+      Call->getArg(0)->IgnoreParenImpCasts()->getType()->getAsCXXRecordDecl();
+  return View && View->getQualifiedNameAsString() == "Kokkos::View";
+}
+
+bool adviseViewLayout(Warning &W, const StridedAccess &S, Remedy::Kind Is) {
+  if (!indexesKokkosMatrix(S.MemOp->At.Node))
+    return false;
+  W.advise(W.Location,
+           "give the view the layout in which the thread's own index is "
+           "contiguous: "
+           "LayoutLeft for its first index, LayoutRight for its last",
+           Remedy{Is, {S.MemOp}})
+      .ChangesLayout = true;
+  return true;
 }
 
 void noteAssumedBlock(Warning &W, const Configuration &Config) {

@@ -36,6 +36,13 @@ void noteStride(Warning &W, const StridedAccess &S);
 /// Offers to let the lanes of a warp lie along \p Axis.
 void adviseExchange(Warning &W, unsigned Axis);
 
+/// Whether exchanging x and y would change which threads make up a warp.
+bool canExchangeXAndY(const StridedAccess &S, const KernelModel &Model);
+
+/// Offers the other layout, if \p S goes through a Kokkos view of several
+/// indices. That is a change of type alone, and the threads are not the user's.
+bool adviseViewLayout(Warning &W, const StridedAccess &S, Remedy::Kind Is);
+
 /// Adds the block shape, if it was assumed.
 void noteAssumedBlock(Warning &W, const Configuration &Config);
 

@@ -44,6 +44,8 @@ private:
                Remedy{Kind::Interleave, {S.MemOp}});
       return;
     }
+    if (adviseViewLayout(W, S, Kind::Interleave))
+      return;
     if (!Kernel.isScratch(*S.MemOp->Target))
       adviseKeepingLayout(W, S, Model, Kernel);
     W.advise(W.Location, otherLayout(S), Remedy{Kind::Interleave, {S.MemOp}})
@@ -64,7 +66,7 @@ private:
                            ? ", if every slice starts at a multiple of that"
                            : ""),
                Remedy{Kind::Vector, {&A}, {}, Vector});
-    if (S.Config.Block[1] > 1 && Model.UsesThreadAxis[1])
+    if (canExchangeXAndY(S, Model))
       adviseExchange(W, 1);
     else if (S.Walk && Kernel.canShare(*S.Walk))
       W.advise(

@@ -56,6 +56,8 @@ private:
     auto Offer = [&](const std::string &Text, Kind Is) -> Warning::Way & {
       return W.advise(W.Location, Text, Remedy{Is, {S.MemOp}});
     };
+    if (S.Is != Shape::Field && adviseViewLayout(W, S, Kind::Pack))
+      return;
     if (S.Is == Shape::Narrow) {
       Offer("memory is contiguous along x: make the block 32 threads wide, "
             "along with any tile or layout that has its width",
@@ -78,7 +80,7 @@ private:
             .KernelWide = true;
       Offer("transpose through a __shared__ tile", Kind::Tile);
     } else {
-      if (S.Config.Block[1] > 1 && Model.UsesThreadAxis[1])
+      if (canExchangeXAndY(S, Model))
         adviseExchange(W, 1);
       Offer(S.Is == Shape::Field
                 ? "keep what is used here in a packed array of its own"
