@@ -8,6 +8,7 @@ project(warplint VERSION 0.1.0 LANGUAGES C CXX
 
 option(WARPLINT_WERROR "Treat compiler warnings as errors" OFF)
 option(WARPLINT_ASSERTIONS "Verify every kernel model" OFF)
+option(WARPLINT_UNITY "Compile each library as one unit, which more than halves a first build" ON)
 option(WARPLINT_TESTS "Build the tests and the GPU harness" ${PROJECT_IS_TOP_LEVEL})
 set(WARPLINT_SANITIZE "" CACHE STRING "Sanitizers for the linter, as in address,undefined")
 
@@ -43,6 +44,9 @@ if(NOT PROJECT_IS_TOP_LEVEL)
     add_compile_options(-O2)
   endif()
 endif()
+# Most of a small file's time, in the compiler and in clang-tidy, goes to LLVM's headers.
+set(CMAKE_UNITY_BUILD ${WARPLINT_UNITY})
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 add_subdirectory(lib ${on_demand})
 add_subdirectory(checks ${on_demand})
 add_subdirectory(tools ${on_demand})
@@ -59,6 +63,8 @@ endif()
 
 if(WARPLINT_TESTS)
   enable_testing()
-  add_subdirectory(runtime_validation)
   add_subdirectory(test)
+  # The harness is tested as it builds alone.
+  set(CMAKE_UNITY_BUILD OFF)
+  add_subdirectory(runtime_validation)
 endif()

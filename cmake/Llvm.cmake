@@ -31,6 +31,8 @@ target_compile_options(warplint-llvm INTERFACE
   "$<$<CXX_COMPILER_ID:GNU>:-Wno-nonnull;-Wno-maybe-uninitialized>"
   # Moving an llvm::Error into an Expected is LLVM's idiom.
   $<$<CXX_COMPILER_ID:GNU>:-Wno-redundant-move>
+  # GCC takes the files of a unity build for headers.
+  $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>
   # ccache can reuse only a precompiled header that has no time in it.
   "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
 if(WARPLINT_ASSERTIONS)

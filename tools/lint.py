@@ -28,7 +28,7 @@ def passes(*command: str) -> bool:
 
 
 def tidy(entry: dict[str, str], build: Path) -> bool:
-    """Skips a file that has passed, until it or a header of ours changes."""
+    """Skips a unit that has passed, until a file of ours in it changes."""
     words = shlex.split(entry["command"])
     target = words[words.index("-o") + 1]
     inputs = {Path(entry["file"]), Path(".clang-tidy")}
@@ -37,7 +37,7 @@ def tidy(entry: dict[str, str], build: Path) -> bool:
         lines = subprocess.check_output(listing, text=True).splitlines()[1:]
         inputs |= {build / line.strip() for line in lines if line.strip()}
     else:
-        inputs |= {Path(header) for header in tracked("*.h")}
+        inputs |= {Path(header) for header in tracked("*.h", "*.cpp")}
     digest = hashlib.sha256(entry["command"].encode())
     for path in sorted(inputs):
         if not path.resolve().is_relative_to("/usr"):
@@ -64,7 +64,11 @@ def main() -> int:
     ]  # fmt: skip
     ours = {str(Path(name).resolve()) for name in tracked("*.cpp")}
     database = json.loads((build / "compile_commands.json").read_text())
-    entries = {entry["file"]: entry for entry in database if entry["file"] in ours}
+    entries = {
+        entry["file"]: entry
+        for entry in database
+        if entry["file"] in ours or Path(entry["file"]).parent.name == "Unity"
+    }
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         results += pool.map(lambda entry: tidy(entry, build), entries.values())
     return int(not all(results))

@@ -1,17 +1,15 @@
 #include "checks/common/Precedence.h"
 #include "llvm/ADT/DenseSet.h"
 
-using namespace llvm;
-
 namespace warplint {
 
 /// Of each pair, the second is silent in a loop that the first warns of.
-constexpr std::pair<StringLiteral, StringLiteral> LoopPrecedence[] = {
+constexpr std::pair<llvm::StringRef, llvm::StringRef> LoopPrecedence[] = {
     // Both come from one possible alias, and the loads cost more.
     {"cuda-block-uniform-load", "cuda-global-accumulator"},
 };
 
-StringRef ruleFor(const StridedAccess &S) {
+llvm::StringRef ruleFor(const StridedAccess &S) {
   switch (S.Is) {
   case StridedAccess::Shape::Slice:
     return "cuda-non-interleaved-buffer";
@@ -23,9 +21,9 @@ StringRef ruleFor(const StridedAccess &S) {
   }
 }
 
-void markExplained(ArrayRef<RuleWarnings> All) {
+void markExplained(llvm::ArrayRef<RuleWarnings> All) {
   for (const auto &[First, Second] : LoopPrecedence) {
-    DenseSet<const Loop *> Explained;
+    llvm::DenseSet<const Loop *> Explained;
     for (const auto &[Rule, Warnings] : All)
       for (const Warning &W : *Warnings)
         if (Rule == First && W.InLoop && !W.Pedantic)

@@ -30,9 +30,9 @@ const Frame *frameLeft(const Assignment &A) {
   return Left;
 }
 
-class Finder {
+class DeadWorkFinder {
 public:
-  explicit Finder(const KernelModel &Model)
+  explicit DeadWorkFinder(const KernelModel &Model)
       : Model(Model), Live(Model), Hidden(Model) {}
 
   std::vector<DeadWork> run() {
@@ -307,7 +307,7 @@ std::vector<DeadWork> findDeadWork(const KernelModel &Model) {
   });
   if (!Any || Model.HasBrokenCode)
     return {};
-  return Finder(Model).run();
+  return DeadWorkFinder(Model).run();
 }
 
 } // namespace warplint

@@ -2,6 +2,7 @@
 #include "ast/SourceQueries.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Mangle.h"
+#include "llvm/ADT/SmallPtrSet.h"
 
 using namespace clang;
 

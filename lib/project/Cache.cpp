@@ -79,7 +79,7 @@ std::optional<Cache::Entry> Cache::read(const std::string &Path) {
   return Entry{Body.take_front(Length).str(), Body.substr(Length).str()};
 }
 
-constexpr StringLiteral Overlaid = "-overlaid";
+constexpr llvm::StringLiteral Overlaid = "-overlaid";
 
 std::optional<Cache::Entry> Cache::find(StringRef Key) {
   std::optional<Entry> Found = read(pathOf(Key));

@@ -15,7 +15,7 @@ static Arguments flagsFor(StringRef Program) {
   // Debian's links end at a name such as x86_64-linux-gnu-g++-12.
   const std::string Real = canonicalPath(Program);
   const StringRef Name = sys::path::filename(Real);
-  const StringRef Wanted = Name.rsplit('-').second.take_while(isDigit);
+  const StringRef Wanted = Name.rsplit('-').second.take_while(llvm::isDigit);
   const StringRef Prefix = sys::path::parent_path(sys::path::parent_path(Real));
   const std::string Machine =
       StringRef(sys::getProcessTriple()).split('-').first.str();
@@ -27,7 +27,7 @@ static Arguments flagsFor(StringRef Program) {
     for (const std::string &Folder : entriesOf(Target)) {
       const StringRef Triple = sys::path::filename(Target),
                       Version = sys::path::filename(Folder);
-      const StringRef Major = Version.take_while(isDigit);
+      const StringRef Major = Version.take_while(llvm::isDigit);
       unsigned Number = 0;
       if (!Triple.starts_with(Machine) || !Triple.contains("linux") ||
           !to_integer(Major, Number) || (!Wanted.empty() && Major != Wanted) ||

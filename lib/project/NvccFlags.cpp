@@ -30,9 +30,9 @@ enum class Role : uint8_t {
 
 struct Option {
   /// Long and short names, without dashes, separated by spaces.
-  StringLiteral Names;
+  llvm::StringLiteral Names;
   Role Meaning;
-  StringLiteral Becomes = "";
+  llvm::StringLiteral Becomes = "";
 };
 
 // From `nvcc --help`, as of 13.5. Every option is listed, because Clang would
@@ -110,7 +110,7 @@ constexpr Option Options[] = {
 
 /// With these, nvcc makes other machine code, or accepts other source. None
 /// names an output.
-constexpr StringLiteral CodegenOptions =
+constexpr llvm::StringLiteral CodegenOptions =
     "relocatable-device-code rdc default-stream restrict maxrregcount "
     "ptxas-options Xptxas compiler-bindir ccbin "
     "extensible-whole-program ewp extended-lambda expt-extended-lambda "

@@ -87,7 +87,7 @@ Arguments packageFlags(StringRef Header, StringRef User, StringRef Root) {
     return torchFlags(User, Root);
 
   // Python is asked only about a header that it may know.
-  constexpr std::pair<StringLiteral, StringLiteral> Holders[] = {
+  constexpr std::pair<llvm::StringLiteral, llvm::StringLiteral> Holders[] = {
       {"pybind11/", "pybind11/include"}, {"pybind11/", "torch/include"},
       {"nanobind/", "nanobind/include"}, {"numpy/", "numpy/_core/include"},
       {"numpy/", "numpy/core/include"},  {"cupy/", "cupy/_core/include"},

@@ -65,7 +65,8 @@ static std::string asAscii(StringRef Text) {
   Text.consume_front("\xEF\xBB\xBF");
   std::string Result = join(split(Text, "\r\n"), "\n");
   std::replace_if(
-      Result.begin(), Result.end(), [](char C) { return !isASCII(C); }, '_');
+      Result.begin(), Result.end(), [](char C) { return !llvm::isASCII(C); },
+      '_');
   return Result;
 }
 

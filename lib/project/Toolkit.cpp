@@ -75,7 +75,7 @@ static Toolkit toolkitFromPip() {
     auto In = [&](StringRef Package) {
       return (Folder + "/nvidia/" + Package + "/include").str();
     };
-    constexpr StringLiteral FoundBy = "the Python environment";
+    constexpr llvm::StringLiteral FoundBy = "the Python environment";
     if (Toolkit Found = toolkitOf(In("cu13"), {}, FoundBy))
       return Found;
     if (Toolkit Found = toolkitOf(

@@ -40,7 +40,7 @@ bool environmentHasRelativeFolder() {
   });
 }
 
-constexpr StringLiteral ArchitectureFlag = "--cuda-gpu-arch=";
+constexpr llvm::StringLiteral ArchitectureFlag = "--cuda-gpu-arch=";
 
 /// Records what is built besides \p Newest, which a fix must suit too.
 void addOlderArchitectures(Arguments Names, StringRef Newest, Translation &To) {

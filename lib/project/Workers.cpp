@@ -140,7 +140,7 @@ void runWorkers(size_t Count, const WorkerLimits &Limits,
         return false;
       std::array<char, 1 << 16> Chunk;
       const ssize_t Bytes =
-          sys::RetryAfterSignal(-1, read, C.Pipe, Chunk.data(), Chunk.size());
+          sys::RetryAfterSignal(-1, ::read, C.Pipe, Chunk.data(), Chunk.size());
       if (Bytes > 0)
         C.Output.append(Chunk.data(), Bytes);
       else

@@ -54,9 +54,9 @@ bool isWorse(const FileResult &After, const FileResult &Before) {
 }
 
 /// Finds the fixes that together add no error to any unit.
-class Trial {
+class TrialBuild {
 public:
-  Trial(std::vector<Job> Units, const Options &Given)
+  TrialBuild(std::vector<Job> Units, const Options &Given)
       : Units(std::move(Units)), Given(Given) {}
 
   Error run(ArrayRef<Finding *> Fixes) {
@@ -123,7 +123,7 @@ Error fix(Report &R, const Project &Linted, const Options &Given,
   Rewrites Planned;
   if (Error Failure = planRewrites(Chosen).moveInto(Planned))
     return Failure;
-  Trial Tried(unitsToTry(Linted, Planned), Given);
+  TrialBuild Tried(unitsToTry(Linted, Planned), Given);
   if (Error Failure = Tried.run(Chosen))
     return Failure;
   for (const auto &[F, Unit] : Tried.Dropped) {

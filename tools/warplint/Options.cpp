@@ -85,8 +85,9 @@ cl::opt<bool> ExitZero("exit-zero", In, Lints,
 cl::opt<bool>
     AllowPartial("allow-partial", In, Lints,
                  cl::desc("Do not fail because code was not analysed"));
-cl::opt<bool> Fix("fix", In,
-                  cl::desc("Apply the fixes that cannot change a result"));
+cl::opt<bool>
+    ApplyFixes("fix", In,
+               cl::desc("Apply the fixes that cannot change a result"));
 cl::opt<bool>
     UnsafeFixes("unsafe-fixes", In,
                 cl::desc("Apply those, and the fixes that assume something"));
@@ -101,8 +102,8 @@ cl::opt<bool> Compile(
 cl::opt<bool> NoCache("no-cache", In, Lints,
                       cl::desc("Neither read nor write the cache"));
 cl::opt<std::string>
-    Baseline("baseline", cl::value_desc("file"), In, Lints,
-             cl::desc("Leave out the findings that this file lists"));
+    BaselinePath("baseline", cl::value_desc("file"), In, Lints,
+                 cl::desc("Leave out the findings that this file lists"));
 cl::opt<std::string> WriteBaseline(
     "write-baseline", cl::value_desc("file"), In,
     cl::desc("List the findings in this file, and do not fail on them"));
@@ -124,9 +125,9 @@ cl::opt<unsigned> MaxMemory(
 cl::opt<std::string> Html("html", cl::value_desc("file"), In, Lints,
                           cl::desc("Also write the findings as one web page"));
 
-cl::opt<std::string>
-    Profile("profile", cl::value_desc("file"), In, cl::sub(Confirm),
-            cl::desc("Nsight Compute's source page as CSV, or an .ncu-rep"));
+cl::opt<std::string> ProfilePath(
+    "profile", cl::value_desc("file"), In, cl::sub(Confirm),
+    cl::desc("Nsight Compute's source page as CSV, or an .ncu-rep"));
 cl::opt<bool> Run("run", In, cl::sub(Confirm),
                   cl::desc("Profile the program that follows '--'"));
 cl::opt<bool>
@@ -195,16 +196,16 @@ Expected<Options> parseOptions(ArrayRef<const char *> Line) {
   Result.Statistics = Statistics;
   Result.Compile = Compile;
   Result.NoCache = NoCache;
-  Result.Fix = Fix || UnsafeFixes || FixDiff;
+  Result.Fix = ApplyFixes || UnsafeFixes || FixDiff;
   Result.FixDiff = FixDiff;
   Result.UnsafeFixes = UnsafeFixes;
   Result.Limits = {hardware_concurrency(Jobs).compute_thread_count(), Timeout,
                    MaxMemory};
-  Result.Baseline = Baseline;
+  Result.Baseline = BaselinePath;
   Result.WriteBaseline = WriteBaseline;
   Result.Diff = Diff;
   Result.Html = Html;
-  Result.Profile = Profile;
+  Result.Profile = ProfilePath;
   Result.PrintCommand = PrintCommand;
   if (Run || PrintCommand)
     Result.Program =
@@ -215,8 +216,8 @@ Expected<Options> parseOptions(ArrayRef<const char *> Line) {
 
   // An unset variable in a CI script must not turn the gate into another one.
   for (const cl::opt<std::string> *Given :
-       {&BuildPath, &Baseline, &WriteBaseline, &Diff, &OutputFolder, &Html,
-        &Profile, &KernelName, &MinGain, &Target})
+       {&BuildPath, &BaselinePath, &WriteBaseline, &Diff, &OutputFolder, &Html,
+        &ProfilePath, &KernelName, &MinGain, &Target})
     if (Given->getNumOccurrences() && Given->empty())
       return createStringError("the value of option '" + Given->ArgStr +
                                "' is empty");
@@ -231,8 +232,8 @@ Expected<Options> parseOptions(ArrayRef<const char *> Line) {
       Result.Shard < 1 || Result.Shard > Result.Shards)
     return createStringError("--shard is '" + Shard +
                              "'; write I/N with I from 1 to N, as in 2/4");
-  if (!WriteBaseline.empty() &&
-      (!Baseline.empty() || !Diff.empty() || Result.Shards > 1 || Result.Fix))
+  if (!WriteBaseline.empty() && (!BaselinePath.empty() || !Diff.empty() ||
+                                 Result.Shards > 1 || Result.Fix))
     return createStringError(
         "--write-baseline records every finding, so it cannot "
         "go with --baseline, --diff, --shard or --fix");
@@ -243,7 +244,7 @@ Expected<Options> parseOptions(ArrayRef<const char *> Line) {
     return createStringError(
         "--fix-diff prints a patch, so it cannot go with --format");
   if (Confirm &&
-      (Profile.empty() ? Result.Program.empty() : Run || PrintCommand))
+      (ProfilePath.empty() ? Result.Program.empty() : Run || PrintCommand))
     return createStringError(
         "confirm needs either --profile FILE, or --run or --print-command with "
         "your program after '--'");
