@@ -4,6 +4,7 @@
 #include "llvm/Support/raw_ostream.h"
 #include "llvm/Support/thread.h"
 #include <array>
+#include <climits>
 #include <csignal>
 #include <cstring>
 #include <list>
