@@ -8,7 +8,7 @@ project(warplint VERSION 0.1.0 LANGUAGES C CXX
 
 option(WARPLINT_WERROR "Treat compiler warnings as errors" OFF)
 option(WARPLINT_ASSERTIONS "Verify every kernel model" OFF)
-option(WARPLINT_UNITY "Compile each library as one unit, which more than halves a first build" ON)
+option(WARPLINT_UNITY "Compile each library as one unit, for a quicker first build" ON)
 option(WARPLINT_TESTS "Build the tests and the GPU harness" ${PROJECT_IS_TOP_LEVEL})
 set(WARPLINT_SANITIZE "" CACHE STRING "Sanitizers for the linter, as in address,undefined")
 
