@@ -16,9 +16,9 @@ namespace warplint {
 namespace {
 
 bool isWithin(const Frame *Inner, const Frame *Outer) {
-  while (Inner && Inner != Outer)
+  while (Inner && Outer && Inner->Depth > Outer->Depth)
     Inner = Inner->Caller;
-  return Inner;
+  return Inner && Inner == Outer;
 }
 
 /// The outermost call that \p A's value leaves; null if it stays in its own.
@@ -33,7 +33,9 @@ const Frame *frameLeft(const Assignment &A) {
 class DeadWorkFinder {
 public:
   explicit DeadWorkFinder(const KernelModel &Model)
-      : Model(Model), Live(Model), Hidden(Model) {}
+      : Model(Model), Sources(Model.Kernel->getASTContext().getSourceManager()),
+        Live(Model), Hidden(Model), LiveFrames(Model.Frames.size()),
+        Idle(Model.Frames.size()) {}
 
   std::vector<DeadWork> run() {
     const bool Useful = doesUsefulWork();
@@ -42,7 +44,8 @@ public:
       keepWhatIsMeantToGo();
 
     std::vector<DeadWork> Result = group(!Useful);
-    index();
+    if (!Result.empty())
+      index();
     for (DeadWork &Dead : Result) {
       Dead.WholeKernel = !Useful;
       describe(Dead);
@@ -76,7 +79,6 @@ private:
   /// Whether the kernel may be empty only on the architecture being parsed.
   bool dependsOnArchitecture() const {
     const ASTContext &Context = Model.Kernel->getASTContext();
-    const SourceManager &Sources = Context.getSourceManager();
     llvm::DenseSet<const FunctionDecl *> Seen;
     return llvm::any_of(Model.Frames, [&](const Frame &F) {
       return Seen.insert(F.Function).second && isUserCode(F) &&
@@ -89,20 +91,17 @@ private:
 
   /// A library's kernel is judged with all its helpers, as the user's is.
   bool isUserCode(const Frame &F) const {
-    const SourceManager &Sources =
-        F.Function->getASTContext().getSourceManager();
     return !Sources.isInSystemHeader(F.Function->getLocation()) ||
            Sources.isInSystemHeader(Model.Kernel->getLocation());
   }
 
-  static void addWithCallers(llvm::DenseSet<const Frame *> &Set,
-                             const Frame *F) {
-    while (F && Set.insert(F).second)
-      F = F->Caller;
+  static void addWithCallers(llvm::BitVector &Set, const Frame *F) {
+    for (; F && !Set[F->Id]; F = F->Caller)
+      Set.set(F->Id);
   }
 
   void findLiveFrames(bool Useful) {
-    LiveFrames.insert(&Model.Frames.front());
+    LiveFrames.set(Model.Frames.front().Id);
     for (const Effect &E : Model.Effects)
       addWithCallers(LiveFrames, E.At.In);
     for (const Access &A : Model.Accesses)
@@ -111,7 +110,7 @@ private:
     if (!Useful)
       return;
 
-    llvm::DenseSet<const Frame *> Busy;
+    llvm::BitVector Busy(Model.Frames.size());
     for (const Assignment &A : Model.Assignments)
       if (const Frame *Left = frameLeft(A)) {
         addWithCallers(Busy, A.At.In);
@@ -129,16 +128,14 @@ private:
         addWithCallers(Busy, S.At.In);
 
     // A helper that is empty, or partly switched off, is a deliberate no-op.
-    for (const Frame &F : Model.Frames)
-      if (!Busy.contains(&F))
-        Idle.insert(&F);
+    Idle = Busy.flip();
     for (const Point &P : Model.Skipped)
-      if (isUserCode(*P.In))
-        Idle.insert(P.In);
+      if (!Idle[P.In->Id] && isUserCode(*P.In))
+        Idle.set(P.In->Id);
   }
 
   bool mayIgnore(const Frame *F) const {
-    return F && F->Caller && (LiveFrames.contains(F) || Idle.contains(F));
+    return F && F->Caller && (LiveFrames[F->Id] || Idle[F->Id]);
   }
 
   void keepWhatIsMeantToGo() {
@@ -158,18 +155,35 @@ private:
       if (mayIgnore(&F) && F.This && F.This->Base)
         Live.keep(*F.This->Base->Owner);
     for (const Object &O : Model.Objects)
-      if (O.Scope && isUserCode(*O.Scope) && Hidden.find(O).isValid())
+      if (O.Scope && O.Variable && !Live.isKept(O) && isUserCode(*O.Scope) &&
+          Hidden.find(O).isValid())
         Live.keep(O);
     for (const Value *V : Model.Overridden)
       Live.keep(V);
   }
 
-  std::vector<DeadWork> group(bool AllInOne) {
+  std::vector<const Work *> deadParts() {
+    std::vector<const Work *> Parts;
+    llvm::DenseSet<std::pair<const Stmt *, const Frame *>> Dead;
+    for (const Work &W : Model.Works)
+      if (!Live.isLive(W.Result) && counts(W)) {
+        Parts.push_back(&W);
+        Dead.insert({W.At.Node, W.At.In});
+      }
     // Code that stays in one of its copies, as in a struct's, is not dead.
-    llvm::DenseSet<std::pair<const Stmt *, const Frame *>> Kept;
     for (const Work &W : Model.Works)
       if (Live.isLive(W.Result))
-        Kept.insert({W.At.Node, W.At.In});
+        Dead.erase({W.At.Node, W.At.In});
+    llvm::erase_if(Parts, [&](const Work *W) {
+      return !Dead.contains({W->At.Node, W->At.In});
+    });
+    return Parts;
+  }
+
+  std::vector<DeadWork> group(bool AllInOne) {
+    const std::vector<const Work *> Parts = deadParts();
+    if (Parts.empty())
+      return {};
 
     Classes.grow(Model.Graph.values().size());
     for (const Value *V : Model.Graph.values())
@@ -181,10 +195,9 @@ private:
         Classes.join(A.Data->Id, A.Target->Address->Id);
 
     llvm::MapVector<unsigned, DeadWork> Groups;
-    for (const Work &W : Model.Works)
-      if (!Kept.contains({W.At.Node, W.At.In}) && counts(W))
-        Groups[AllInOne ? 0 : Classes.findLeader(W.Result->Id)].Parts.push_back(
-            &W);
+    for (const Work *W : Parts)
+      Groups[AllInOne ? 0 : Classes.findLeader(W->Result->Id)].Parts.push_back(
+          W);
     const auto Values = llvm::make_second_range(Groups);
     return {Values.begin(), Values.end()};
   }
@@ -250,7 +263,7 @@ private:
     }
 
     Point &Anchor = Dead.Anchor = Dead.Parts.front()->At;
-    while (!LiveFrames.contains(Anchor.In)) {
+    while (!LiveFrames[Anchor.In->Id]) {
       Anchor.Node = Anchor.In->Call;
       Anchor.In = Anchor.In->Caller;
     }
@@ -284,10 +297,11 @@ private:
   }
 
   const KernelModel &Model;
+  const SourceManager &Sources;
   Liveness Live;
   HiddenUses Hidden;
   /// Calls of which something stays, and calls that are meant to do nothing.
-  llvm::DenseSet<const Frame *> LiveFrames, Idle;
+  llvm::BitVector LiveFrames, Idle;
   llvm::DenseSet<const Value *> Accumulated;
   llvm::IntEqClasses Classes;
   llvm::DenseMap<unsigned,

@@ -7,7 +7,7 @@
 #include "interpret/Builtins.h"
 #include "clang/AST/DeclCXX.h"
 #include "llvm/ADT/SmallPtrSet.h"
-#include <map>
+#include <unordered_map>
 
 namespace warplint {
 
@@ -33,7 +33,7 @@ public:
 
 private:
   const ParseLog &Log;
-  std::map<const clang::FunctionDecl *, FunctionInfo> Infos;
+  std::unordered_map<const clang::FunctionDecl *, FunctionInfo> Infos;
 };
 
 } // namespace warplint

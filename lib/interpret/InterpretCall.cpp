@@ -122,9 +122,11 @@ const Value *Interpreter::inlineCall(const Call &C, const FunctionInfo &Info) {
                          ? static_cast<const void *>(C.This)
                          : C.Node;
   Frame *&Slot = Frames[{Active.In, Site}];
-  if (!Slot || Slot->Function != &Function)
+  if (!Slot || Slot->Function != &Function) {
     Slot = &Model.Frames.emplace_back(
         Frame{Active.In, &Function, C.Node, nullptr, Active.In->Depth + 1});
+    Slot->Id = Model.Frames.size() - 1;
+  }
   Frame &Callee = *Slot;
   Callee.InLibrary = Info.InSystemHeader;
   Callee.Body = Bodies.isBody(Function) ? &Callee : Active.In->Body;

@@ -36,6 +36,7 @@ static const Stmt *viewBehind(const Stmt *Node, const Frame &In) {
 
 Object &Interpreter::makeObject(Space In, int64_t Bytes) {
   Object &O = Model.Objects.emplace_back();
+  O.Id = Model.Objects.size() - 1;
   O.In = In;
   O.Whole = {&O, 0, Bytes};
   Value *Address = Graph.fresh(Op::Address);

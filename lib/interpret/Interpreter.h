@@ -46,7 +46,7 @@ private:
 
   /// The threads that reach a point, and what their variables hold.
   struct Flow {
-    LocalMemory::State Memory = nullptr;
+    LocalMemory::State Memory;
     const Value *Guard = nullptr;
     bool Reachable = true;
   };

@@ -6,24 +6,27 @@ namespace warplint {
 /// that a write never has many cells to update.
 constexpr size_t MaxCellsPerObject = 256;
 
-const Value *LocalMemory::lookup(State S, Cell C) {
-  const void *Slot = S;
+const Value *LocalMemory::lookup(const State &S, Cell C) {
+  const void *Slot = S.Root;
   for (unsigned Level = Levels; Slot && Level-- > 0;)
-    Slot = static_cast<State>(Slot)->Slots[(C >> (Level * Bits)) % Fanout];
+    Slot =
+        static_cast<const Node *>(Slot)->Slots[(C >> (Level * Bits)) % Fanout];
   return static_cast<const Value *>(Slot);
 }
 
 void LocalMemory::set(State &S, Cell C, const Value *V) {
-  auto Copy = [this](const void *Old) {
-    return Old ? new (Arena) Node(*static_cast<State>(Old)) : new (Arena) Node;
-  };
-  Node *Current = Copy(S);
-  S = Current;
-  for (unsigned Level = Levels - 1; Level > 0; --Level) {
-    const void *&Slot = Current->Slots[(C >> (Level * Bits)) % Fanout];
-    Slot = Current = Copy(Slot);
+  if (!S.Writer)
+    S.Writer = ++Writers;
+  void **Slot = &S.Root;
+  for (unsigned Level = Levels; Level-- > 0;) {
+    auto *Own = static_cast<Node *>(*Slot);
+    if (!Own || Own->Writer != S.Writer) {
+      *Slot = Own = Own ? new (Arena) Node(*Own) : new (Arena) Node;
+      Own->Writer = S.Writer;
+    }
+    Slot = &Own->Slots[(C >> (Level * Bits)) % Fanout];
   }
-  Current->Slots[C % Fanout] = V;
+  *Slot = const_cast<Value *>(V);
 }
 
 LocalMemory::Cell LocalMemory::cellFor(Object &O, int64_t Begin,
@@ -51,7 +54,7 @@ static bool covers(const Region &Outer, const Region &Inner) {
          Inner.Begin + Inner.Bytes <= Outer.Begin + Outer.Bytes;
 }
 
-const Value *LocalMemory::get(State S, Cell C) {
+const Value *LocalMemory::get(const State &S, Cell C) {
   if (const Value *V = lookup(S, C))
     return V;
   const Value *Result = nullptr;
@@ -79,7 +82,8 @@ static std::optional<int64_t> fixedOffset(const Value *Address, int64_t Bytes) {
   return Begin + Offset;
 }
 
-const Value *LocalMemory::read(State S, const Value *Address, int64_t Bytes) {
+const Value *LocalMemory::read(const State &S, const Value *Address,
+                               int64_t Bytes) {
   const Region &R = *Address->Base;
   if (const std::optional<int64_t> Offset = fixedOffset(Address, Bytes))
     return get(S, cellFor(*R.Owner, *Offset, Bytes));
@@ -124,28 +128,30 @@ const Value *LocalMemory::write(State &S, const Value *Address, int64_t Bytes,
 
 void LocalMemory::diff(const void *A, const void *B, unsigned Level,
                        Cell Prefix, llvm::SmallVector<Cell> &Out) const {
-  if (A == B)
-    return;
-  if (Level == 0) {
-    if (Cells[Prefix].Owner->Alive)
-      Out.push_back(Prefix);
-    return;
+  static constexpr Node Empty;
+  const Node &X = A ? *static_cast<const Node *>(A) : Empty,
+             &Y = B ? *static_cast<const Node *>(B) : Empty;
+  for (unsigned I = 0; I < Fanout; ++I) {
+    const Cell Child = (Prefix << Bits) | I;
+    if (X.Slots[I] == Y.Slots[I])
+      continue;
+    if (Level > 1)
+      diff(X.Slots[I], Y.Slots[I], Level - 1, Child, Out);
+    else if (Cells[Child].Owner->Alive)
+      Out.push_back(Child);
   }
-  auto Child = [](const void *Parent, unsigned I) {
-    return Parent ? static_cast<State>(Parent)->Slots[I] : nullptr;
-  };
-  for (unsigned I = 0; I < Fanout; ++I)
-    diff(Child(A, I), Child(B, I), Level - 1, (Prefix << Bits) | I, Out);
 }
 
-llvm::SmallVector<LocalMemory::Cell> LocalMemory::changes(State Before,
-                                                          State After) const {
+llvm::SmallVector<LocalMemory::Cell>
+LocalMemory::changes(const State &Before, const State &After) const {
   llvm::SmallVector<Cell> Result;
-  diff(Before, After, Levels, 0, Result);
+  if (Before.Root != After.Root)
+    diff(Before.Root, After.Root, Levels, 0, Result);
   return Result;
 }
 
-LocalMemory::State LocalMemory::join(const Value *If, State Then, State Else) {
+LocalMemory::State LocalMemory::join(const Value *If, const State &Then,
+                                     const State &Else) {
   State Result = Else;
   for (const Cell C : changes(Then, Else))
     set(Result, C, Graph.select(If, get(Then, C), get(Else, C)));

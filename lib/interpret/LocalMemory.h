@@ -18,7 +18,23 @@ class LocalMemory {
   struct Node;
 
 public:
-  using State = const Node *;
+  /// Changes in place the nodes that it has made since it was last copied.
+  class State {
+  public:
+    State() = default;
+    State(const State &Other) : Root(Other.Root) { Other.Writer = 0; }
+    State &operator=(const State &Other) {
+      if (this != &Other)
+        Root = Other.Root;
+      Writer = Other.Writer = 0;
+      return *this;
+    }
+
+  private:
+    friend LocalMemory;
+    void *Root = nullptr;
+    mutable unsigned Writer = 0;
+  };
   using Cell = unsigned;
 
   explicit LocalMemory(ValueGraph &Graph) : Graph(Graph) {}
@@ -26,19 +42,20 @@ public:
   /// Whether the kernel has more cells than a state can hold.
   bool exhausted() const { return Cells.size() > Capacity; }
 
-  const Value *read(State S, const Value *Address, int64_t Bytes);
+  const Value *read(const State &S, const Value *Address, int64_t Bytes);
 
   /// Returns the node that stands for the write.
   const Value *write(State &S, const Value *Address, int64_t Bytes,
                      const Value *Data);
 
   /// The state that is \p Then where \p If holds, and otherwise \p Else.
-  State join(const Value *If, State Then, State Else);
+  State join(const Value *If, const State &Then, const State &Else);
 
   /// The cells of objects in scope that differ between two states.
-  llvm::SmallVector<Cell> changes(State Before, State After) const;
+  llvm::SmallVector<Cell> changes(const State &Before,
+                                  const State &After) const;
 
-  const Value *get(State S, Cell C);
+  const Value *get(const State &S, Cell C);
   /// Replaces one cell's value by an equivalent, leaving the others alone.
   void set(State &S, Cell C, const Value *V);
   Object &owner(Cell C) const { return *Cells[C].Owner; }
@@ -48,18 +65,20 @@ private:
   static constexpr size_t Capacity = size_t{1} << (Bits * Levels);
 
   struct Node {
-    std::array<const void *, Fanout> Slots = {};
+    std::array<void *, Fanout> Slots = {};
+    unsigned Writer = 0;
   };
 
   Cell cellFor(Object &O, int64_t Begin, int64_t Bytes);
   llvm::SmallVector<Cell> overlapping(Cell C) const;
-  static const Value *lookup(State S, Cell C);
+  static const Value *lookup(const State &S, Cell C);
   void diff(const void *A, const void *B, unsigned Level, Cell Prefix,
             llvm::SmallVector<Cell> &Out) const;
 
   ValueGraph &Graph;
   llvm::BumpPtrAllocator Arena;
   std::vector<Region> Cells;
+  unsigned Writers = 0;
 };
 
 } // namespace warplint

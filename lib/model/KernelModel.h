@@ -33,6 +33,8 @@ struct Frame {
   /// kernel was instantiated to run. To the user, that is the kernel.
   const Frame *Body = nullptr;
   bool InLibrary = false;
+  /// Its place in the model's list.
+  unsigned Id = 0;
 };
 
 /// A moment in the kernel's execution.
@@ -72,6 +74,8 @@ struct Object {
   const Value *Address = nullptr;
   /// The Order at which it last came into scope.
   unsigned Declared = 0;
+  /// Its place in the model's list.
+  unsigned Id = 0;
   bool HasArray = false;
   /// In scope at the point being interpreted.
   bool Alive = false;

@@ -12,10 +12,8 @@ static bool isEffect(const Access &A) {
 }
 
 Liveness::Liveness(const KernelModel &Model)
-    : Values(Model.Graph.values().size()) {
-  Assigned.reserve(Model.Objects.size());
-  for (const Assignment &A : Model.Assignments)
-    llvm::append_values(Assigned[A.Target], A.Data, A.At.Guard);
+    : Assignments(Model.Assignments), Values(Model.Graph.values().size()),
+      Observed(Model.Objects.size()) {
   for (const Access &A : Model.Accesses)
     if (A.isIn(Space::Shared) && !A.isLoad())
       SharedStores[A.Target].push_back(&A);
@@ -38,7 +36,7 @@ Liveness::Liveness(const KernelModel &Model)
 bool Liveness::isLive(const Access &A) const {
   if (isEffect(A))
     return true;
-  return A.isIn(Space::Shared) && !A.isLoad() ? Observed.contains(A.Target)
+  return A.isIn(Space::Shared) && !A.isLoad() ? Observed[A.Target->Id]
                                               : isLive(A.Data);
 }
 
@@ -73,14 +71,28 @@ void Liveness::push(const Access &A) {
 }
 
 void Liveness::push(const Object &O) {
-  if (!Observed.insert(&O).second)
+  if (Observed[O.Id])
     return;
-  for (const Value *V : Assigned.lookup(&O))
-    push(V);
+  Observed.set(O.Id);
+  if (O.In == Space::Local)
+    pushAssigned(O);
   for (const Access *A : SharedStores.lookup(&O))
     push(*A);
   for (const Object *Pointee : O.Pointees)
     push(*Pointee);
+}
+
+void Liveness::pushAssigned(const Object &O) {
+  if (Latest.empty()) {
+    Latest.resize(Observed.size());
+    for (const Assignment &A : Assignments)
+      Earlier.push_back(std::exchange(Latest[A.Target->Id], &A));
+  }
+  for (const Assignment *A = Latest[O.Id]; A;
+       A = Earlier[A - Assignments.data()]) {
+    push(A->Data);
+    push(A->At.Guard);
+  }
 }
 
 void Liveness::propagate() {

@@ -20,6 +20,7 @@ public:
 
   bool isLive(const Value *V) const { return Values[V->Id]; }
   bool isLive(const Access &A) const;
+  bool isKept(const Object &O) const { return Observed[O.Id]; }
   const llvm::BitVector &values() const { return Values; }
 
 private:
@@ -27,13 +28,15 @@ private:
   void push(const Point &P);
   void push(const Object &O);
   void push(const Access &A);
+  void pushAssigned(const Object &O);
   void propagate();
 
-  llvm::BitVector Values;
-  llvm::DenseSet<const Object *> Observed;
+  llvm::ArrayRef<Assignment> Assignments;
+  llvm::BitVector Values, Observed;
   llvm::DenseSet<const Loop *> Running;
-  /// What is written to each object, and under which tests.
-  llvm::DenseMap<const Object *, llvm::SmallVector<const Value *, 4>> Assigned;
+  /// Each object's last assignment, and for each of those the one before. Few
+  /// kernels need them, so they are listed on first use.
+  std::vector<const Assignment *> Latest, Earlier;
   llvm::DenseMap<const Object *, std::vector<const Access *>> SharedStores;
   std::vector<const Value *> Pending;
 };

@@ -59,6 +59,8 @@ std::pair<const Value *, int64_t> splitOffset(const Value *V) {
 
 static bool isPointer(const Value *V) { return V->Base || V->Forks; }
 
+static unsigned rankOf(const Value *V) { return V ? V->Id + 1 : 0; }
+
 Value *ValueGraph::fresh(Op Kind, int64_t Imm, const Value *Operand) {
   auto *V = new (Arena) Value;
   V->Kind = Kind;
@@ -69,18 +71,35 @@ Value *ValueGraph::fresh(Op Kind, int64_t Imm, const Value *Operand) {
   return V;
 }
 
+Value *&ValueGraph::slotFor(const Value &Wanted, const Value *Newest) {
+  constexpr unsigned MaxListed = 8;
+  if (Wanted.is(Op::Constant) &&
+      static_cast<uint64_t>(Wanted.Imm) < SmallConstants.size())
+    return SmallConstants[Wanted.Imm];
+  Value **Link = Newest ? &Newest->FirstUser : nullptr;
+  for (unsigned I = 0; Link && I < MaxListed; ++I, Link = &(*Link)->NextUser)
+    if (const Value *V = *Link;
+        !V || (V->is(Wanted.Kind) && V->Imm == Wanted.Imm &&
+               V->Operands == Wanted.Operands))
+      return *Link;
+  const auto [A, B, C] = Wanted.Operands;
+  return Interned[{static_cast<unsigned>(Wanted.Kind), Wanted.Imm, rankOf(A),
+                   rankOf(B), rankOf(C)}];
+}
+
 Value *ValueGraph::intern(Op Kind, int64_t Imm, const Value *A, const Value *B,
                           const Value *C) {
-  auto Id = [](const Value *V) { return V ? V->Id + 1 : 0; };
-  const Key Wanted{static_cast<unsigned>(Kind), Imm, Id(A), Id(B), Id(C)};
-  FirstUse.resize(Values.size() + 1);
-  auto &[FirstKey, First] = FirstUse[std::max({Id(A), Id(B), Id(C)})];
-  if (!First)
-    FirstKey = Wanted;
-  Value *&Slot = FirstKey == Wanted ? First : Interned[Wanted];
+  Value Wanted;
+  Wanted.Kind = Kind;
+  Wanted.Imm = Imm;
+  Wanted.Operands = {A, B, C};
+  Value *&Slot =
+      slotFor(Wanted, std::max({A, B, C}, [](const Value *X, const Value *Y) {
+                return rankOf(X) < rankOf(Y);
+              }));
   if (!Slot) {
     Slot = fresh(Kind, Imm);
-    Slot->Operands = {A, B, C};
+    Slot->Operands = Wanted.Operands;
   }
   return Slot;
 }

@@ -140,6 +140,9 @@ private:
   }
 
   std::array<const Value *, 3> Operands = {};
+  /// Links the first few values whose newest operand is this one.
+  mutable Value *FirstUser = nullptr;
+  Value *NextUser = nullptr;
 };
 
 /// Applies an operator from Add to LogicalOr, wrapping on overflow. Division by
@@ -189,11 +192,14 @@ private:
   const Value *add(const Value *A, const Value *B);
   const Value *simplify(Op Kind, const Value *A, const Value *B);
 
+  /// Where \p Wanted is or should be kept, among the users of \p Newest.
+  Value *&slotFor(const Value &Wanted, const Value *Newest);
+
   using Key = std::tuple<unsigned, int64_t, unsigned, unsigned, unsigned>;
   llvm::BumpPtrAllocator Arena;
-  /// The first value whose newest operand is this one. Most have no second,
-  /// and this spares them a cache miss in the table of the rest.
-  std::vector<std::pair<Key, Value *>> FirstUse;
+  /// Most values are found here, or in a short list at their newest operand,
+  /// which spares them a cache miss in the table of the rest.
+  std::array<Value *, 1024> SmallConstants = {};
   llvm::DenseMap<Key, Value *> Interned;
   std::vector<const Value *> Values;
   unsigned Lost = 0;

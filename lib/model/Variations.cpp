@@ -51,13 +51,15 @@ static Variation transfer(const Value &V, llvm::ArrayRef<Variation> Known) {
 std::vector<Variation> computeVariations(const KernelModel &Model) {
   const llvm::ArrayRef<const Value *> Values = Model.Graph.values();
   std::vector<Variation> Result(Values.size(), Variation::Constant);
-  std::vector<llvm::SmallVector<unsigned, 2>> Users(Values.size());
+  // Each value's users, as a list of the places where they have it as operand.
+  constexpr unsigned Places = 3, End = ~0U;
+  std::vector<unsigned> First(Values.size(), End), Next(Values.size() * Places);
   std::vector<unsigned> Pending;
   for (const Value *V : Values) {
     Result[V->Id] = transfer(*V, Result);
-    for (const Value *Operand : V->operands())
-      if (Operand)
-        Users[Operand->Id].push_back(V->Id);
+    for (const auto &[I, Operand] : llvm::enumerate(V->operands()))
+      if (const unsigned Use = V->Id * Places + I; Operand)
+        Next[Use] = std::exchange(First[Operand->Id], Use);
     if (V->is(Op::Phi))
       Pending.push_back(V->Id);
   }
@@ -67,7 +69,10 @@ std::vector<Variation> computeVariations(const KernelModel &Model) {
     Pending.pop_back();
     if (const Variation Now = transfer(*Values[Id], Result); Now > Result[Id]) {
       Result[Id] = Now;
-      llvm::append_range(Pending, Users[Id]);
+      const size_t Old = Pending.size();
+      for (unsigned Use = First[Id]; Use != End; Use = Next[Use])
+        Pending.push_back(Use / Places);
+      std::reverse(Pending.begin() + Old, Pending.end());
     }
   }
   return Result;
