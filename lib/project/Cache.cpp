@@ -99,12 +99,16 @@ std::string Cache::storeFile(StringRef Bytes, StringRef Suffix) const {
 }
 
 bool Cache::hasFile(StringRef Path) {
+  if (Whole.contains(Path))
+    return true;
   touch(Path);
   const auto Buffer = MemoryBuffer::getFile(Path);
-  return Buffer && Path.contains(digest((*Buffer)->getBuffer()));
+  return Buffer && Path.contains(digest((*Buffer)->getBuffer())) &&
+         Whole.insert(Path).second;
 }
 
-void Cache::prune() const {
+void Cache::prune() {
+  Whole.clear();
   CachePruningPolicy Policy;
   Policy.Interval = std::chrono::seconds(0);
   Policy.Expiration = std::chrono::hours(30 * 24);

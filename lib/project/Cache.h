@@ -4,6 +4,7 @@
 #define WARPLINT_PROJECT_CACHE_H
 
 #include "project/Inputs.h"
+#include "llvm/ADT/StringSet.h"
 
 namespace warplint {
 
@@ -33,10 +34,10 @@ public:
   /// Stores a file that Clang can open by the path returned; "" on failure.
   std::string storeFile(llvm::StringRef Bytes, llvm::StringRef Suffix) const;
   /// Whether such a file is still there, and whole.
-  static bool hasFile(llvm::StringRef Path);
+  bool hasFile(llvm::StringRef Path);
 
   /// Drops the entries used longest ago, down to WARPLINT_CACHE_MIB.
-  void prune() const;
+  void prune();
 
 private:
   explicit Cache(Overlay Texts)
@@ -49,6 +50,8 @@ private:
   uint64_t MaxMiB = DefaultMiB;
   Overlay Texts;
   InputChecker Inputs;
+  /// The files that hasFile has checked, since many preambles share one.
+  llvm::StringSet<> Whole;
 };
 
 } // namespace warplint

@@ -14,16 +14,27 @@ class Preprocessor;
 
 namespace warplint {
 
-/// Follows \p PP as it precompiles the system headers \p Early. Once it has,
-/// the result gives the text that watchEarlyHeaders needs.
+/// Follows \p PP as it precompiles the system headers \p Early, on top of a
+/// preamble whose record is \p Base. Once it has, the result gives the record
+/// of both, which watchEarlyHeaders needs.
 std::function<std::string()>
-recordEarlyHeaders(clang::Preprocessor &PP, llvm::ArrayRef<std::string> Early);
+recordEarlyHeaders(clang::Preprocessor &PP, llvm::ArrayRef<std::string> Early,
+                   llvm::StringRef Base);
 
-/// Follows the parse of a unit. The result ends up true if the unit includes
-/// all the headers of \p Record itself, and has by then no error, and no macro
-/// that one could respond to.
-std::shared_ptr<const bool> watchEarlyHeaders(clang::Preprocessor &PP,
-                                              llvm::StringRef Record);
+/// How many preambles, one on top of another, \p Record stands for.
+size_t layersIn(llvm::StringRef Record);
+
+struct EarlyVerdict {
+  /// The unit includes all the headers itself, and has before each no error,
+  /// and no macro that it could respond to.
+  bool Holds = false;
+  /// If not, how many of the layers may yet hold without the rest.
+  size_t Layers = 0;
+};
+
+/// Follows the parse of a unit that uses the preamble of \p Record.
+std::shared_ptr<const EarlyVerdict> watchEarlyHeaders(clang::Preprocessor &PP,
+                                                      llvm::StringRef Record);
 
 } // namespace warplint
 

@@ -75,10 +75,11 @@ const IncludeScanner::Scanned &IncludeScanner::scan(StringRef File) {
     Depth += Word.starts_with("if") - (Word == "endif");
     InGuard =
         Depth && (InGuard || (Untouched && Word == "define" && Rest == Guard));
+    const bool Once = Word == "pragma" && Rest.starts_with("once");
+    Result.Once |= Once && !Depth;
     if (Untouched && Word == "ifndef" && Guard.empty())
       Guard = Rest;
-    else if (Untouched && ((Word == "pragma" && Rest.starts_with("once")) ||
-                           (Word == "define" && Rest == Guard)))
+    else if (Untouched && (Once || (Word == "define" && Rest == Guard)))
       Result.Guarded = true;
     else
       Untouched = false;
@@ -166,18 +167,49 @@ IncludeScanner::foreignIncludes(StringRef File, const Arguments &Flags,
   return Result;
 }
 
-Arguments IncludeScanner::likelyLibraries(StringRef File,
-                                          const Arguments &Flags,
-                                          StringRef Directory) {
-  const Arguments Folders = userFolders(Flags, Directory);
+Arguments IncludeScanner::likelyNames(
+    StringRef File, const Arguments &Folders,
+    llvm::function_ref<bool(StringRef, StringRef, StringRef)> Accept) {
   llvm::StringSet<> Own = closureIn(File, Folders, true);
   Own.insert(File);
   std::set<std::string> Names;
   for (const StringRef From : Own.keys())
-    for (const std::string &Name : scan(From).Likely)
-      if (resolve(Name, From, Folders).empty())
-        Names.insert(Name.substr(1));
+    for (const StringRef Name : scan(From).Likely)
+      if (Accept(Name.substr(1), From, resolve(Name, From, Folders)))
+        Names.emplace(Name.substr(1));
   return {Names.begin(), Names.end()};
+}
+
+Arguments IncludeScanner::likelyLibraries(StringRef File,
+                                          const Arguments &Flags,
+                                          StringRef Directory) {
+  return likelyNames(
+      File, userFolders(Flags, Directory),
+      [](StringRef, StringRef, StringRef Path) { return Path.empty(); });
+}
+
+/// Whether \p Path is in a folder for others' code that \p Unit is not in.
+static bool isVendored(StringRef Path, StringRef Unit) {
+  namespace path = llvm::sys::path;
+  const auto Own = std::mismatch(path::begin(Path), path::end(Path),
+                                 path::begin(Unit), path::end(Unit));
+  return std::any_of(Own.first, path::end(Path), [](StringRef Folder) {
+    return llvm::is_contained({"third_party", "third-party", "thirdparty",
+                               "3rdparty", "external", "extern", "vendor",
+                               "dependencies", "deps", "_deps"},
+                              Folder.lower());
+  });
+}
+
+Arguments IncludeScanner::likelyVendored(StringRef File, const Arguments &Flags,
+                                         StringRef Directory) {
+  const Arguments Folders = userFolders(Flags, Directory);
+  return likelyNames(
+      File, Folders, [&](StringRef Name, StringRef From, StringRef Path) {
+        return isVendored(Path, File) && !isVendored(From, File) &&
+               (scan(Path).Guarded || scan(Path).Once) &&
+               resolve("<" + Name.str(), "", Folders) == Path;
+      });
 }
 
 } // namespace warplint

@@ -46,6 +46,11 @@ public:
   Arguments likelyLibraries(llvm::StringRef File, const Arguments &Flags,
                             llvm::StringRef Directory);
 
+  /// The same for the guarded headers of libraries that the project keeps in a
+  /// folder such as third_party, and names with `-I`.
+  Arguments likelyVendored(llvm::StringRef File, const Arguments &Flags,
+                           llvm::StringRef Directory);
+
   /// \p Name starts with its quote or bracket. "" if it is not found.
   std::string resolve(llvm::StringRef Name, llvm::StringRef From,
                       const Arguments &Folders);
@@ -81,9 +86,19 @@ private:
     size_t Bytes = 0;
     bool StartsWithInclude = false;
     bool Guarded = false;
+    /// It has `#pragma once`, perhaps after other lines.
+    bool Once = false;
   };
 
   const Scanned &scan(llvm::StringRef File);
+
+  /// Of the likely includes of \p File and the user's headers, the names that
+  /// \p Accept takes. It is given the name, its includer and its file, if any.
+  Arguments
+  likelyNames(llvm::StringRef File, const Arguments &Folders,
+              llvm::function_ref<bool(llvm::StringRef, llvm::StringRef,
+                                      llvm::StringRef)>
+                  Accept);
 
   llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Disk;
   llvm::StringMap<Scanned> Files;

@@ -65,13 +65,13 @@ std::string digest(StringRef Bytes) {
   return utohexstr(Hash.high64, true, 16) + utohexstr(Hash.low64, true, 16);
 }
 
-InputLog::InputLog(const Overlay &Texts, std::string Ignored)
+InputLog::InputLog(const Overlay &Texts, std::vector<std::string> Ignored)
     : ProxyFileSystem(fileSystemWith(Texts)), Ignored(std::move(Ignored)) {}
 
 void InputLog::note(char Question, const Twine &Path, StringRef Answer) {
   SmallString<256> Absolute;
   Path.toVector(Absolute);
-  if (!makeAbsolute(Absolute) && Absolute != Ignored)
+  if (!makeAbsolute(Absolute) && !is_contained(Ignored, Absolute.str()))
     Facts.insert((Answer + " " + Twine(Question) + Absolute).str());
 }
 
@@ -98,7 +98,7 @@ InputLog::openFileForRead(const Twine &Path) {
       note(Contents, Path, "unreadable");
     return File;
   }
-  if (Path.str() == Ignored)
+  if (is_contained(Ignored, Path.str()))
     return File;
   note(Type, Path, typeOf((*File)->status()));
   return std::make_unique<LoggedFile>(std::move(*File), Path.str(), *this);

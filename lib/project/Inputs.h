@@ -16,8 +16,9 @@ std::string digest(llvm::StringRef Bytes);
 /// were not found count too: a new header can hide an old one.
 class InputLog : public llvm::vfs::ProxyFileSystem {
 public:
-  /// \p Ignored is a preamble, which its own manifest stands for.
-  explicit InputLog(const Overlay &Texts, std::string Ignored = "");
+  /// \p Ignored are a preamble's files, which its own manifest stands for.
+  explicit InputLog(const Overlay &Texts,
+                    std::vector<std::string> Ignored = {});
 
   llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine &Path) override;
   bool exists(const llvm::Twine &Path) override;
@@ -35,7 +36,7 @@ public:
 private:
   void note(char Question, const llvm::Twine &Path, llvm::StringRef Answer);
 
-  std::string Ignored;
+  std::vector<std::string> Ignored;
   std::set<std::string> Facts;
 };
 

@@ -1,195 +1,151 @@
 #include "project/Preambles.h"
-#include "project/EarlyHeaders.h"
-#include "project/Parse.h"
-#include "project/Paths.h"
-#include "project/Recipes.h"
-#include "clang/AST/Attr.h"
-#include "clang/Frontend/FrontendActions.h"
-#include "clang/Lex/HeaderSearch.h"
-#include "clang/Lex/Preprocessor.h"
-#include "clang/Serialization/ASTReader.h"
-#include "clang/Serialization/ASTWriter.h"
+#include <deque>
 #include <map>
 #include <set>
 
-using namespace clang;
+using namespace llvm;
 
 namespace warplint {
 namespace {
 
-class Generator : public PCHGenerator {
+/// Numbers its tasks: first the units, then the preambles as they are needed.
+class Schedule {
 public:
-  Generator(CompilerInstance &Compiler, std::shared_ptr<PCHBuffer> Output,
-            std::string &Roots)
-      : PCHGenerator(Compiler.getPreprocessor(), Compiler.getModuleCache(),
-                     "preamble.pch", "", std::move(Output),
-                     Compiler.getCodeGenOpts(), {},
-                     /*AllowASTWithErrors=*/false, /*IncludeTimestamps=*/false),
-        Roots(Roots) {}
+  struct Build {
+    const Recipe *Wanted = nullptr;
+    std::shared_ptr<const Preamble> Base;
+  };
 
-  void HandleTranslationUnit(ASTContext &Context) override {
-    PCHGenerator::HandleTranslationUnit(Context);
-    if (hasEmittedPCH())
-      listRoots(*Context.getTranslationUnitDecl(), Context.getSourceManager());
+  Schedule(ArrayRef<const Job *> Units, Cache *Store)
+      : Found(Units.size()), Store(Store),
+        Choices(Store ? recipesFor(Units, *Store)
+                      : std::vector<std::vector<Recipe>>(Units.size())),
+        Waiting(to_vector(seq(Units.size()))) {
+    advance();
   }
 
+  /// Preambles go first, since units wait for them.
+  std::optional<size_t> next() {
+    if (Started < Builds.size())
+      return Choices.size() + Started++;
+    if (Ready.empty())
+      return std::nullopt;
+    return Ready.extract(Ready.begin()).value();
+  }
+
+  /// Null if \p Task is a unit.
+  const Build *buildOf(size_t Task) const {
+    return Task < Choices.size() ? nullptr : &Builds[Task - Choices.size()];
+  }
+
+  void built(const Recipe &R) {
+    const auto Loaded = loadPreamble(R, *Store);
+    States[R].Loaded = Loaded ? Loaded : None;
+    advance();
+  }
+
+  /// By unit, once it is ready.
+  std::vector<Preambles> Found;
+
 private:
-  void listRoots(const DeclContext &Scope, const SourceManager &Sources) {
-    for (const Decl *D : Scope.decls()) {
-      const auto *Template = dyn_cast<FunctionTemplateDecl>(D);
-      if (isa<NamespaceDecl, LinkageSpecDecl>(D))
-        listRoots(*cast<DeclContext>(D), Sources);
-      else if ((!D->isImplicit() &&
-                !Sources.isInSystemHeader(D->getLocation())) ||
-               (Template &&
-                Template->getTemplatedDecl()->hasAttr<CUDAGlobalAttr>()))
-        Roots += std::to_string(getWriter().getDeclID(D).getRawValue()) + " ";
+  struct State {
+    /// Null until it has been built.
+    std::shared_ptr<const Preamble> Loaded;
+    bool Ordered = false;
+  };
+
+  State &stateOf(const Recipe &R) {
+    const auto [It, New] = States.try_emplace(R);
+    if (New)
+      It->second.Loaded = loadPreamble(R, *Store);
+    return It->second;
+  }
+
+  void advance() {
+    erase_if(Waiting, [&](size_t Unit) {
+      return choose(Choices[Unit], Found[Unit]) && Ready.insert(Unit).second;
+    });
+  }
+
+  /// Returns false if the unit must wait for one that is worth building.
+  bool choose(ArrayRef<Recipe> Own, Preambles &Chosen) {
+    for (; !Own.empty(); Own = Own.drop_front()) {
+      const Recipe &R = Own.front();
+      const State &S = stateOf(R);
+      if (!S.Loaded && R.WorthBuilding && Chosen.empty())
+        order(Own);
+      if (!S.Loaded && R.WorthBuilding && Chosen.empty())
+        return false;
+      if (!S.Loaded || S.Loaded->empty())
+        continue;
+      Chosen.push_back(S.Loaded);
+      if (R.Early.empty())
+        break;
     }
+    Chosen.push_back(None);
+    return true;
   }
 
-  std::string &Roots;
+  /// Has the first of a unit's recipes built, or else the later one that it
+  /// builds on.
+  void order(ArrayRef<Recipe> Own) {
+    const Recipe &R = Own.front();
+    State &S = stateOf(R);
+    if (S.Ordered)
+      return;
+    std::shared_ptr<const Preamble> Base = None;
+    for (size_t I = 1; I < Own.size() && Base->empty(); ++I) {
+      if (!R.Early.empty() && !Own[I].Header.empty())
+        continue;
+      const State &Below = stateOf(Own[I]);
+      if (!Below.Loaded && Own[I].WorthBuilding)
+        order(Own.drop_front(I));
+      if (!Below.Loaded && Own[I].WorthBuilding)
+        return;
+      Base = Below.Loaded ? Below.Loaded : None;
+      // This one would read the same libraries, and fail as well.
+      if (Base->empty() && !Own[I].Early.empty()) {
+        S.Loaded = None;
+        return;
+      }
+    }
+    S.Ordered = true;
+    Builds.push_back({&R, Base});
+  }
+
+  Cache *Store;
+  const std::vector<std::vector<Recipe>> Choices;
+  const std::shared_ptr<const Preamble> None = std::make_shared<Preamble>();
+  std::map<Recipe, State> States;
+  SmallVector<size_t> Waiting;
+  std::set<size_t> Ready;
+  std::deque<Build> Builds;
+  size_t Started = 0;
 };
-
-class Precompile : public ASTFrontendAction {
-public:
-  Precompile(const Recipe &Wanted, PreprocessorSetup Setup)
-      : Wanted(Wanted), Setup(Setup) {}
-
-  std::shared_ptr<PCHBuffer> Output = std::make_shared<PCHBuffer>();
-  std::string Roots, Early;
-  bool Guarded = false;
-
-private:
-  TranslationUnitKind getTranslationUnitKind() override { return TU_Prefix; }
-
-  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
-                                                 StringRef) override {
-    Setup(Compiler.getPreprocessor());
-    Record = recordEarlyHeaders(Compiler.getPreprocessor(), Wanted.Early);
-    return skipHostBodies(std::make_unique<Generator>(Compiler, Output, Roots));
-  }
-
-  void EndSourceFileAction() override {
-    CompilerInstance &Compiler = getCompilerInstance();
-    Early = Record();
-    const OptionalFileEntryRef File =
-        Compiler.getFileManager().getOptionalFileRef(Wanted.Header);
-    Guarded = Wanted.Header.empty() ||
-              (File && Compiler.getPreprocessor()
-                           .getHeaderSearchInfo()
-                           .isFileMultipleIncludeGuarded(*File));
-  }
-
-  const Recipe &Wanted;
-  std::function<std::string()> Record;
-  PreprocessorSetup Setup;
-};
-
-/// Runs in a worker. Failure is stored too, so that it is not tried again.
-void build(const Recipe &R, StringRef Key, const Cache &Store,
-           PreprocessorSetup Setup) {
-  Job Empty;
-  Empty.File = dataPath("include/preamble.cuh");
-  Empty.Directory = R.Directory.empty() ? "/" : R.Directory;
-  Empty.Command.Flags = R.Flags;
-  const auto Files = llvm::makeIntrusiveRefCnt<InputLog>(Store.overlay());
-  DiagnosticConsumer Counter;
-  std::unique_ptr<CompilerInstance> Compiler =
-      makeCompiler(Empty, "", Files, Counter);
-  Precompile Action(R, Setup);
-  if (Compiler) {
-    Compiler->getLangOpts().CompilingPCH = true;
-    Compiler->getLangOpts().PCHInstantiateTemplates = true;
-  }
-  Cache::Entry Built;
-  if (Compiler && Compiler->ExecuteAction(Action) &&
-      Action.Output->IsComplete && Action.Guarded)
-    Built.Payload =
-        Action.Roots + "\n" + Action.Early + "\n" +
-        Store.storeFile(
-            {Action.Output->Data.data(), Action.Output->Data.size()}, ".pch");
-  Built.Manifest = Files->manifest();
-  Store.store(Key, Built);
-}
-
-std::string keyOf(const Recipe &R, const Cache &Store) {
-  return Store.key({"preamble", R.Directory, llvm::join(R.Flags, "\n")});
-}
-
-/// What is stored for \p R, which has no Path if it cannot be precompiled.
-std::shared_ptr<const Preamble> load(const Recipe &R, Cache &Store) {
-  std::optional<Cache::Entry> Found = Store.find(keyOf(R, Store));
-  if (!Found)
-    return nullptr;
-  const auto [Roots, Rest] = StringRef(Found->Payload).split('\n');
-  const auto [Early, Path] = Rest.rsplit('\n');
-  if (Path.empty())
-    return std::make_shared<Preamble>();
-  if (!Cache::hasFile(Path))
-    return nullptr;
-  return std::make_shared<Preamble>(Preamble{
-      Path.str(), std::move(Found->Manifest), Roots.str(), Early.str()});
-}
 
 } // namespace
 
-std::vector<Decl *> Preamble::loadRoots(CompilerInstance &User) const {
-  ASTReader &Reader = *User.getASTReader();
-  serialization::ModuleFile &File =
-      Reader.getModuleManager().getPrimaryModule();
-  std::vector<Decl *> Loaded;
-  uint64_t Id = 0;
-  for (StringRef Rest = Roots; !Rest.consumeInteger(10, Id);
-       Rest = Rest.ltrim())
-    Loaded.push_back(
-        Reader.GetLocalDecl(File, LocalDeclID::get(Reader, File, Id)));
-  return Loaded;
-}
-
-std::vector<Preambles> preparePreambles(ArrayRef<const Job *> Wanted,
-                                        Cache &Store,
-                                        const WorkerLimits &Limits,
-                                        PreprocessorSetup Setup) {
-  const std::vector<std::vector<Recipe>> Choices = recipesFor(Wanted, Store);
-  const auto None = std::make_shared<const Preamble>();
-  std::map<Recipe, std::shared_ptr<const Preamble>> Known;
-  // When a header turns out not to precompile, its units try their next choice.
-  for (;;) {
-    std::vector<Preambles> Result;
-    std::set<Recipe> Unbuilt;
-    for (const std::vector<Recipe> &Own : Choices) {
-      Preambles &Found = Result.emplace_back();
-      for (const Recipe &R : Own) {
-        const auto [It, New] = Known.try_emplace(R);
-        if (New)
-          It->second = load(R, Store);
-        if (It->second && !It->second->Path.empty()) {
-          Found.push_back(It->second);
-          if (R.Early.empty())
-            break;
-        } else if (!It->second && R.WorthBuilding && Found.empty()) {
-          Unbuilt.insert(R);
-          break;
-        }
-      }
-      Found.push_back(None);
-    }
-    if (Unbuilt.empty())
-      return Result;
-
-    const std::vector<Recipe> Missing(Unbuilt.begin(), Unbuilt.end());
-    runWorkers(
-        Missing.size(), Limits,
-        [&](size_t I) {
-          build(Missing[I], keyOf(Missing[I], Store), Store, Setup);
-          return "";
-        },
-        [&](size_t I, llvm::Expected<std::string> Ended) {
-          llvm::consumeError(Ended.takeError());
-          const auto Built = load(Missing[I], Store);
-          Known[Missing[I]] = Built ? Built : None;
-        });
-  }
+void runWithPreambles(ArrayRef<const Job *> Units, Cache *Store,
+                      const WorkerLimits &Limits, PreprocessorSetup Setup,
+                      function_ref<std::string(size_t, const Preambles &)> Task,
+                      function_ref<void(size_t, Expected<std::string>)> Done) {
+  Schedule Plan(Units, Store);
+  runWorkers([&] { return Plan.next(); }, Limits,
+             [&](size_t I) -> std::string {
+               const Schedule::Build *B = Plan.buildOf(I);
+               if (!B)
+                 return Task(I, Plan.Found[I]);
+               buildPreamble(*B->Wanted, *B->Base, *Store, Setup);
+               return "";
+             },
+             [&](size_t I, Expected<std::string> Ended) {
+               if (const Schedule::Build *B = Plan.buildOf(I)) {
+                 consumeError(Ended.takeError());
+                 Plan.built(*B->Wanted);
+               } else {
+                 Done(I, std::move(Ended));
+               }
+             });
 }
 
 } // namespace warplint

@@ -97,6 +97,41 @@ std::vector<Recipe> ownHeaders(const Job &Unit, IncludeScanner &Scanner) {
   return Result;
 }
 
+/// Puts a recipe for each of \p Layers before \p Own, the last one first.
+void addLayers(ArrayRef<Arguments> Layers, const Job &Unit, Arguments Flags,
+               IncludeScanner &Scanner, std::vector<Recipe> &Own) {
+  const Arguments Folders = userFolders(Unit.Command.Flags, Unit.Directory);
+  Arguments Headers;
+  for (const Arguments &Layer : Layers) {
+    llvm::append_range(Headers, Layer);
+    // A vendored library is read with all of the unit's folders.
+    if (llvm::any_of(Layer, [&](const std::string &Name) {
+          return !Scanner.resolve("<" + Name, "", Folders).empty();
+        }))
+      Flags = Unit.Command.Flags;
+    Own.insert(Own.begin(), including(Unit, Flags, Headers))->Early = Layer;
+  }
+}
+
+/// A run after an edit has fewer units, and would choose other layers than
+/// those that are in the cache. So a unit keeps its first choice.
+void keepChoice(LibraryUser &User, const Job &Unit, const Arguments &Flags,
+                Cache &Store) {
+  const std::string Key = Store.key(
+      {"libraries", Unit.File, llvm::join(Flags, "\n"),
+       llvm::join(User.Names, "\n"), llvm::join(User.Vendored, "\n")});
+  if (const auto Earlier = Store.find(Key)) {
+    User.Layers.clear();
+    for (const StringRef Row : llvm::split(Earlier->Payload, '\n')) {
+      const auto Names = llvm::split(Row, '\t');
+      User.Layers.emplace_back(Names.begin(), Names.end());
+    }
+  } else if (!User.Layers.empty()) {
+    auto Row = [](const Arguments &Layer) { return llvm::join(Layer, "\t"); };
+    Store.store(Key, {"", llvm::join(llvm::map_range(User.Layers, Row), "\n")});
+  }
+}
+
 /// Puts first, for each of \p Members, the libraries that it should share with
 /// others. They have \p Flags in common.
 void addLibraries(const Arguments &Flags, ArrayRef<size_t> Members,
@@ -113,35 +148,30 @@ void addLibraries(const Arguments &Flags, ArrayRef<size_t> Members,
     LibraryUser &User = Users.emplace_back();
     User.Names =
         Scanner.likelyLibraries(Unit.File, Unit.Command.Flags, Unit.Directory);
+    User.Vendored =
+        Scanner.likelyVendored(Unit.File, Unit.Command.Flags, Unit.Directory);
+    User.Folders = userFolders(Unit.Command.Flags, Unit.Directory);
+    llvm::append_range(User.Folders, Folders);
     const auto Own = llvm::find_if(All[N], std::mem_fn(&Recipe::WorthBuilding));
     if (!Plans || Own == All[N].end())
       continue;
-    Arguments Wider = userFolders(Unit.Command.Flags, Unit.Directory);
-    llvm::append_range(Wider, Folders);
-    User.Otherwise = Scanner.closureIn(Own->Header, Wider, false);
-    User.OtherwiseLikely = Scanner.closureIn(Own->Header, Wider, true);
+    User.Otherwise = Scanner.closureIn(Own->Header, User.Folders, false);
+    User.OtherwiseLikely = Scanner.closureIn(Own->Header, User.Folders, true);
   }
   if (Plans)
     chooseLibraries(Users, Folders, Scanner);
 
+  std::map<Recipe, unsigned> Sharing;
   for (const auto &[N, User] : llvm::zip(Members, Users)) {
-    // A run after an edit has too few units to choose again.
-    const std::string Key =
-        Store.key({"libraries", Units[N]->File, llvm::join(Flags, "\n"),
-                   llvm::join(User.Names, "\n")});
-    const bool Worth = !User.Chosen.empty();
-    if (Worth)
-      Store.store(Key, {"", llvm::join(User.Chosen, "\n")});
-    else if (const auto Earlier = Store.find(Key))
-      for (const StringRef Name : llvm::split(Earlier->Payload, '\n'))
-        User.Chosen.push_back(Name.str());
-    if (User.Chosen.empty())
-      continue;
-    Recipe R = including(*Units[N], Flags, User.Chosen);
-    R.Early = User.Chosen;
-    R.WorthBuilding = Worth;
-    All[N].insert(All[N].begin(), std::move(R));
+    keepChoice(User, *Units[N], Flags, Store);
+    addLayers(User.Layers, *Units[N], Flags, Scanner, All[N]);
+    for (const Recipe &R : All[N])
+      ++Sharing[R];
   }
+  for (const size_t N : Members)
+    for (Recipe &R : All[N])
+      if (!R.Early.empty())
+        R.WorthBuilding = Plans && Sharing[R] > 1;
 }
 
 } // namespace
@@ -165,14 +195,9 @@ std::vector<std::vector<Recipe>> recipesFor(ArrayRef<const Job *> Units,
       Groups[libraryFlags(*Unit)].push_back(N);
   }
 
-  for (std::vector<Recipe> &Own : Result) {
-    // A better recipe saves more for each unit, so it may have fewer of them.
-    unsigned Enough = MinSharing;
-    for (const Recipe &R : Own)
-      Enough = std::max(Enough, Users[R] / 16);
+  for (std::vector<Recipe> &Own : Result)
     for (Recipe &R : Own)
-      R.WorthBuilding = Users[R] >= Enough;
-  }
+      R.WorthBuilding = Users[R] >= MinSharing;
   for (const auto &[Flags, Members] : Groups)
     addLibraries(Flags, Members, Units, Result, Scanner, Store);
   for (const auto &[Unit, Own] : llvm::zip(Units, Result)) {

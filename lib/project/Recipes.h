@@ -13,7 +13,8 @@ namespace warplint {
 struct Recipe {
   Arguments Flags;
   std::string Directory, Header;
-  /// The system headers that it includes earlier than the unit does.
+  /// The system headers that it includes earlier than the unit does, beyond
+  /// those of the recipe that it builds on.
   Arguments Early;
   /// Whether enough units share it to win back the time that writing takes.
   /// If not, it is used only where an earlier run has left it.
@@ -32,7 +33,9 @@ Arguments preludeFlags(const Job &Unit);
 Arguments libraryFlags(const Job &Unit);
 
 /// For each of \p Units, the recipes that it can use, best first. Each holds
-/// the CUDA prelude, and all but the last more besides.
+/// the CUDA prelude, and all but the last more besides. One with the user's
+/// header can build on any later one, and one with libraries on the next that
+/// has no such header.
 std::vector<std::vector<Recipe>> recipesFor(llvm::ArrayRef<const Job *> Units,
                                             Cache &Store);
 

@@ -16,68 +16,132 @@ constexpr double WritingCost = 1.5;
 constexpr double Chance = 0.25;
 /// Below this, a header is not worth a place in a recipe.
 constexpr double LeastBytes = 100'000;
-/// Each pair of this many units' sets is tried.
-constexpr size_t MaxSets = 96;
+/// To start a layer, however little it holds.
+constexpr double LayerCost = 200'000;
+
+/// Some files, by number: all that may be read, and those that are likely to.
+struct Closure {
+  BitVector Possible, Likely;
+
+  void add(const Closure &More) {
+    Possible |= More.Possible;
+    Likely |= More.Likely;
+  }
+};
 
 class Chooser {
 public:
-  Chooser(const Arguments &Folders, IncludeScanner &Scanner)
-      : Folders(Folders), Scanner(Scanner) {
-    BitVector Prelude;
+  Chooser(MutableArrayRef<LibraryUser> Users, const Arguments &Folders,
+          IncludeScanner &Scanner)
+      : Users(Users), Folders(Folders), Scanner(Scanner) {
     for (const char *Name :
-         {"include/nvcc_prelude.h", "include/nvcc_dialect.h"})
-      Prelude |= numbered(Scanner.closureIn(dataPath(Name), Folders, false));
-    for (const unsigned File : Prelude.set_bits())
-      PreludeBytes += std::exchange(Bytes[File], 0);
+         {"include/nvcc_prelude.h", "include/nvcc_dialect.h"}) {
+      const BitVector Prelude =
+          numbered(Scanner.closureIn(dataPath(Name), Folders, false));
+      for (const unsigned File : Prelude.set_bits())
+        Bytes[File] = 0;
+    }
   }
 
-  void run(MutableArrayRef<LibraryUser> Users) {
-    for (const LibraryUser &User : Users)
-      for (const std::string &Name : User.Names)
-        learn(Name);
-    std::vector<Set> Usable;
-    std::vector<double> Saved;
+  void run() {
     for (const LibraryUser &User : Users) {
-      Usable.push_back(usableBy(User));
-      Saved.push_back(
-          weight(numbered(User.Otherwise), numbered(User.OtherwiseLikely)));
+      for (const std::string &Name : User.Names)
+        learn(Name, Folders);
+      for (const std::string &Name : User.Vendored)
+        learn(Name, User.Folders);
     }
-
-    const std::map<Set, double> Candidates = candidates(Usable);
-    auto Serves = [&](const Set &S, size_t User) {
-      return std::includes(Usable[User].begin(), Usable[User].end(), S.begin(),
-                           S.end());
-    };
-    for (;;) {
-      const std::pair<const Set, double> *Best = nullptr;
-      double Most = 0;
-      for (const auto &Candidate : Candidates) {
-        const auto &[S, Weight] = Candidate;
-        double Gain = -WritingCost * (Weight + PreludeBytes);
-        for (size_t User = 0; User < Users.size(); ++User)
-          if (Weight > Saved[User] && Serves(S, User))
-            Gain += Weight - Saved[User];
-        if (Gain > Most)
-          std::tie(Best, Most) = std::pair(&Candidate, Gain);
-      }
-      if (!Best)
-        return;
-      for (size_t User = 0; User < Users.size(); ++User)
-        if (Best->second > Saved[User] && Serves(Best->first, User)) {
-          Saved[User] = Best->second;
-          Users[User].Chosen = outermost(Best->first);
-        }
+    BitVector Members(Users.size());
+    for (const auto &[N, User] : enumerate(Users)) {
+      const Closure All = reachedBy(User);
+      for (auto &[Key, H] : Headers)
+        H.Users[N] = reaches(All, H) &&
+                     (Key.second == Folders || Key.second == User.Folders);
+      Otherwise.push_back(
+          weight({numbered(User.Otherwise), numbered(User.OtherwiseLikely)}));
+      Members[N] = weight(All) > Otherwise.back();
     }
+    extend({}, {}, Members);
   }
 
 private:
   struct Header {
+    std::string Name;
     unsigned File = 0;
-    /// Itself, and what it may include or is likely to.
-    BitVector Possible, Likely;
+    /// With itself.
+    Closure Reads;
+    /// The users that include it, perhaps through another.
+    BitVector Users;
   };
-  /// Sorted names.
-  using Set = std::vector<StringRef>;
+
+  /// Parts \p Members, who share \p Layers and so \p Have, by what each should
+  /// have next.
+  void extend(const std::vector<Arguments> &Layers, const Closure &Have,
+              BitVector Members) {
+    if (!Layers.empty())
+      for (const unsigned N : Members.set_bits())
+        if (weight(Have) > Otherwise[N])
+          Users[N].Layers = Layers;
+    const size_t All = Members.count();
+    while (const Header *Next = choose(Have, Members)) {
+      const BitVector Part = usersAmong(Members, *Next);
+      std::vector<Arguments> Deeper = Layers;
+      if (Layers.empty() || Part.count() < All)
+        Deeper.emplace_back();
+      Deeper.back().push_back(Next->Name);
+      Closure More = Have;
+      More.add(Next->Reads);
+      extend(Deeper, More, Part);
+      Members.reset(Part);
+    }
+  }
+
+  /// A header that some users could have next, and what it would add.
+  struct Option {
+    const Header *Adds = nullptr;
+    BitVector Users;
+    double Weight = 0;
+
+    double gain() const {
+      return (static_cast<double>(Users.count()) - WritingCost) * Weight;
+    }
+  };
+
+  /// Whatever comes later is precompiled once on each branch, so this is the
+  /// largest header. Where more units have a part of it, that part comes first,
+  /// unless it would part the users of a larger one.
+  const Header *choose(const Closure &Have, const BitVector &Members) const {
+    std::vector<Option> Options;
+    for (const Header &H : make_second_range(Headers)) {
+      Option O{&H, usersAmong(Members, H)};
+      if (O.Users.count() > 1 && !reaches(Have, H))
+        O.Weight = weight(H.Reads, Have);
+      if (O.Weight >= LeastBytes && O.gain() > LayerCost)
+        Options.push_back(std::move(O));
+    }
+    if (Options.empty())
+      return nullptr;
+    llvm::sort(Options, [](const Option &A, const Option &B) {
+      return std::tie(B.Weight, A.Adds->Name) <
+             std::tie(A.Weight, B.Adds->Name);
+    });
+    const Option *Best = &Options.front();
+    for (const Option &Part : Options) {
+      BitVector Joining = Part.Users;
+      Joining.reset(Best->Users);
+      if (Joining.any() && reaches(Best->Adds->Reads, *Part.Adds) &&
+          none_of(Options, [&](const Option &Other) {
+            return Other.Weight > Part.Weight &&
+                   Other.Users.anyCommon(Joining) &&
+                   Other.Users.test(Part.Users);
+          }))
+        Best = &Part;
+    }
+    return Best->Adds;
+  }
+
+  static BitVector usersAmong(BitVector Members, const Header &H) {
+    return std::move(Members &= H.Users);
+  }
 
   BitVector numbered(const StringSet<> &Files) {
     BitVector Result;
@@ -91,108 +155,70 @@ private:
     return Result;
   }
 
-  double weight(const BitVector &Files) const {
+  double bytes(BitVector Files, const BitVector &Except) const {
     double Sum = 0;
-    for (const unsigned File : Files.set_bits())
+    for (const unsigned File : Files.reset(Except).set_bits())
       Sum += Bytes[File];
     return Sum;
   }
 
-  double weight(const BitVector &Possible, const BitVector &Likely) const {
-    return Chance * weight(Possible) + (1 - Chance) * weight(Likely);
+  double weight(const Closure &Files, const Closure &Except = {}) const {
+    return Chance * bytes(Files.Possible, Except.Possible) +
+           (1 - Chance) * bytes(Files.Likely, Except.Likely);
   }
 
-  void learn(const std::string &Name) {
-    if (!Seen.insert(Name).second)
+  void learn(const std::string &Name, const Arguments &In) {
+    if (!Seen.emplace(Name, In).second)
       return;
-    const std::string Path = Scanner.resolve("<" + Name, "", Folders);
+    const std::string Path = Scanner.resolve("<" + Name, "", In);
     if (Path.empty())
       return;
-    Header H{0, numbered({Path}), {}};
-    H.File = H.Possible.find_first();
-    H.Likely = H.Possible;
-    H.Possible |= numbered(Scanner.closureIn(Path, Folders, false));
-    H.Likely |= numbered(Scanner.closureIn(Path, Folders, true));
-    if (weight(H.Possible) >= LeastBytes && Bytes[H.File] > 0)
-      Headers[Name] = std::move(H);
+    const BitVector Itself = numbered({Path});
+    Header H{Name,
+             static_cast<unsigned>(Itself.find_first()),
+             {Itself, Itself},
+             BitVector(Users.size())};
+    H.Reads.add({numbered(Scanner.closureIn(Path, In, false)),
+                 numbered(Scanner.closureIn(Path, In, true))});
+    if (bytes(H.Reads.Possible, {}) >= LeastBytes && Bytes[H.File] > 0)
+      Headers[{Name, In}] = std::move(H);
   }
 
-  static bool reaches(const BitVector &Files, const Header &H) {
-    return H.File < Files.size() && Files[H.File];
+  static bool reaches(const Closure &Files, const Header &H) {
+    return H.File < Files.Likely.size() && Files.Likely[H.File];
   }
 
-  Set usableBy(const LibraryUser &User) const {
-    BitVector Reached;
-    for (const std::string &Name : User.Names)
-      if (const auto It = Headers.find(Name); It != Headers.end())
-        Reached |= It->second.Likely;
-    Set Result;
-    for (const auto &[Name, H] : Headers)
-      if (reaches(Reached, H))
-        Result.emplace_back(Name);
-    return Result;
-  }
-
-  /// What any two units have in common, and what all users of one header have.
-  std::map<Set, double> candidates(ArrayRef<Set> Usable) const {
-    const std::set<Set> Different(Usable.begin(), Usable.end());
-    std::vector<Set> Sets(Different.begin(), Different.end());
-    Sets.resize(std::min(Sets.size(), MaxSets));
-    std::map<Set, double> Result;
-    auto Common = [](const Set &A, const Set &B) {
-      Set Both;
-      std::set_intersection(A.begin(), A.end(), B.begin(), B.end(),
-                            std::back_inserter(Both));
-      return Both;
+  Closure reachedBy(const LibraryUser &User) const {
+    Closure Reached;
+    auto Add = [&](const Arguments &Names, const Arguments &In) {
+      for (const std::string &Name : Names)
+        if (const auto It = Headers.find({Name, In}); It != Headers.end())
+          Reached.add(It->second.Reads);
     };
-    for (const auto &[I, A] : enumerate(Sets))
-      for (const Set &B : ArrayRef(Sets).drop_front(I))
-        Result.try_emplace(Common(A, B));
-    for (const StringRef Name : make_first_range(Headers)) {
-      std::optional<Set> All;
-      for (const Set &S : Different)
-        if (is_contained(S, Name))
-          All = Common(S, All.value_or(S));
-      Result.try_emplace(All.value_or(Set()));
-    }
-    for (auto &[S, Weight] : Result) {
-      BitVector Possible, Likely;
-      for (const StringRef Name : S) {
-        Possible |= Headers.find(Name)->second.Possible;
-        Likely |= Headers.find(Name)->second.Likely;
-      }
-      Weight = weight(Possible, Likely);
-    }
-    return Result;
+    Add(User.Names, Folders);
+    Add(User.Vendored, User.Folders);
+    return Reached;
   }
 
-  /// Without those that another includes, as no unit is seen to ask for them.
-  Arguments outermost(const Set &S) const {
-    Set Kept = S;
-    for (const StringRef Name : S)
-      if (any_of(Kept, [&](StringRef Other) {
-            return Other != Name && reaches(Headers.find(Other)->second.Likely,
-                                            Headers.find(Name)->second);
-          }))
-        erase(Kept, Name);
-    return {Kept.begin(), Kept.end()};
-  }
-
+  MutableArrayRef<LibraryUser> Users;
+  /// By user, the weight of what it has without a choice here.
+  std::vector<double> Otherwise;
   const Arguments &Folders;
   IncludeScanner &Scanner;
   StringMap<unsigned> Numbers;
   /// By a file's number; 0 for one of the prelude's.
   std::vector<double> Bytes;
-  double PreludeBytes = 0;
-  StringSet<> Seen;
-  std::map<std::string, Header, std::less<>> Headers;
+  /// A header's name, and the folders that it is looked up in.
+  using Lookup = std::pair<std::string, Arguments>;
+  std::set<Lookup> Seen;
+  std::map<Lookup, Header> Headers;
 };
 
 } // namespace
 
 void chooseLibraries(MutableArrayRef<LibraryUser> Users,
                      const Arguments &Folders, IncludeScanner &Scanner) {
-  Chooser(Folders, Scanner).run(Users);
+  Chooser(Users, Folders, Scanner).run();
 }
 
 } // namespace warplint

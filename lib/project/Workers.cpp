@@ -109,13 +109,24 @@ Expected<std::string> collect(Child &C, const WorkerLimits &Limits) {
 void runWorkers(size_t Count, const WorkerLimits &Limits,
                 function_ref<std::string(size_t)> Task,
                 function_ref<void(size_t, Expected<std::string>)> Done) {
+  size_t Started = 0;
+  runWorkers(
+      [&] { return Started < Count ? std::optional(Started++) : std::nullopt; },
+      Limits, Task, Done);
+}
+
+void runWorkers(function_ref<std::optional<size_t>()> Next,
+                const WorkerLimits &Limits,
+                function_ref<std::string(size_t)> Task,
+                function_ref<void(size_t, Expected<std::string>)> Done) {
   // A parent that ignores this signal would leave no exit status to collect.
   signal(SIGCHLD, SIG_DFL);
   const pid_t Parent = getpid();
   std::list<Child> Running;
-  for (size_t Next = 0; Next < Count || !Running.empty();) {
-    if (Next < Count && Running.size() < Limits.Processes) {
-      const size_t Index = Next++;
+  for (;;) {
+    if (const std::optional<size_t> Ready =
+            Running.size() < Limits.Processes ? Next() : std::nullopt) {
+      const size_t Index = *Ready;
       std::array<int, 2> Ends = {-1, -1};
       const pid_t Id = pipe(Ends.data()) ? -1 : fork();
       if (Id == 0)
@@ -131,6 +142,8 @@ void runWorkers(size_t Count, const WorkerLimits &Limits,
       continue;
     }
 
+    if (Running.empty())
+      return;
     std::vector<pollfd> Pipes;
     for (const Child &C : Running)
       Pipes.push_back({C.Pipe, POLLIN, 0});

@@ -5,6 +5,7 @@
 
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/Support/Error.h"
+#include <optional>
 #include <string>
 
 namespace warplint {
@@ -21,6 +22,13 @@ struct WorkerLimits {
 void runWorkers(
     size_t Count, const WorkerLimits &Limits,
     llvm::function_ref<std::string(size_t)> Task,
+    llvm::function_ref<void(size_t, llvm::Expected<std::string>)> Done);
+
+/// The same for tasks that wait for others. \p Next names one that can start,
+/// if there is any. This ends when there is none and none is running.
+void runWorkers(
+    llvm::function_ref<std::optional<size_t>()> Next,
+    const WorkerLimits &Limits, llvm::function_ref<std::string(size_t)> Task,
     llvm::function_ref<void(size_t, llvm::Expected<std::string>)> Done);
 
 } // namespace warplint

@@ -112,6 +112,97 @@ class Workers(InScratchFolder):
         shared = (path.read_bytes() for path in self.cache.rglob("*.pch"))
         self.assertTrue(any(b"bins_in_library" in data for data in shared))
 
+    def library(self, path, text):
+        self.write(path, "#pragma once\n" + text + "// padding\n" * 100_000)
+
+    def times_precompiled(self, name):
+        return sum(name in path.read_bytes() for path in self.cache.rglob("*.pch"))
+
+    def test_libraries_are_precompiled_in_layers(self):
+        self.library("lib/base.h", "constexpr int only_in_base = 32;\n")
+        for name, bins in (("left", 32), ("right", 64)):
+            self.library(
+                f"lib/{name}.h",
+                f"#include <base.h>\n#ifndef BINS\n#define BINS {bins}\n#endif\n"
+                f"constexpr int bins = BINS, only_in_{name} = 0;\n",
+            )
+        kernel = bad_kernel().replace("[32]", "[bins]")
+        texts = ["#include <left.h>\n" + kernel] * 3
+        texts += ["#include <right.h>\n" + kernel] * 3
+        texts += ["#include <base.h>\n" + bad_kernel()] * 2
+        # The first layer holds for these two, and the second does not.
+        texts += ["#include <base.h>\n#define BINS 128\n" + texts[0]]
+        texts += [f"#include <base.h>\n#ifndef BINS\n{texts[6]}#endif\n"]
+        texts[-1] += "#if 0\n#include <left.h>\n#endif\n"
+        for number, text in enumerate(texts):
+            self.write(f"{number}.cu", text)
+        self.database(*(f"nvcc -isystem lib -c {n}.cu" for n in range(len(texts))))
+        report = lint()
+        self.assertEqual(report, lint("--no-cache"))
+        sizes = [128] * 3 + [256] * 3 + [128, 128, 512, 128]
+        for finding, size in zip(report["findings"], sizes, strict=True):
+            self.assertIn(f"{size} bytes", finding["message"])
+        for name in (b"only_in_base", b"only_in_left", b"only_in_right"):
+            self.assertEqual(self.times_precompiled(name), 1, name)
+
+        precompiled = set(self.cache.rglob("*.pch"))
+        self.write("0.cu", texts[0] + "// edited\n")
+        self.assertEqual(lint("0.cu"), lint("0.cu", "--no-cache"))
+        self.assertEqual(set(self.cache.rglob("*.pch")), precompiled)
+
+        # These alone would be given one layer for both headers.
+        for name in "012":
+            self.write(f"{name}.cu", texts[0] + "// edited again\n")
+        lint()
+        self.assertEqual(set(self.cache.rglob("*.pch")), precompiled)
+
+        # A layer is of no use without the one below it.
+        for path in precompiled:
+            if b"only_in_base" in path.read_bytes():
+                path.unlink()
+        self.write("0.cu", texts[0])
+        self.assertEqual(lint(), report)
+        self.library("lib/base.h", "#define BINS 16\n")
+        self.assertEqual(lint(), lint("--no-cache"))
+        self.assertNotEqual(lint(), report)
+
+    def test_a_vendored_library_is_shared_and_still_linted(self):
+        self.library("third_party/v/v.h", "int only_vendored();\n" + bad_kernel())
+        # This one means what its includer has declared.
+        self.library(
+            "inc/own.h",
+            "constexpr int pick(long) { return 64; }\nint only_own();\n"
+            + bad_kernel("own").replace("[32]", "[pick(0)]"),
+        )
+        for name in "abc":
+            self.write(
+                f"{name}.cu",
+                "constexpr int pick(int) { return 32; }\n"
+                "#include <v/v.h>\n#include <own.h>\n",
+            )
+        self.database(*(f"nvcc -Iinc -Ithird_party -c {name}.cu" for name in "abc"))
+        report = lint()
+        self.assertEqual(report, lint("--no-cache"))
+        self.assertEqual(
+            [file for file, _, _ in places(report)], ["inc/own.h", "third_party/v/v.h"]
+        )
+        self.assertEqual(self.times_precompiled(b"only_vendored"), 1)
+        self.assertEqual(self.times_precompiled(b"only_own"), 0)
+
+    def test_own_headers_are_precompiled_in_layers(self):
+        self.write(
+            "outer.cuh", "#pragma once\n#include <k.cuh>\n" + bad_kernel("outer")
+        )
+        for name in "def":
+            self.write(f"{name}.cu", '#include "outer.cuh"\n')
+        self.database(*(f"nvcc -Iinc -c {name}.cu" for name in "abcdef"))
+        self.assertEqual(lint(), lint("--no-cache"))
+        self.write("d.cu", '#include "outer.cuh"\n// edited\n')
+        self.assertEqual(
+            [file for file, _, _ in places(lint("d.cu"))], ["inc/k.cuh", "outer.cuh"]
+        )
+        self.assertEqual(self.times_precompiled(b"outer.cuh"), 1)
+
     def test_a_precompiled_macro_may_hold_a_pragma(self):
         self.write("own.cuh", "#pragma once\n#define UNROLL #pragma unroll\n")
         loop = "UNROLL\nfor (int i = 0; i < 4; ++i) x[i] = 0;"

@@ -1,6 +1,7 @@
 #include "tools/warplint/LintProject.h"
 #include "dialect/ParseLog.h"
 #include "project/Compile.h"
+#include "project/EarlyHeaders.h"
 #include "project/Paths.h"
 #include "project/Preambles.h"
 #include "project/ProjectFile.h"
@@ -124,12 +125,7 @@ void Run::lint(ArrayRef<size_t> Wanted, ArrayRef<Imports> Told) {
     return;
 
   showProgress(0, Pending.size(), "");
-  const std::vector<Preambles> Choices =
-      Store
-          ? preparePreambles(Pending, *Store, Given.Limits, preprocessLikeNvcc)
-          : std::vector<Preambles>(Pending.size(),
-                                   {std::make_shared<Preamble>()});
-  auto Lint = [&](size_t I) {
+  auto Lint = [&](size_t I, const Preambles &Choices) {
     const size_t N = Pending[I] - Jobs.data();
     std::string Log, NotCompiled;
     if (Given.Compile)
@@ -138,10 +134,14 @@ void Run::lint(ArrayRef<size_t> Wanted, ArrayRef<Imports> Told) {
     const Machine For{Given.Target, parsePtxasLog(Log)};
     Report Result;
     std::string Manifest;
-    for (const auto &Tried : Choices[I]) {
-      const auto Files = makeIntrusiveRefCnt<InputLog>(Texts, Tried->Path);
-      if (std::optional<Report> Done = lintUnit(
-              Jobs[N], Told[N], Values[N]->Values, For, *Tried, Files)) {
+    size_t EarlyLayers = SIZE_MAX;
+    for (const auto &Tried : Choices) {
+      if (layersIn(Tried->Early) > EarlyLayers)
+        continue;
+      const auto Files = makeIntrusiveRefCnt<InputLog>(Texts, Tried->Files);
+      if (std::optional<Report> Done =
+              lintUnit(Jobs[N], Told[N], Values[N]->Values, For, *Tried, Files,
+                       EarlyLayers)) {
         Result = std::move(*Done);
         Manifest = Files->manifest() + Tried->Manifest;
         break;
@@ -159,16 +159,16 @@ void Run::lint(ArrayRef<size_t> Wanted, ArrayRef<Imports> Told) {
     return Packed;
   };
   size_t Done = 0;
-  runWorkers(Pending.size(), Given.Limits, Lint,
-             [&](size_t I, Expected<std::string> Packed) {
-               const Job &Unit = *Pending[I];
-               Reports[&Unit - Jobs.data()] =
-                   Packed
-                       ? unpack(*Packed).value_or(failedReport(
-                             Unit.File, "its worker's answer was cut short"))
-                       : failedReport(Unit.File, toString(Packed.takeError()));
-               showProgress(++Done, Pending.size(), Unit.File);
-             });
+  runWithPreambles(
+      Pending, Store ? &*Store : nullptr, Given.Limits, preprocessLikeNvcc,
+      Lint, [&](size_t I, Expected<std::string> Packed) {
+        const Job &Unit = *Pending[I];
+        Reports[&Unit - Jobs.data()] =
+            Packed ? unpack(*Packed).value_or(failedReport(
+                         Unit.File, "its worker's answer was cut short"))
+                   : failedReport(Unit.File, toString(Packed.takeError()));
+        showProgress(++Done, Pending.size(), Unit.File);
+      });
   if (Store)
     Store->prune();
 }

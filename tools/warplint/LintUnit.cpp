@@ -85,15 +85,16 @@ public:
   std::vector<std::pair<Emitted, Finding>> Candidates;
   /// Has no file until the checks have run.
   Report Result;
+  std::shared_ptr<const EarlyVerdict> Early;
 
 private:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef File) override {
     // The checks match only the unit itself, so nothing else need be visited.
     Compiler.getASTContext().setTraversalScope({});
-    return skipHostBodies(
-        Checks.createASTConsumer(Compiler, File),
-        watchEarlyHeaders(Compiler.getPreprocessor(), Precompiled.Early));
+    Early = watchEarlyHeaders(Compiler.getPreprocessor(), Precompiled.Early);
+    return skipHostBodies(Checks.createASTConsumer(Compiler, File),
+                          {Early, &Early->Holds});
   }
 
   Location locate(SourceLocation Where) {
@@ -141,7 +142,7 @@ private:
   }
 
   std::optional<std::vector<Decl *>> precompiledRoots() override {
-    if (Precompiled.Path.empty())
+    if (Precompiled.empty())
       return std::nullopt;
     return Precompiled.loadRoots(getCompilerInstance());
   }
@@ -270,11 +271,11 @@ private:
 
 } // namespace
 
-std::optional<Report>
-lintUnit(const Job &Unit, const Imports &Told,
-         const tidy::ClangTidyOptions &Chosen, const Machine &For,
-         const Preamble &Precompiled,
-         IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files) {
+std::optional<Report> lintUnit(const Job &Unit, const Imports &Told,
+                               const tidy::ClangTidyOptions &Chosen,
+                               const Machine &For, const Preamble &Precompiled,
+                               IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files,
+                               size_t &EarlyLayers) {
   // What the header filter hides is marked instead, so that it can be counted.
   tidy::ClangTidyOptions Unfiltered = Chosen;
   Unfiltered.HeaderFilterRegex = ".*";
@@ -283,16 +284,17 @@ lintUnit(const Job &Unit, const Imports &Told,
   LintAction Action(Unit, Told, Precompiled, Run.Context, Chosen, For);
   Session::observe(&Action);
   const std::unique_ptr<CompilerInstance> Compiler =
-      makeCompiler(Unit, Precompiled.Path, std::move(Files), Run.Consumer);
+      makeCompiler(Unit, Precompiled.path(), std::move(Files), Run.Consumer);
   if (Compiler)
     Compiler->ExecuteAction(Action);
   Session::observe(nullptr);
 
   const std::vector<tidy::ClangTidyError> Errors = Run.Consumer.take();
+  EarlyLayers = Action.Early ? Action.Early->Layers : 0;
   // The checks do not run if the preamble does not hold, and a failure may mean
   // that another run has pruned the preamble meanwhile.
   if (const auto &Done = Action.Result.Files;
-      !Precompiled.Path.empty() &&
+      !Precompiled.empty() &&
       (Done.empty() || Done.front().Outcome == Status::Failed))
     return std::nullopt;
   if (Action.Result.Files.empty())

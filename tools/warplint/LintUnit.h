@@ -4,7 +4,7 @@
 #define WARPLINT_TOOLS_LINTUNIT_H
 
 #include "clang-tidy/ClangTidyOptions.h"
-#include "project/Preambles.h"
+#include "project/Preamble.h"
 #include "report/Report.h"
 #include "target/Gpu.h"
 #include "target/Ptxas.h"
@@ -19,11 +19,13 @@ struct Machine {
 };
 
 /// Nothing if \p Precompiled turns out not to suit the unit. An empty one does.
+/// \p EarlyLayers is then how many layers of its libraries still may.
 std::optional<Report>
 lintUnit(const Job &Unit, const Imports &Told,
          const clang::tidy::ClangTidyOptions &Chosen, const Machine &For,
          const Preamble &Precompiled,
-         llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files);
+         llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files,
+         size_t &EarlyLayers);
 
 } // namespace warplint
 

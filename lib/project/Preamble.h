@@ -1,0 +1,51 @@
+// A precompiled header, and how one is built on top of another.
+
+#ifndef WARPLINT_PROJECT_PREAMBLE_H
+#define WARPLINT_PROJECT_PREAMBLE_H
+
+#include "project/Recipes.h"
+
+namespace clang {
+class CompilerInstance;
+class Decl;
+class Preprocessor;
+} // namespace clang
+
+namespace warplint {
+
+struct Preamble {
+  /// Its layers, each of which adds to the one before; none if it is empty.
+  Arguments Files;
+  /// For each layer, Clang's numbers for what loadRoots returns.
+  Arguments Roots;
+  /// What it was made from, which a unit that uses it does not read again.
+  std::string Manifest;
+  /// For watchEarlyHeaders, if it reads libraries earlier than the unit would.
+  std::string Early;
+
+  bool empty() const { return Files.empty(); }
+  /// The file to give Clang, which names the others.
+  llvm::StringRef path() const {
+    return empty() ? llvm::StringRef() : Files.back();
+  }
+
+  /// At namespace scope, the user's functions and classes, and all templates
+  /// of kernels. Loading all to find those takes longer than a small unit does.
+  std::vector<clang::Decl *> loadRoots(clang::CompilerInstance &User) const;
+};
+
+/// Is called before a preamble is parsed.
+using PreprocessorSetup = void (*)(clang::Preprocessor &);
+
+/// Stores what \p R makes, starting from \p Base. Code with errors is never
+/// precompiled, so every unit sees its own. That is stored too, so that it is
+/// not tried again.
+void buildPreamble(const Recipe &R, const Preamble &Base, const Cache &Store,
+                   PreprocessorSetup Setup);
+
+/// What is stored for \p R, which is empty if it cannot be precompiled.
+std::shared_ptr<const Preamble> loadPreamble(const Recipe &R, Cache &Store);
+
+} // namespace warplint
+
+#endif
