@@ -4,6 +4,7 @@
 import hashlib
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -27,6 +28,35 @@ def passes(*command: str) -> bool:
     return done.returncode == 0
 
 
+def joined_passes(entry: dict[str, str]) -> bool:
+    """Lints a library's sources end to end, as some checks skip included files."""
+    unit = Path(entry["file"])
+    places: list[str] = []
+    text = ""
+    for source in re.findall(r'^#include "(.*)"', unit.read_text(), re.MULTILINE):
+        for number, line in enumerate(Path(source).read_text().splitlines(), 1):
+            places.append(f"{source}:{number}")
+            text += line + "\n"
+    joined = unit.with_name("joined.cpp")
+    joined.write_text(text)
+    flags = [word for word in shlex.split(entry["command"])[1:] if word != str(unit)]
+    done = subprocess.run(
+        [*TIDY, str(joined), "--", *flags], capture_output=True, text=True, check=False
+    )
+    if done.returncode:
+        output = re.sub(
+            re.escape(str(joined)) + r":(\d+)",
+            lambda place: places[int(place[1]) - 1],
+            done.stdout + done.stderr,
+        )
+        print(f"{TIDY[0]} failed:\n{output}", flush=True)
+    return done.returncode == 0
+
+
+def is_library(entry: dict[str, str]) -> bool:
+    return Path(entry["file"]).parent.name == "Unity"
+
+
 def tidy(entry: dict[str, str], build: Path) -> bool:
     """Skips a unit that has passed, until a file of ours in it changes."""
     words = shlex.split(entry["command"])
@@ -43,7 +73,11 @@ def tidy(entry: dict[str, str], build: Path) -> bool:
         if not path.resolve().is_relative_to("/usr"):
             digest.update(path.read_bytes())
     stamp = build / "linted" / digest.hexdigest()
-    if not stamp.exists() and passes(*TIDY, "-p", str(build), entry["file"]):
+    if not stamp.exists() and (
+        joined_passes(entry)
+        if is_library(entry)
+        else passes(*TIDY, "-p", str(build), entry["file"])
+    ):
         stamp.parent.mkdir(exist_ok=True)
         stamp.touch()
     return stamp.exists()
@@ -67,7 +101,7 @@ def main() -> int:
     entries = {
         entry["file"]: entry
         for entry in database
-        if entry["file"] in ours or Path(entry["file"]).parent.name == "Unity"
+        if entry["file"] in ours or is_library(entry)
     }
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         results += pool.map(lambda entry: tidy(entry, build), entries.values())

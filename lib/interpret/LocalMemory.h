@@ -22,6 +22,7 @@ public:
   class State {
   public:
     State() = default;
+    // NOLINTBEGIN(bugprone-copy-constructor-mutates-argument): both now share.
     State(const State &Other) : Root(Other.Root) { Other.Writer = 0; }
     State &operator=(const State &Other) {
       if (this != &Other)
@@ -29,6 +30,7 @@ public:
       Writer = Other.Writer = 0;
       return *this;
     }
+    // NOLINTEND(bugprone-copy-constructor-mutates-argument)
 
   private:
     friend LocalMemory;
