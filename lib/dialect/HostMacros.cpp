@@ -18,6 +18,13 @@ public:
   void FileChanged(SourceLocation At, FileChangeReason,
                    SrcMgr::CharacteristicKind Kind, FileID) override {
     const bool System = SrcMgr::isSystem(Kind);
+    showCompiler(System, At);
+    if (identifier("__NVCC__")->hasMacroDefinition())
+      showClangCuda(System && namesAssertFail(At), At);
+  }
+
+private:
+  void showCompiler(bool System, SourceLocation At) {
     if (!identifier(GccVersion)->hasMacroDefinition() ||
         System == identifier("__clang__")->hasMacroDefinition())
       return;
@@ -30,12 +37,28 @@ public:
       if (System)
         define(Name, std::to_string(Number), At);
       else
-        PP.appendMacroDirective(identifier(Name),
-                                new (PP.getPreprocessorAllocator())
-                                    UndefMacroDirective(At));
+        undefine(Name, At);
   }
 
-private:
+  /// With NDEBUG, libraries such as PyTorch declare this function themselves.
+  /// Clang rejects the `__host__ __device__` one that they have for nvcc.
+  bool namesAssertFail(SourceLocation At) {
+    const SourceManager &Sources = PP.getSourceManager();
+    const auto [It, New] = NamesAssertFail.try_emplace(Sources.getFileID(At));
+    if (New)
+      It->second = Sources.getBufferData(It->first).contains("__assert_fail");
+    return It->second;
+  }
+
+  void showClangCuda(bool Wanted, SourceLocation At) {
+    if (Wanted && !identifier("__CUDA__")->hasMacroDefinition()) {
+      define("__CUDA__", "1", At);
+      ShowsClangCuda = true;
+    } else if (!Wanted && std::exchange(ShowsClangCuda, false)) {
+      undefine("__CUDA__", At);
+    }
+  }
+
   /// One in a precompiled header is otherwise read only when it is lexed.
   IdentifierInfo *identifier(StringRef Name) {
     IdentifierInfo *Found = PP.getIdentifierInfo(Name);
@@ -58,9 +81,17 @@ private:
     PP.appendDefMacroDirective(identifier(Name), Macro, At);
   }
 
+  void undefine(StringRef Name, SourceLocation At) {
+    PP.appendMacroDirective(identifier(Name),
+                            new (PP.getPreprocessorAllocator())
+                                UndefMacroDirective(At));
+  }
+
   static constexpr StringRef GccVersion = "__WARPLINT_GNUC__";
 
   Preprocessor &PP;
+  llvm::DenseMap<FileID, bool> NamesAssertFail;
+  bool ShowsClangCuda = false;
 };
 
 } // namespace

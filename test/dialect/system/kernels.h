@@ -1,0 +1,3 @@
+#ifndef __CUDA__
+#define HAS_KERNELS
+#endif
