@@ -8,6 +8,7 @@ import re
 import shlex
 import subprocess
 import sys
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -21,10 +22,10 @@ def tracked(*patterns: str) -> list[str]:
     return [name for name in names if Path(name).is_file()]
 
 
-def passes(*command: str) -> bool:
+def passes(*command: str, reword: Callable[[str], str] = str) -> bool:
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     if done.returncode:
-        print(f"{command[0]} failed:\n{done.stdout}{done.stderr}", flush=True)
+        print(f"{command[0]} failed:\n{reword(done.stdout + done.stderr)}", flush=True)
     return done.returncode == 0
 
 
@@ -40,17 +41,12 @@ def joined_passes(entry: dict[str, str]) -> bool:
     joined = unit.with_name("joined.cpp")
     joined.write_text(text)
     flags = [word for word in shlex.split(entry["command"])[1:] if word != str(unit)]
-    done = subprocess.run(
-        [*TIDY, str(joined), "--", *flags], capture_output=True, text=True, check=False
-    )
-    if done.returncode:
-        output = re.sub(
-            re.escape(str(joined)) + r":(\d+)",
-            lambda place: places[int(place[1]) - 1],
-            done.stdout + done.stderr,
-        )
-        print(f"{TIDY[0]} failed:\n{output}", flush=True)
-    return done.returncode == 0
+
+    def at_sources(output: str) -> str:
+        place = re.escape(str(joined)) + r":(\d+)"
+        return re.sub(place, lambda found: places[int(found[1]) - 1], output)
+
+    return passes(*TIDY, str(joined), "--", *flags, reword=at_sources)
 
 
 def is_library(entry: dict[str, str]) -> bool:
