@@ -12,7 +12,8 @@ namespace warplint {
 /// Under nvcc, code sees GCC's `__GNUC__` and no `__clang__`. System headers
 /// would then use what only GCC has, so this has \p PP show GCC's macros to the
 /// user's files and Clang's to the rest. It starts once nvcc_dialect.h has
-/// named the version.
+/// named the version. That header also hides `__CUDA__`, which this shows to
+/// the system headers that name `__assert_fail`.
 void showHostMacros(clang::Preprocessor &PP);
 
 } // namespace warplint
