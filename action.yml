@@ -11,7 +11,7 @@ runs:
   using: composite
   steps:
     - id: cache
-      uses: actions/cache/restore@v4
+      uses: actions/cache/restore@v5
       with:
         path: |
           ~/.cache/ccache
@@ -25,7 +25,7 @@ runs:
       run: '"$GITHUB_ACTION_PATH/tools/action.sh"'
     # A run with findings fails, and the next one needs its cache most.
     - if: always() && steps.cache.outputs.cache-hit != 'true'
-      uses: actions/cache/save@v4
+      uses: actions/cache/save@v5
       with:
         path: |
           ~/.cache/ccache

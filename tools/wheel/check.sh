@@ -41,8 +41,10 @@ finds "$prefix/bin/warplint-clang-tidy" project/sum.cu --
 for file in include/warplint/keep.cuh share/warplint/harness/runtime_validation/Main.cpp; do
   [[ -f $prefix/$file ]] || fail "the wheel lacks $file"
 done
-compgen -G "$prefix/lib/*/site-packages/warplint-*/licenses/llvm/*" >/dev/null ||
-  fail "the wheel lacks LLVM's notice"
+for notice in 'Apache License' 'Henry Spencer' 'Unicode, Inc'; do
+  grep -qr "$notice" "$prefix"/lib/*/site-packages/warplint-*/licenses/llvm ||
+    fail "the wheel lacks LLVM's notice with '$notice'"
+done
 ! grep -rlF "$(realpath "$here/../..")/" "$prefix"/bin/warplint* "$prefix"/{share,lib/cmake} ||
   fail "those files hold a path of the build"
 echo "the wheel works"

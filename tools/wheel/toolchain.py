@@ -21,6 +21,38 @@ NOTICES = {
     "zstd": "zstd-static",
 }
 
+REGEX_NOTICE = """LLVM's regular expressions are by Henry Spencer, by way of BSD.
+
+Copyright 1992, 1993, 1994 Henry Spencer.  All rights reserved.
+{}
+
+Copyright (c) 1992, 1993, 1994 The Regents of the University of California.
+All rights reserved.
+
+{}
+"""
+
+
+def passage(text: str, first: str, last: str) -> str:
+    start = text.index(first)
+    return text[start : text.index(last, start) + len(last)]
+
+
+def collect_notices_within_llvm(prefix: Path) -> None:
+    """LLVM has code of others in it, which its package's licence leaves out."""
+    folder = prefix / "notices/llvm"
+    header = (prefix / "include/llvm/Support/ConvertUTF.h").read_bytes()
+    (folder / "ConvertUTF.txt").write_bytes(header.split(b"#ifndef")[0])
+    # No package of LLVM has these terms. glibc has code under the same two.
+    [glibc] = prefix.glob("*/sysroot/usr/share/licenses/glibc/LICENSES")
+    terms = glibc.read_text("utf-8")
+    (folder / "regex.txt").write_text(
+        REGEX_NOTICE.format(
+            passage(terms, "This software is not subject", "removed or altered."),
+            passage(terms, "Redistribution and use", "SUCH DAMAGE."),
+        )
+    )
+
 
 def collect_notices(prefix: Path) -> None:
     for library, package in NOTICES.items():
@@ -29,6 +61,7 @@ def collect_notices(prefix: Path) -> None:
         assert unpacked
         shutil.copytree(unpacked / "info/licenses", prefix / "notices" / library)
     shutil.copytree(prefix / "share/licenses/libstdc++", prefix / "notices/gcc")
+    collect_notices_within_llvm(prefix)
 
 
 async def install(prefix: Path, packages: list[str]) -> None:
