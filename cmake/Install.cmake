@@ -15,7 +15,7 @@ install(DIRECTORY runtime_validation include DESTINATION share/warplint/harness
 install(DIRECTORY include/ DESTINATION include)
 install(DIRECTORY share/ DESTINATION share/warplint PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY docs DESTINATION share/doc/warplint)
-install(FILES README.md DESTINATION share/doc/warplint)
+install(FILES README.md CHANGELOG.md DESTINATION share/doc/warplint)
 
 include(CMakePackageConfigHelpers)
 write_basic_package_version_file(warplintConfigVersion.cmake COMPATIBILITY AnyNewerVersion)

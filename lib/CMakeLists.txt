@@ -16,8 +16,9 @@ add_layer(model ast target)
 add_layer(host model)
 add_layer(interpret host)
 add_layer(cost interpret)
+add_layer(rewrite model)
 
-add_layer(project target)
+add_layer(project dialect target)
 add_layer(report target)
 add_layer(confirm report)
 
@@ -25,6 +26,6 @@ target_precompile_headers(warplint-dialect PRIVATE
   <clang/AST/ASTContext.h> <clang/AST/Attr.h> <clang/AST/ExprCXX.h>
   <clang/AST/StmtCXX.h> <clang/Basic/SourceManager.h> <clang/Lex/Preprocessor.h>
   <llvm/Support/FormatVariadic.h> <llvm/Support/JSON.h>)
-foreach(name ast model host interpret cost project report confirm)
+foreach(name ast model host interpret cost rewrite project report confirm)
   target_precompile_headers(warplint-${name} REUSE_FROM warplint-dialect)
 endforeach()

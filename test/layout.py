@@ -43,7 +43,7 @@ class Layout(unittest.TestCase):
         self.assertEqual(folders(ROOT / "checks"), FOLDERS | {"common"})
         for own in folders(ROOT / "checks"):
             allowed = ("checks/Rules.", "checks/common/", f"checks/{own}/")
-            allowed += tuple(f"{layer}/" for layer in reachable("cost"))
+            allowed += tuple(f"{layer}/" for layer in reachable("cost") | {"rewrite"})
             for file, name in includes(ROOT / "checks" / own):
                 self.assertTrue(name.startswith(allowed), f"{file}: {name}")
 

@@ -16,7 +16,7 @@ public:
 private:
   void checkKernel(const KernelModel &Model) override {
     const std::vector<UniformLoad> Loads = findUniformLoads(Model);
-    std::map<const Loop *, MaybeFix> Hoists;
+    std::map<const Loop *, SharedRepair> Hoists;
     for (const UniformLoad &Load : Loads) {
       Warning W = aboutBuffer(*Load.MemOp);
       W.InLoop = Load.InLoop;
@@ -37,8 +37,8 @@ private:
       if (Load.Is == Form::Reload) {
         const auto [It, New] = Hoists.try_emplace(Load.InLoop);
         if (New && mayFix())
-          It->second =
-              hoistLoads(reloadsBeside(Load, Loads), *Load.InLoop, written());
+          It->second = hoistLoads(reloadsBeside(Load, Loads), *Load.InLoop,
+                                  Model, uses());
         W.Repair = It->second;
       }
       report(std::move(W));

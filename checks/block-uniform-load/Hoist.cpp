@@ -1,43 +1,38 @@
 #include "checks/block-uniform-load/Hoist.h"
-#include "checks/common/Editor.h"
-#include "checks/common/LoopVariables.h"
-#include "clang/AST/ASTContext.h"
-#include "clang/AST/ParentMap.h"
+#include "rewrite/Editor.h"
+#include "rewrite/LoopVariables.h"
 
 using namespace clang;
 
 namespace warplint {
 
-MaybeFix hoistLoads(ArrayRef<const Access *> Loads, const Loop &L,
-                    WrittenCode &Code) {
-  const FunctionDecl &Function = *L.At.In->Function;
-  ASTContext &Context = Code.Context;
-  if (!canDeclareBefore(*L.At.Node, Function, Code))
-    return std::nullopt;
-
-  Editor Edits(Code);
-  const ParentMap &Parents = Code.parents(Function);
+SharedRepair hoistLoads(ArrayRef<const Access *> Loads, const Loop &L,
+                        const KernelModel &Model, UseClassifier &Uses) {
+  Editor Edits(Uses.Code);
+  Proof &Holds = Edits.Holds;
+  LoopVariables Variables(L, Model, Uses, Holds);
   llvm::StringMap<std::string> Names;
   std::string Declarations;
   for (const Access *Load : Loads) {
-    const StringRef Text = Edits.text(Load->At.Node->getSourceRange());
-    if (Load->At.In != L.At.In ||
-        !isa_and_nonnull<ImplicitCastExpr>(
-            Parents.getParentIgnoreParens(Load->At.Node)) ||
-        !isMovable(*Load->At.Node, *L.At.Node, Context))
-      return std::nullopt;
-    std::string &Name = Names[Text];
-    if (Name.empty()) {
-      Name = freshName(*Load, Declarations, Context.getSourceManager());
+    const auto *Place = dyn_cast<Expr>(Load->At.Node);
+    if (!Holds.require(
+            Place && Uses.classify(*Place, *Load->At.In->Function) == Use::Read,
+            Load->At.Node->getBeginLoc(), "this is more than a load"))
+      break;
+    const StringRef Text = Edits.text(Place->getSourceRange());
+    // The same text may name other variables in an inner scope.
+    const std::string Fresh = Variables.add(*Place, *Load);
+    const auto [It, New] = Names.try_emplace(Text, Fresh);
+    if (New)
       Declarations += (Declarations.empty() ? "const auto " : " const auto ") +
-                      Name + " = " + Text.str() + ";";
-    }
-    Edits.replace(Load->At.Node->getSourceRange(), Name);
+                      Fresh + " = " + Text.str() + ";";
+    Edits.replace(Place->getSourceRange(), It->second);
   }
-  Edits.addLinesBefore(*L.At.Node, {Declarations});
-  return Edits.finish("load it once, before the loop",
-                      "the loop does not change it, and that it can be read "
-                      "even where the loop would not");
+  if (!Holds.refusal())
+    Edits.addLinesBefore(*L.At.Node, {Declarations});
+  Holds.assume("the loop does not change it");
+  Holds.assume("it can be read even where the loop would not");
+  return Edits.finish("load it once, before the loop");
 }
 
 } // namespace warplint

@@ -39,6 +39,8 @@ struct Coverage {
       TriedTemplates;
   /// Each `__global__` that the preprocessor has let through.
   std::vector<clang::SourceLocation> Keywords;
+  /// The user's functions that the checks have seen.
+  llvm::DenseSet<const clang::FunctionDecl *> Analysed;
 
   /// What it knows of other units' kernels, and of its own functions.
   Summaries Offered;

@@ -6,27 +6,32 @@ namespace warplint {
 /// The sites list them all.
 constexpr size_t MaxNotedParts = 5;
 
-static void addEdits(MaybeFix &Into, const MaybeFix &More) {
-  if (!Into || !More) {
-    Into = Into ? Into : More;
-    return;
-  }
-  if (!llvm::StringRef(Into->Description).contains(More->Description))
-    Into->Description += ", and " + More->Description;
-  if (Into->Assumption.size() < More->Assumption.size())
-    Into->Assumption = More->Assumption;
-  llvm::append_range(Into->Edits, More->Edits);
-}
-
-static void dropRepeatedEdits(Warning::Fix &Repair) {
+/// The edits of all parts that have some, or else the first refusal.
+static SharedRepair joinRepairs(llvm::ArrayRef<Warning> Parts) {
+  SharedRepair Refused;
+  Repair All;
+  llvm::SmallPtrSet<const Repair *, 4> Seen;
   std::set<
       std::tuple<clang::SourceLocation, clang::SourceLocation, std::string>>
-      Seen;
-  llvm::erase_if(Repair.Edits, [&](const clang::FixItHint &Edit) {
-    return !Seen.emplace(Edit.RemoveRange.getBegin(), Edit.RemoveRange.getEnd(),
-                         Edit.CodeToInsert)
-                .second;
-  });
+      Made;
+  for (const Warning &Part : Parts) {
+    const Repair *Own = Part.Repair.get();
+    if (!Own || !Seen.insert(Own).second)
+      continue;
+    if (Own->Edits.empty()) {
+      Refused = Refused ? Refused : Part.Repair;
+      continue;
+    }
+    if (!llvm::StringRef(All.Description).contains(Own->Description))
+      All.Description += (All.Edits.empty() ? "" : ", and ") + Own->Description;
+    All.Holds.add(Own->Holds);
+    for (const clang::FixItHint &Edit : Own->Edits)
+      if (Made.emplace(Edit.RemoveRange.getBegin(), Edit.RemoveRange.getEnd(),
+                       Edit.CodeToInsert)
+              .second)
+        All.Edits.push_back(Edit);
+  }
+  return All.Edits.empty() ? Refused : std::make_shared<Repair>(std::move(All));
 }
 
 static Warning join(std::vector<Warning> Parts) {
@@ -39,15 +44,15 @@ static Warning join(std::vector<Warning> Parts) {
     llvm::append_range(All.Sites, Part.Sites);
     All.Kernels.insert(Part.Kernels.begin(), Part.Kernels.end());
     All.keepBetterPayoff(Part);
-    addEdits(All.Repair, Part.Repair);
     if (I < MaxNotedParts)
       All.note(Part.Location,
                Part.Subject == All.Subject
                    ? "this is another"
                    : "the same edit serves '" + Part.Subject + "'");
   }
-  if (All.Repair)
-    dropRepeatedEdits(*All.Repair);
+  All.Repair = joinRepairs(Parts);
+  for (Warning &Part : Parts)
+    Part.Repair.reset();
   All.Message +=
       formatv("; one edit ends this and {0:N} more like it", Parts.size() - 1);
   All.Parts = std::move(Parts);

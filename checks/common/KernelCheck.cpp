@@ -101,11 +101,23 @@ void KernelCheck::commit() {
     merge(std::move(W));
 }
 
-static bool sameEdits(const Warning::Fix &A, const Warning::Fix &B) {
+static bool sameEdits(const Repair &A, const Repair &B) {
   return llvm::equal(A.Edits, B.Edits, [](const auto &X, const auto &Y) {
     return X.RemoveRange.getAsRange() == Y.RemoveRange.getAsRange() &&
            X.CodeToInsert == Y.CodeToInsert;
   });
+}
+
+/// One text serves every instantiation, so a fix must suit them all.
+static void reconcile(Warning &Known, const Warning &More) {
+  if (!Known.Repair || Known.Repair == More.Repair)
+    return;
+  Proof Both = More.Repair ? More.Repair->Holds : Proof();
+  Both.require(More.Repair && sameEdits(*Known.Repair, *More.Repair),
+               More.Location,
+               "its instantiations or callers need different edits");
+  if (Both.refusal() || Both.assumptions() != Known.Repair->Holds.assumptions())
+    Known.Repair = weakened(*Known.Repair, Both);
 }
 
 void KernelCheck::report(Warning W) {
@@ -118,9 +130,9 @@ void KernelCheck::report(Warning W) {
   W.Instances = {W.Instance};
   W.Kernels = {W.Kernel->getNameAsString()};
   WARPLINT_ASSERT(
-      !W.Repair ||
+      !W.Repair || W.Repair->Edits.empty() ||
           ruleNamed(CheckName).Fix >=
-              (W.Repair->Assumption.empty() ? FixKind::Safe : FixKind::Unsafe),
+              (W.Repair->isSafe() ? FixKind::Safe : FixKind::Unsafe),
       "Rules.def does not give this rule such a fix");
   Pending.push_back(std::move(W));
 }
@@ -136,9 +148,7 @@ void KernelCheck::merge(Warning W) {
   if (Known.ExplainedBy != W.ExplainedBy)
     return;
   if (Known.Minor == W.Minor) {
-    // One text serves every instantiation, so a fix must suit them all.
-    if (Known.Repair && !(W.Repair && sameEdits(*Known.Repair, *W.Repair)))
-      Known.Repair.reset();
+    reconcile(Known, W);
     for (const auto &[Name, Figure] : W.Figures)
       Known.Figures[Name] = std::max(Known.Figures[Name], Figure);
     Known.Accesses.merge(W.Accesses);
@@ -148,6 +158,8 @@ void KernelCheck::merge(Warning W) {
     std::swap(Known, W);
   }
   Known.keepBetterPayoff(W);
+  if (W.Runs.PerWarp > Known.Runs.PerWarp)
+    Known.Runs = W.Runs;
   llvm::append_range(Known.Sites, W.Sites);
 }
 
@@ -206,15 +218,17 @@ void KernelCheck::emit(Warning &W, Observer *Watcher) {
   llvm::replace(W.Message, '[', '(');
   llvm::replace(W.Message, ']', ')');
   // clang-tidy applies a note's fix only when it is asked to.
-  const bool Safe = W.Repair && W.Repair->Assumption.empty();
+  const bool Safe = W.Repair && W.Repair->isSafe();
   diag(W.Location, "%0") << W.Message
                          << (Safe ? ArrayRef(W.Repair->Edits)
                                   : ArrayRef<FixItHint>());
   for (const Warning::Note &N : W.Notes)
     diag(N.Location, "%0", DiagnosticIDs::Note) << N.Message;
-  if (W.Repair && !Safe)
+  if (W.Repair && !Safe && !W.Repair->Edits.empty())
     diag(W.Location, "%0, assuming that %1", DiagnosticIDs::Note)
-        << W.Repair->Description << W.Repair->Assumption << W.Repair->Edits;
+        << W.Repair->Description
+        << llvm::join(W.Repair->Holds.assumptions(), ", and that ")
+        << W.Repair->Edits;
   if (Watcher)
     Watcher->warned(CheckName, W, ShowPedantic);
 }
@@ -229,8 +243,11 @@ void KernelCheck::finish(ASTContext &AST, const Coverage &Covered,
         (!SystemHeaders && AST.getSourceManager().isInSystemHeader(W.Location)))
       continue;
     reconsider(W);
-    if (W.Repair && (!W.Pedantic || emitsPedantic()) && !suitsUnit(W, Covered))
-      W.Repair.reset();
+    if (W.Repair && !W.Repair->Edits.empty() &&
+        (!W.Pedantic || emitsPedantic()))
+      if (const Proof More = proveForUnit(W, Covered);
+          More.refusal() || !More.assumptions().empty())
+        W.Repair = weakened(*W.Repair, More);
     if (!W.Accesses.empty())
       W.Figures["accesses"] = W.Accesses.size();
     W.GainDecides = gainsTooLittle(W) == W.Pedantic;

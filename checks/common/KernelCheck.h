@@ -53,11 +53,13 @@ protected:
   /// May lower the tier of \p W, now that every kernel has been seen.
   virtual void reconsider(Warning & /*W*/) {}
 
-  /// Whether the fix of \p W still holds now that every kernel has been seen.
-  virtual bool suitsUnit(const Warning & /*W*/, const Coverage & /*Covered*/) {
-    return true;
+  /// What the fix of \p W needs, now that every kernel has been seen.
+  virtual Proof proveForUnit(const Warning & /*W*/,
+                             const Coverage & /*Covered*/) {
+    return {};
   }
 
+  UseClassifier &uses() const { return Shared->uses(); }
   WrittenCode &written() const { return Shared->written(); }
   const std::vector<StridedAccess> &stridesOf(const KernelModel &Model) const {
     return Shared->stridesOf(Model);

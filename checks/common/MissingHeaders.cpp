@@ -1,6 +1,7 @@
 #include "checks/common/MissingHeaders.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Regex.h"
 
 using namespace clang;
@@ -19,8 +20,7 @@ struct Library {
 constexpr Library Libraries[] = {
     {"cmath$ cstdlib$ cstddef$ climits$ new$ type_traits$ stdio.h$ stdlib.h$ "
      "math.h$ assert.h$ features.h$",
-     false, "the C++ library's",
-     "install g++, which Fedora and RHEL call gcc-c++"},
+     false, "the C++ library's", CppLibraryAdvice},
     {"cub/ thrust/ cuda/ nv/ crt/ cuda_fp cuda_bf16 cuda_pipeline cuComplex.h$ "
      "cooperative_groups mma.h$ curand_kernel.h$ math_constants.h$",
      false, "the CUDA Toolkit's",
@@ -98,15 +98,16 @@ std::vector<Coverage::Gap> gapsForMissingHeaders(const ParseLog &Log) {
     const bool Named = From && !From->Name.empty();
     if (!Said.insert(Named ? StringRef(From->Name) : Header.Message).second)
       continue;
-    const std::string Start = "header '" + Header.Message + "' was not found, ";
-    Gaps.push_back({Header.Location,
-                    Named ? (From->Name +
-                             " headers were not found, so code that needs them "
-                             "was not analysed; " +
-                             From->Advice)
-                                .str()
-                          : Start + "so code that needs it was not analysed; "
-                                    "add its folder with -I"});
+    Gaps.push_back(
+        {Header.Location,
+         llvm::formatv(
+             "{0}, so code that needs {1} was not analysed; {2}",
+             Named ? (From->Name + " headers were not found, such as '" +
+                      Header.Message + "'")
+                         .str()
+                   : "header '" + Header.Message + "' was not found",
+             Named ? "them" : "it",
+             Named ? StringRef(From->Advice) : "add its folder with -I")});
     // Nothing else can be judged without these.
     if (From == std::begin(Libraries))
       return {Gaps.back()};

@@ -8,6 +8,11 @@
 
 namespace warplint {
 
+constexpr llvm::StringLiteral CppLibraryAdvice =
+    "install g++, which Fedora and RHEL call gcc-c++; or libc++, if the "
+    "command "
+    "has -stdlib=libc++";
+
 /// Whether the kernels of \p Source are sure to be what they would be with the
 /// missing headers. \p Covered is its finished survey.
 bool needsNoMissingHeader(const Unit &Source, const ParseLog &Log,

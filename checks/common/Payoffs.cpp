@@ -154,7 +154,7 @@ private:
   }
 
   void describe(Choice &C, const Outcomes &Found, double Alone,
-                llvm::ArrayRef<Choice> All) const {
+                llvm::ArrayRef<Choice> All) {
     const auto &[Advised, Other] = Found;
     Warning::Payoff &P = C.Pays;
     P = {Advised.gain(),
@@ -167,6 +167,12 @@ private:
          Advised.By->Advice,
          1,
          {}};
+    const ExecutionCounter &Counter =
+        Counters.try_emplace(Advised.In, Advised.In->written()).first->second;
+    for (Warning *W : C.Members)
+      for (const Way &Own : W->Ways)
+        if (Own.Change && W->Runs.PerWarp == 0)
+          W->Runs = Counter.of(*Own.Change);
     if (Other.By)
       P.Notes.push_back({Other.By->Advice.front().Location,
                          formatv("if its layout is yours to change, {0}; that "
@@ -211,6 +217,7 @@ private:
   const Gpu &On;
   std::vector<Configuration> Configs;
   std::map<const Launch *, Estimator> Estimators;
+  std::map<const Estimator *, ExecutionCounter> Counters;
 };
 
 } // namespace

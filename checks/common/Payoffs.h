@@ -11,6 +11,8 @@ namespace warplint {
 struct Choice {
   llvm::StringRef Rule;
   const Warning *First = nullptr;
+  /// All that it ends. Each is told how often it runs.
+  llvm::ArrayRef<Warning *> Members;
   /// Each has a Change. Several choices may have one way.
   llvm::SmallVector<Warning::Way *, 2> Ways;
   /// The user can be expected to make it, so other gains may depend on it.
@@ -22,7 +24,7 @@ struct Choice {
   bool Needed = false;
 };
 
-/// Fills in the last three members of each.
+/// Fills in the last three members of each, and how often its warnings run.
 void choose(llvm::MutableArrayRef<Choice> Choices, const KernelModel &Model,
             const Gpu &On);
 

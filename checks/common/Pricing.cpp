@@ -63,6 +63,7 @@ std::vector<Pricing::Group> Pricing::groupsOf(KernelCheck &Check) {
 Choice Pricing::Group::choice(std::deque<Way> &Ways, WideWays &Wide) const {
   Choice Result;
   Result.Rule = Check->name();
+  Result.Members = Members;
   Result.Counts = !Suppressed && !isDoubted();
   std::vector<Warning *> Ranked = Members;
   llvm::sort(Ranked, [](auto *A, auto *B) {
@@ -105,8 +106,13 @@ void Pricing::run(const KernelModel &Model,
   price(Model, Sure);
   price(Model, Doubted);
   for (KernelCheck *Check : Checks)
-    llvm::erase_if(Check->pending(),
-                   [&](const Warning &W) { return !Check->matters(W); });
+    llvm::erase_if(Check->pending(), [&](Warning &W) {
+      if (Check->matters(W))
+        return false;
+      W.ExplainedBy = Check->name();
+      W.Edit.reset();
+      return W.Pays.Gain == 0;
+    });
 }
 
 void Pricing::price(const KernelModel &Model, llvm::ArrayRef<Group> Groups) {

@@ -43,6 +43,7 @@ void Session::run(ASTContext &Context, bool SystemHeaders) {
   if (!Parser)
     return;
   Written.emplace(Context, *std::exchange(Parser, nullptr));
+  Uses.emplace(*Written);
   Coverage Covered;
   llvm::thread(std::optional(StackBytes), [&] {
     if (Editing)

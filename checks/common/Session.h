@@ -9,6 +9,7 @@
 #include "checks/common/Warning.h"
 #include "dialect/ParseLog.h"
 #include "model/Summary.h"
+#include "rewrite/Uses.h"
 #include "target/Ptxas.h"
 #include "llvm/ADT/StringRef.h"
 
@@ -34,7 +35,7 @@ public:
   virtual const Gpu *target() = 0;
 
   /// Empty unless the unit was compiled.
-  virtual const CompiledKernels &compiled() = 0;
+  virtual const CompiledFunctions &compiled() = 0;
 
   /// What the other units of the run know.
   virtual const Summaries &summaries() = 0;
@@ -81,6 +82,7 @@ public:
 
   /// Valid during `run`.
   WrittenCode &written() { return *Written; }
+  UseClassifier &uses() { return *Uses; }
   const Gpu &gpu() const { return *On; }
   /// Two checks share them.
   const std::vector<StridedAccess> &stridesOf(const KernelModel &Model);
@@ -88,6 +90,7 @@ public:
 private:
   clang::Preprocessor *Parser = nullptr;
   std::optional<WrittenCode> Written;
+  std::optional<UseClassifier> Uses;
   std::pair<const clang::FunctionDecl *, std::vector<StridedAccess>> Strided;
   std::shared_ptr<ParseLog> Log;
   std::vector<KernelCheck *> Checks;

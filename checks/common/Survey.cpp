@@ -7,10 +7,12 @@
 #include "checks/common/Pricing.h"
 #include "cost/Unrolling.h"
 #include "interpret/Launchers.h"
+#include "interpret/LostInstantiations.h"
 #include "interpret/Trials.h"
 #include "interpret/Unit.h"
 #include "model/Source.h"
 #include "clang/AST/ASTLambda.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Support/Path.h"
 
 using namespace clang;
@@ -48,6 +50,7 @@ public:
 
   Coverage run() {
     listGaps();
+    Covered.Analysed.insert_range(Source.hostFunctions());
     for (KernelCheck *Check : Given.Checks) {
       Check->checkHost(Source.hostFunctions(), Log);
       Check->commit();
@@ -86,6 +89,16 @@ private:
 
     for (const Unit::LostKernel &Lost : Source.lostKernels())
       skip(Lost.Location, Lost.Name, Lost.Reason);
+    for (const LostInstantiation &Lost :
+         findLostInstantiations(Source.userFunctions(), Log))
+      if (const SourceLocation At = Sources.getFileLoc(Lost.Location);
+          llvm::none_of(
+              Source.lostKernels(),
+              [&](const Unit::LostKernel &K) { return K.Name == Lost.Name; }) &&
+          Skipped.insert(At).second)
+        Covered.Gaps.push_back(
+            {At, "an instantiation of '" + Lost.Name +
+                     "' was not analysed: " + Lost.Cause->Message});
     Covered.Unreadable = !Log.Errors.empty() && !Source.hasUserCode();
     if (Covered.Unreadable && Covered.Gaps.empty() &&
         Log.MissingHeaders.empty())
@@ -141,12 +154,23 @@ private:
   void addMachineCode(KernelModel &Built) {
     if (!Given.Watcher || Given.Watcher->compiled().empty())
       return;
-    const CompiledKernels &All = Given.Watcher->compiled();
-    if (const auto It = All.find(comparableName(mangledName(*Built.Kernel)));
-        It != All.end())
-      Built.Machine = It->second;
-    else
-      ++Covered.KernelsUnmatched;
+    const CompiledFunctions &All = Given.Watcher->compiled();
+    llvm::SetVector<const FunctionDecl *> Callees;
+    if (!All.Callees.empty())
+      for (const Frame &F : llvm::drop_begin(Built.Frames))
+        if (!F.InLibrary &&
+            !isa<CXXConstructorDecl, CXXDestructorDecl>(F.Function))
+          Callees.insert(F.Function);
+    auto NameOf = [](const FunctionDecl *F) {
+      return comparableName(mangledName(*F));
+    };
+    Built.Machine =
+        All.kernel(NameOf(Built.Kernel), llvm::map_to_vector(Callees, NameOf));
+    Covered.KernelsUnmatched += !Built.Machine;
+    // Such a function spills only at the limit.
+    if (Built.Machine && Built.Machine->CalleeSpills)
+      Built.Machine->Registers =
+          std::min(Built.MaxRegisters, MaxThreadRegisters);
   }
 
   void surveyKernel(const Unit::Kernel &K) {
@@ -210,7 +234,8 @@ private:
     for (const auto &[Rule, Warnings] : Witness ? visit(*Witness) : Findings())
       for (const Warning &W : std::exchange(*Warnings, {}))
         for (const bool Pedantic : {W.Pedantic, true})
-          Confirmed.emplace(Rule, W.Subject, W.Location, Pedantic);
+          if (W.ExplainedBy != Rule)
+            Confirmed.emplace(Rule, W.Subject, W.Location, Pedantic);
     for (const auto &[Rule, Warnings] : visit(*First)) {
       llvm::erase_if(*Warnings, [&, Name = Rule](const Warning &W) {
         return Witness && !Confirmed.count({Name, W.Subject, W.Location, true});
@@ -251,6 +276,9 @@ private:
   using Findings = SmallVector<RuleWarnings, 16>;
 
   Findings visit(const KernelModel &Built) {
+    for (const Frame &F : Built.Frames)
+      if (!F.InLibrary)
+        Covered.Analysed.insert(F.Function);
     Findings Found;
     for (KernelCheck *Check : Given.Checks)
       Found.push_back(Check->visit(Built));

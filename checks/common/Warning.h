@@ -3,9 +3,10 @@
 #ifndef WARPLINT_CHECKS_COMMON_WARNING_H
 #define WARPLINT_CHECKS_COMMON_WARNING_H
 
-#include "cost/Remedy.h"
+#include "cost/Executions.h"
 #include "cost/Time.h"
 #include "cost/WarpCost.h"
+#include "rewrite/Proof.h"
 #include "clang/AST/Decl.h"
 #include "clang/Basic/Diagnostic.h"
 #include <map>
@@ -20,13 +21,6 @@ struct Warning {
   struct Note {
     clang::SourceLocation Location;
     std::string Message;
-  };
-
-  struct Fix {
-    std::string Description;
-    /// What must hold for results to stay the same; empty if they always do.
-    std::string Assumption;
-    std::vector<clang::FixItHint> Edits;
   };
 
   /// One way out.
@@ -75,7 +69,7 @@ struct Warning {
   std::map<std::string, int64_t> Figures;
   /// The sites that add to its cost, each once. Their number is a figure too.
   std::set<clang::SourceLocation> Accesses;
-  std::optional<Fix> Repair;
+  SharedRepair Repair;
   /// For the access that the message speaks of: what a warp asks for, and the
   /// sectors or wavefronts that this takes and could take.
   WarpRequest Request;
@@ -91,8 +85,9 @@ struct Warning {
   /// Whether another MinGain could change Pedantic, and Minor then still
   /// counts.
   bool GainDecides = false, ThresholdsDecide = false;
-  /// The rule that says more of the same cause. Only an Observer gets such a
-  /// warning, as it may turn that rule off later.
+  /// The rule that says more of the same cause. Its own, if it does not
+  /// matter beside the rest of its kernel. Only an Observer gets such a
+  /// warning, as it may turn that rule off later, or compare two revisions.
   llvm::StringRef ExplainedBy;
 
   /// The simplest first. Like Config, valid only while its kernel's model is.
@@ -102,6 +97,8 @@ struct Warning {
   /// Warnings of one rule and function that agree in this are one finding.
   std::optional<std::pair<clang::SourceLocation, Remedy::Kind>> Edit;
   Payoff Pays;
+  /// Of its own code alone, where Pays may be that of a joint edit.
+  Executions Runs;
   /// Of a finding that joins several, each as it would be alone.
   std::vector<Warning> Parts;
   /// The template, if it shows only under arguments that were guessed.
@@ -144,9 +141,6 @@ struct Warning {
       std::tuple<std::string, clang::SourceLocation, clang::SourceLocation>;
   Cause cause() const { return {Subject, Function->getLocation(), Identity}; }
 };
-
-/// Missing where the edit would not be mechanical.
-using MaybeFix = std::optional<Warning::Fix>;
 
 } // namespace warplint
 

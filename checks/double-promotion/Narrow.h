@@ -4,12 +4,12 @@
 #define WARPLINT_CHECKS_DOUBLE_PROMOTION_NARROW_H
 
 #include "ast/WrittenCode.h"
-#include "checks/common/Warning.h"
 #include "checks/double-promotion/Promotions.h"
+#include "rewrite/Proof.h"
 
 namespace warplint {
 
-MaybeFix narrow(const Promotion &P, WrittenCode &Code);
+SharedRepair narrow(const Promotion &P, WrittenCode &Code);
 
 } // namespace warplint
 

@@ -1,5 +1,6 @@
 #include "checks/global-accumulator/Accumulators.h"
 #include "llvm/ADT/SmallPtrSet.h"
+#include <set>
 
 namespace warplint {
 
@@ -32,37 +33,51 @@ static bool addsToItself(const Access &Store, const Loop &L) {
   return Found;
 }
 
-static std::optional<Accumulator> describe(const Access &Store,
-                                           const KernelModel &Model) {
-  const Loop *L = Store.At.InLoop;
-  if (!L || !Store.isIn(Space::Global) || Store.Kind != AccessKind::Store ||
-      Model.variation(Store.Address) != Variation::Thread ||
-      variesIn(Store.Address, *L) || !within(Model.Effects, *L).empty() ||
-      !runsEveryIteration(Store.At, *L) || !addsToItself(Store, *L))
-    return std::nullopt;
+namespace {
 
-  Accumulator Result{&Store, L};
-  for (const Access &Other : within(Model.Accesses, *L)) {
-    if (Other.Volatile)
-      return std::nullopt;
-    if (!Other.isIn(Space::Global) || !Model.isLive(Other))
-      continue;
-    // In its own buffer, a moving access may really meet the location.
-    if (Other.Target == Store.Target && variesIn(Other.Address, *L))
-      return std::nullopt;
-    if (Other.isLoad() && Other.Target != Store.Target &&
-        mayAlias(Store, Other, *L) &&
-        !runsInOneIteration(Other.At, *L, Model) && !Result.Aliasing)
-      Result.Aliasing = &Other;
+/// What a loop does to global memory, whichever of its stores is asked about.
+struct LoopTraffic {
+  LoopTraffic(const Loop &L, const KernelModel &Model) {
+    std::set<std::pair<const Object *, bool>> Seen;
+    for (const Access &A : within(Model.Accesses, L)) {
+      HasVolatile |= A.Volatile;
+      if (!A.isIn(Space::Global) || !Model.isLive(A))
+        continue;
+      if (variesIn(A.Address, L))
+        Walked.insert(A.Target);
+      if (A.isLoad() && !runsInOneIteration(A.At, L, Model) &&
+          Seen.emplace(A.Target, A.RestrictedSince < L.At.Order).second)
+        Loads.push_back(&A);
+    }
   }
-  return Result.Aliasing ? std::optional(Result) : std::nullopt;
-}
+
+  bool HasVolatile = false;
+  llvm::SmallPtrSet<const Object *, 4> Walked;
+  /// The first of each kind from each buffer.
+  std::vector<const Access *> Loads;
+};
+
+} // namespace
 
 std::vector<Accumulator> findAccumulators(const KernelModel &Model) {
   std::vector<Accumulator> Result;
-  for (const Access &A : Model.Accesses)
-    if (const std::optional<Accumulator> Found = describe(A, Model))
-      Result.push_back(*Found);
+  std::map<const Loop *, LoopTraffic> Loops;
+  for (const Access &Store : Model.Accesses) {
+    const Loop *L = Store.At.InLoop;
+    if (!L || !Store.isIn(Space::Global) || Store.Kind != AccessKind::Store ||
+        Model.variation(Store.Address) != Variation::Thread ||
+        variesIn(Store.Address, *L) || !within(Model.Effects, *L).empty() ||
+        !runsEveryIteration(Store.At, *L) || !addsToItself(Store, *L))
+      continue;
+    const LoopTraffic &Own = Loops.try_emplace(L, *L, Model).first->second;
+    const auto Aliasing = llvm::find_if(Own.Loads, [&](const Access *Load) {
+      return Load->Target != Store.Target && mayAlias(Store, *Load, *L);
+    });
+    // In its own buffer, a moving access may really meet the location.
+    if (!Own.HasVolatile && !Own.Walked.contains(Store.Target) &&
+        Aliasing != Own.Loads.end())
+      Result.push_back({&Store, L, *Aliasing});
+  }
   return Result;
 }
 

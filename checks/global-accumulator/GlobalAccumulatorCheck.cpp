@@ -17,9 +17,9 @@ private:
     llvm::DenseMap<const Loop *, llvm::SmallVector<const Access *>> Stores;
     for (const Accumulator &A : All)
       Stores[A.InLoop].push_back(A.Store);
-    llvm::DenseMap<const Loop *, MaybeFix> Repairs;
+    llvm::DenseMap<const Loop *, SharedRepair> Repairs;
     for (const auto &[L, Own] : Stores)
-      Repairs[L] = keepInRegisters(Own, *L, Model, written());
+      Repairs[L] = keepInRegisters(Own, *L, Model, uses());
     for (const Accumulator &A : All) {
       Warning W = aboutBuffer(*A.Store);
       W.InLoop = A.InLoop;

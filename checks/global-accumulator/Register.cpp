@@ -1,34 +1,21 @@
 #include "checks/global-accumulator/Register.h"
 #include "ast/SourceQueries.h"
-#include "checks/common/Editor.h"
-#include "checks/common/LoopVariables.h"
+#include "rewrite/Editor.h"
+#include "rewrite/LoopVariables.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"
-#include "clang/AST/ParentMap.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace clang;
 
 namespace warplint {
 
-static bool areAlike(const Stmt &A, const Stmt &B, const ASTContext &Context) {
-  if (A.getStmtClass() != B.getStmtClass())
-    return false;
-  std::array<llvm::FoldingSetNodeID, 2> Shapes;
-  A.Profile(Shapes[0], Context, /*Canonical=*/true);
-  B.Profile(Shapes[1], Context, /*Canonical=*/true);
-  return Shapes[0] == Shapes[1];
-}
-
-/// Whether a variable can stand for \p Place: its address goes nowhere.
-static bool isReadOrAssigned(const Stmt &Place, const ParentMap &Parents) {
-  const Stmt *Use = Parents.getParentIgnoreParens(&Place);
-  if (const auto *Cast = dyn_cast_or_null<ImplicitCastExpr>(Use))
-    return Cast->getCastKind() == CK_LValueToRValue;
-  if (const auto *Unary = dyn_cast_or_null<UnaryOperator>(Use))
-    return Unary->isIncrementDecrementOp();
-  const auto *Binary = dyn_cast_or_null<BinaryOperator>(Use);
-  return Binary && Binary->isAssignmentOp();
+/// Equal for expressions that are written alike, with the same variables.
+static llvm::FoldingSetNodeID shapeOf(const Stmt &S,
+                                      const ASTContext &Context) {
+  llvm::FoldingSetNodeID Shape;
+  S.Profile(Shape, Context, /*Canonical=*/true);
+  return Shape;
 }
 
 /// The place that the statement of \p Store assigns to.
@@ -39,57 +26,69 @@ static const Expr *placeOf(const Access &Store) {
   return Node;
 }
 
-MaybeFix keepInRegisters(ArrayRef<const Access *> Stores, const Loop &L,
-                         const KernelModel &Model, WrittenCode &Code) {
-  const FunctionDecl &Function = *L.At.In->Function;
+SharedRepair keepInRegisters(ArrayRef<const Access *> Stores, const Loop &L,
+                             const KernelModel &Model, UseClassifier &Uses) {
   const Stmt &Body = *L.At.Node;
-  ASTContext &Context = Code.Context;
-  // A thread that makes no trip while others do may have no element.
-  bool Sound = canDeclareBefore(Body, Function, Code) && L.Continues &&
-               Model.variation(L.Continues) < Variation::Block;
-  // A return would skip the store, and a lambda would have to capture the sum.
-  forEachNode(Body,
-              [&](const Stmt &S) { Sound &= !isa<ReturnStmt, LambdaExpr>(S); });
+  const ASTContext &Context = Uses.Code.Context;
+  Editor Edits(Uses.Code);
+  Proof &Holds = Edits.Holds;
+  LoopVariables Variables(L, Model, Uses, Holds);
+  Holds.require(L.Continues && Model.variation(L.Continues) < Variation::Block,
+                Body.getBeginLoc(),
+                "a thread that makes no trip of this loop may have no element");
 
-  Editor Edits(Code);
-  const ParentMap &Parents = Code.parents(Function);
-  llvm::DenseSet<const Stmt *> Replaced;
+  std::map<llvm::FoldingSetNodeID, std::string> Names;
+  llvm::DenseMap<const Value *, std::string> ByAddress;
   std::string Before, After;
   for (const Access *Store : Stores) {
     const Expr *Place = placeOf(*Store);
-    if (!Sound || Store->At.In != L.At.In || !Place ||
-        Place->refersToBitField() || !isMovable(*Place, Body, Context) ||
-        !isPlain(*Place))
-      return std::nullopt;
-    if (Replaced.contains(Place))
+    if (!Holds.require(Place, Store->At.Node->getBeginLoc(),
+                       "this is no plain assignment"))
+      break;
+    std::string &Name = Names[shapeOf(*Place, Context)];
+    const bool New = Name.empty();
+    if (New)
+      Name = Variables.add(*Place, *Store);
+    ByAddress.try_emplace(Store->Address, Name);
+    if (!New)
       continue;
-    const std::string Name =
-        freshName(*Store, Before, Context.getSourceManager());
     const StringRef Text = Edits.text(Place->getSourceRange());
     Before += llvm::formatv("{0}auto {1} = {2};", Before.empty() ? "" : " ",
                             Name, Text);
     After +=
         llvm::formatv("{0}{1} = {2};", After.empty() ? "" : " ", Text, Name);
-    forEachNode(Body, [&](const Stmt &S) {
-      if (!areAlike(S, *Place, Context))
-        return;
-      Sound &= isReadOrAssigned(S, Parents);
-      Replaced.insert(&S);
-      Edits.replace(S.getSourceRange(), Name);
-    });
-    // The element may be spelled in another way too.
-    for (const Access &Other : within(Model.Accesses, L))
-      Sound &=
-          Other.Address != Store->Address || Replaced.contains(placeOf(Other));
   }
-  if (!Sound)
-    return std::nullopt;
-  Edits.addLinesBefore(Body, {Before});
-  Edits.addLineAfter(Body, After);
-  return Edits.finish(
-      "accumulate in a local variable",
-      "the loop reaches that element in no other way, and that it can be read "
-      "and written even where the loop makes no trip");
+
+  llvm::DenseMap<const Stmt *, StringRef> Replaced;
+  forEachNode(Body, [&](const Stmt &S) {
+    // A lambda would have to capture the sum.
+    Holds.require(!isa<ReturnStmt, LambdaExpr>(S), S.getBeginLoc(),
+                  isa<ReturnStmt>(S) ? "this would skip the store"
+                                     : "the loop has a lambda");
+    const auto It = isa<ArraySubscriptExpr, MemberExpr, UnaryOperator>(S)
+                        ? Names.find(shapeOf(S, Context))
+                        : Names.end();
+    if (It == Names.end())
+      return;
+    Holds.require(Uses.classify(cast<Expr>(S), *L.At.In->Function)
+                          .value_or(Use::Address) <= Use::Write,
+                  S.getBeginLoc(), "the address of this element is passed on");
+    Replaced[&S] = It->second;
+    Edits.replace(S.getSourceRange(), It->second);
+  });
+  for (const Access &Other : within(Model.Accesses, L))
+    Holds.require(!ByAddress.contains(Other.Address) ||
+                      Replaced.lookup(placeOf(Other)) ==
+                          ByAddress[Other.Address],
+                  Other.At.Node->getBeginLoc(),
+                  "the element is spelled in another way here");
+  if (!Holds.refusal()) {
+    Edits.addLinesBefore(Body, {Before});
+    Edits.addLineAfter(Body, After);
+  }
+  Holds.assume("the loop reaches that element in no other way");
+  Holds.assume("it can be read and written even where the loop makes no trip");
+  return Edits.finish("accumulate in a local variable");
 }
 
 } // namespace warplint

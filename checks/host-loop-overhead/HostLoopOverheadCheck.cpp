@@ -118,6 +118,7 @@ private:
     Warning::Payoff &P = W.Pays;
     P.Notes = {{inFile(S.Loop.Node.getBeginLoc()), std::move(Advice)}};
     if (W.Doubt.empty()) {
+      W.Runs.PerWarp = S.trips();
       P.By = By;
       P.On = &gpu();
       P.Before.By[Time::Host] = Overhead;

@@ -98,7 +98,7 @@ private:
             "it only holds constants: make it 'static const', so that all "
             "threads share one copy");
       if (!A.InDoubt)
-        W.Repair = makeStatic(*A.Storage->Variable, written());
+        W.Repair = makeStatic(*A.Storage->Variable, uses());
     } else if (unrolls(A)) {
       adviseUnrolling(W, A);
     } else {

@@ -1,6 +1,8 @@
 #include "checks/local-array/Static.h"
+#include "ast/Instantiations.h"
 #include "ast/SourceQueries.h"
-#include "checks/common/Editor.h"
+#include "rewrite/Editor.h"
+#include "rewrite/OtherBuilds.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/ExprCXX.h"
@@ -9,19 +11,42 @@ using namespace clang;
 
 namespace warplint {
 
-/// Whether \p Init is made of literals alone. Clang folds more than nvcc does,
-/// and a name may be a constant in this instantiation only.
-static bool isLiteral(const Expr &Init) {
-  bool Literal = true;
+/// nvcc leaves to run time a number that overflows, underflows or is undefined.
+static bool foldsCleanly(const Expr &E, const ASTContext &Context) {
+  Expr::EvalResult Own;
+  if (!E.getType()->isArithmeticType() || !E.isPRValue())
+    return true;
+  if (!E.EvaluateAsRValue(Own, Context) || Own.HasUndefinedBehavior)
+    return false;
+  if (!Own.Val.isFloat() || Own.Val.getFloat().isNormal())
+    return true;
+  auto IsZero = [&](const Stmt *Operand) {
+    bool Nonzero = true;
+    return cast<Expr>(Operand)->EvaluateAsBooleanCondition(Nonzero, Context) &&
+           !Nonzero;
+  };
+  const auto *Literal = dyn_cast<FloatingLiteral>(&E);
+  return Own.Val.getFloat().isZero() &&
+         (Literal ? Literal->isExact()
+                  : E.children().empty() || llvm::any_of(E.children(), IsZero));
+}
+
+/// The first part of \p Init that is no literal. Clang folds more than nvcc
+/// does, and a name may be a constant in this instantiation only.
+static const Stmt *firstComputed(const Expr &Init, const ASTContext &Context) {
+  const Stmt *Found = nullptr;
   forEachNode(Init, [&](const Stmt &S) {
     const auto *Name = dyn_cast<DeclRefExpr>(&S);
-    Literal &= Name ? isa<EnumConstantDecl>(Name->getDecl())
-                    : isa<InitListExpr, ImplicitValueInitExpr, StringLiteral,
-                          IntegerLiteral, FloatingLiteral, CharacterLiteral,
-                          CXXBoolLiteralExpr, ParenExpr, UnaryOperator,
-                          BinaryOperator, CastExpr, ConstantExpr>(S);
+    const bool Literal =
+        Name ? isa<EnumConstantDecl>(Name->getDecl())
+             : isa<InitListExpr, ImplicitValueInitExpr, StringLiteral,
+                   IntegerLiteral, FloatingLiteral, CharacterLiteral,
+                   CXXBoolLiteralExpr, ParenExpr, UnaryOperator, BinaryOperator,
+                   CastExpr, ConstantExpr>(S);
+    if (!Found && !(Literal && foldsCleanly(cast<Expr>(S), Context)))
+      Found = &S;
   });
-  return Literal;
+  return Found;
 }
 
 bool isConstantTable(const Object &Array, const KernelModel &Model) {
@@ -42,16 +67,6 @@ bool isConstantTable(const Object &Array, const KernelModel &Model) {
          });
 }
 
-static bool readsElement(const Expr *Use, const ParentMap &Parents) {
-  while (Use && Use->getType()->isArrayType())
-    Use = dyn_cast_or_null<ArraySubscriptExpr>(
-        Parents.getParentIgnoreParenImpCasts(const_cast<Expr *>(Use)));
-  const auto *Cast = Use ? dyn_cast_or_null<ImplicitCastExpr>(
-                               Parents.getParentIgnoreParens(Use))
-                         : nullptr;
-  return Cast && Cast->getCastKind() == CK_LValueToRValue;
-}
-
 /// The statement that declares \p Table as it is written, and nothing else.
 static const DeclStmt *soleDeclaration(const VarDecl &Table,
                                        const FunctionDecl &Written) {
@@ -65,44 +80,54 @@ static const DeclStmt *soleDeclaration(const VarDecl &Table,
   return Found;
 }
 
-MaybeFix makeStatic(const VarDecl &Table, WrittenCode &Code) {
+SharedRepair makeStatic(const VarDecl &Table, UseClassifier &Uses) {
+  WrittenCode &Code = Uses.Code;
+  const std::string Description =
+      "declare '" + Table.getNameAsString() + "' static";
+  const SourceLocation At = Table.getLocation();
+  Editor Edits(Code);
+  Proof &Holds = Edits.Holds;
   const auto *Function = dyn_cast<FunctionDecl>(Table.getDeclContext());
-  // A constant expression may call these, and may declare nothing static.
-  if (!Function || Function->isConstexpr() || isLambdaCallOperator(Function))
-    return std::nullopt;
-  const FunctionDecl *Pattern = Function->getTemplateInstantiationPattern();
-  const FunctionDecl &Written = Pattern ? *Pattern : *Function;
+  if (!Holds.require(Function && !Function->isConstexpr() &&
+                         !isLambdaCallOperator(Function),
+                     At, "a constant expression may call its function"))
+    return Edits.finish(Description);
+  const FunctionDecl &Written = writtenForm(*Function);
   const DeclStmt *Declaration =
       Written.getBody() ? soleDeclaration(Table, Written) : nullptr;
-  const auto Uses = Code.everyUse(Table, *Function);
-  if (!Declaration || !Uses)
-    return std::nullopt;
+  if (!Holds.require(Declaration &&
+                         standsInBlock(*Declaration, Code.parents(Written)) &&
+                         Code.startsStatement(Declaration->getBeginLoc()),
+                     At, "it is not declared in a statement of its own"))
+    return Edits.finish(Description);
 
   const auto &Own = *cast<VarDecl>(Declaration->getSingleDecl());
   const QualType Element = Code.Context.getBaseElementType(Own.getType());
-  if (Own.getType()->isInstantiationDependentType() || Own.hasAttrs() ||
-      Own.getStorageClass() != SC_None || !Element->isArithmeticType() ||
-      Element.isVolatileQualified() || !Own.getInit() ||
-      Own.getInit()->isInstantiationDependent() || !isLiteral(*Own.getInit()) ||
-      !standsInBlock(*Declaration, Code.parents(Written)) ||
-      !Code.startsStatement(Declaration->getBeginLoc()) ||
-      Code.hasDirective(*Declaration) ||
-      Code.meaningVaries(Declaration->getSourceRange()) ||
-      Code.meaningVaries({Written.getBeginLoc(), Written.getLocation()}))
-    return std::nullopt;
-  // A capture of a static variable does not compile. With another template
-  // argument, a subscript could be bound to a reference.
-  const bool Const = Element.isConstQualified();
-  if ((!Const && Pattern) || llvm::any_of(*Uses, [&](const DeclRefExpr *Use) {
-        return Use->refersToEnclosingVariableOrCapture() ||
-               !readsElement(Use, Code.parents(*Function));
-      }))
-    return std::nullopt;
-
-  Editor Edits(Code);
+  Holds.require(!Own.getType()->isInstantiationDependentType() &&
+                    Own.getInit() && !Own.getInit()->isInstantiationDependent(),
+                At, "it depends on template arguments");
+  Holds.require(!Own.hasAttrs() && Own.getStorageClass() == SC_None &&
+                    Element->isArithmeticType() &&
+                    !Element.isVolatileQualified(),
+                At, "it is not a plain array of numbers");
+  if (const Stmt *Computed = Holds.refusal()
+                                 ? nullptr
+                                 : firstComputed(*Own.getInit(), Code.Context))
+    Holds.require(false, Computed->getBeginLoc(),
+                  "nvcc may compute this at run time");
+  Holds.require(
+      !Code.meaningVaries(Declaration->getSourceRange()) &&
+          !Code.codeVaries({Written.getBeginLoc(), Written.getLocation()}),
+      At, "macros decide how it or its function is declared");
+  Holds.requireNo(otherType(Own, At, Code));
+  // A capture of a static variable does not compile.
+  Holds.requireNo(Uses.usesOf(Table, *Function).firstBut([](const Use &U) {
+    return (U.Is == Use::Read || U.Is == Use::Measured) &&
+           !U.Name->refersToEnclosingVariableOrCapture();
+  }));
   Edits.insertBefore(Declaration->getSourceRange(),
-                     Const ? "static " : "static const ");
-  return Edits.finish("declare '" + Table.getNameAsString() + "' static");
+                     Element.isConstQualified() ? "static " : "static const ");
+  return Edits.finish(Description);
 }
 
 } // namespace warplint

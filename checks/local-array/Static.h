@@ -3,8 +3,8 @@
 #ifndef WARPLINT_CHECKS_LOCAL_ARRAY_STATIC_H
 #define WARPLINT_CHECKS_LOCAL_ARRAY_STATIC_H
 
-#include "ast/WrittenCode.h"
-#include "checks/common/Warning.h"
+#include "model/KernelModel.h"
+#include "rewrite/Uses.h"
 
 namespace warplint {
 
@@ -12,7 +12,7 @@ namespace warplint {
 /// changed.
 bool isConstantTable(const Object &Array, const KernelModel &Model);
 
-MaybeFix makeStatic(const clang::VarDecl &Table, WrittenCode &Code);
+SharedRepair makeStatic(const clang::VarDecl &Table, UseClassifier &Uses);
 
 } // namespace warplint
 

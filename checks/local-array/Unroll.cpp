@@ -1,6 +1,6 @@
 #include "checks/local-array/Unroll.h"
 #include "ast/SourceQueries.h"
-#include "checks/common/Editor.h"
+#include "rewrite/Editor.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"
 
@@ -18,12 +18,14 @@ static bool mayHavePragma(const Loop &L, WrittenCode &Code) {
           standsInBlock(*L.At.Node, Code.parents(*L.At.In->Function)));
 }
 
-MaybeFix unrollLoops(ArrayRef<const Loop *> Loops, WrittenCode &Code) {
+SharedRepair unrollLoops(ArrayRef<const Loop *> Loops, WrittenCode &Code) {
   Editor Edits(Code);
   for (const Loop *L : Loops) {
-    if (!L->ExactTrips || isa<LabelStmt>(L->At.Node) ||
-        (!L->Pragma && mayHavePragma(*L, Code)))
-      return std::nullopt;
+    const SourceLocation At = L->At.Node->getBeginLoc();
+    Edits.Holds.require(L->ExactTrips && !isa<LabelStmt>(L->At.Node), At,
+                        "this loop has no constant trip count");
+    Edits.Holds.require(L->Pragma || !mayHavePragma(*L, Code), At,
+                        "macros may give this loop another pragma");
     if (L->Pragma)
       Edits.dropUnrollCount(*L->At.Node);
     else if (isCompiledForHost(*L->At.In->Function))

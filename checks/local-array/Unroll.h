@@ -4,12 +4,12 @@
 #define WARPLINT_CHECKS_LOCAL_ARRAY_UNROLL_H
 
 #include "ast/WrittenCode.h"
-#include "checks/common/Warning.h"
-#include "clang/AST/Expr.h"
+#include "model/KernelModel.h"
+#include "rewrite/Proof.h"
 
 namespace warplint {
 
-MaybeFix unrollLoops(llvm::ArrayRef<const Loop *> Loops, WrittenCode &Code);
+SharedRepair unrollLoops(llvm::ArrayRef<const Loop *> Loops, WrittenCode &Code);
 
 } // namespace warplint
 

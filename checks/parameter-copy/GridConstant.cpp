@@ -1,52 +1,20 @@
 #include "checks/parameter-copy/GridConstant.h"
-#include "ast/SourceQueries.h"
-#include "checks/common/Editor.h"
+#include "ast/Instantiations.h"
+#include "rewrite/Editor.h"
+#include "rewrite/OtherBuilds.h"
 #include "target/Nvcc.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
-#include "clang/AST/ExprCXX.h"
-#include "clang/AST/ParentMap.h"
 #include <set>
 
 using namespace clang;
 
 namespace warplint {
 
-/// Whether \p Use would still compile if its variable were const.
-static bool onlyReads(const Expr &Use, const ParentMap &Parents) {
-  if (Use.isGLValue() && Use.getType().isConstQualified())
-    return true;
-  const auto *User = dyn_cast_or_null<Expr>(Parents.getParent(&Use));
-  const auto *Cast = dyn_cast_or_null<ImplicitCastExpr>(User);
-  const auto *Member = dyn_cast_or_null<MemberExpr>(User);
-  if (Cast &&
-      (Cast->getCastKind() == CK_LValueToRValue ||
-       (Cast->getCastKind() == CK_NoOp && Cast->getType()->isPointerType() &&
-        Cast->getType()->getPointeeType().isConstQualified())))
-    return true;
-  if (const auto *Address = dyn_cast_or_null<UnaryOperator>(User))
-    return Address->getOpcode() == UO_AddrOf && onlyReads(*User, Parents);
-  return (Cast || isa_and_nonnull<ParenExpr, ArraySubscriptExpr>(User) ||
-          (Member && isa<FieldDecl>(Member->getMemberDecl()))) &&
-         onlyReads(*User, Parents);
-}
-
-static bool isOnlyRead(const ParmVarDecl &Parameter, WrittenCode &Code) {
-  const auto &Kernel = *cast<FunctionDecl>(Parameter.getDeclContext());
-  const CXXRecordDecl *Record = Parameter.getType()->getAsCXXRecordDecl();
-  if (!Kernel.getBody() ||
-      (Record && Record->hasDefinition() && Record->hasMutableFields()))
-    return false;
-  const auto Uses = Code.everyUse(Parameter, Kernel);
-  return Uses && llvm::all_of(*Uses, [&](const Expr *Use) {
-           return onlyReads(*Use, Code.parents(Kernel));
-         });
-}
-
 /// nvcc wants the annotation on every declaration, explicit instantiation and
 /// specialisation. Only the first kind is edited.
-static bool hasOtherDeclarations(const FunctionDecl &Written,
-                                 WrittenCode &Code) {
+static MaybeObstacle otherDeclaration(const FunctionDecl &Written,
+                                      WrittenCode &Code) {
   const SourceManager &Sources = Code.Context.getSourceManager();
   std::set<SourceLocation> Known;
   std::set<FileID> Files = {Sources.getMainFileID()};
@@ -59,51 +27,62 @@ static bool hasOtherDeclarations(const FunctionDecl &Written,
     for (const SourceLocation At :
          Code.kernelDeclarations(Written.getName(), File))
       if (!Known.count(At))
-        return true;
-  return false;
+        return Obstacle{At, "this declaration would have to change too"};
+  return std::nullopt;
 }
 
-static bool suitsEveryInstantiation(const FunctionTemplateDecl &Template,
-                                    unsigned Index, WrittenCode &Code) {
-  const FunctionDecl &Written = *Template.getTemplatedDecl();
-  // In another unit's instantiation, const could choose another overload.
-  if (Written.getParamDecl(Index)->getType()->isDependentType() &&
-      !Code.Context.getSourceManager().isInMainFile(Written.getLocation()))
-    return false;
-  return llvm::all_of(Template.specializations(), [&](const FunctionDecl *K) {
-    const FunctionDecl *Defined = K->getDefinition();
-    return K->getTemplateSpecializationKind() == TSK_ImplicitInstantiation &&
-           K->getNumParams() == Written.getNumParams() &&
-           (!Defined || isOnlyRead(*Defined->getParamDecl(Index), Code));
-  });
-}
-
-MaybeFix markGridConstant(const ParmVarDecl &Parameter, WrittenCode &Code) {
+SharedRepair markGridConstant(const ParmVarDecl &Parameter,
+                              UseClassifier &Uses) {
+  WrittenCode &Code = Uses.Code;
   const auto &Kernel = *cast<FunctionDecl>(Parameter.getDeclContext());
-  const FunctionDecl *Pattern = Kernel.getTemplateInstantiationPattern();
-  const FunctionDecl &Written = Pattern ? *Pattern : Kernel;
-  const FunctionTemplateDecl *Template = Kernel.getPrimaryTemplate();
-  const unsigned Oldest =
-      Code.numberIn(OldestArchitectureMacro)
-          .value_or(Code.numberIn("__CUDA_ARCH__").value_or(0));
-  if (Oldest < MinGridConstantArchitecture * 10 ||
-      Written.getNumParams() != Kernel.getNumParams() ||
-      !isOnlyRead(Parameter, Code) || hasOtherDeclarations(Written, Code) ||
-      (Template && !suitsEveryInstantiation(
-                       *Template, Parameter.getFunctionScopeIndex(), Code)))
-    return std::nullopt;
+  const FunctionDecl &Written = writtenForm(Kernel);
+  const unsigned Index = Parameter.getFunctionScopeIndex();
+  const SourceLocation At = Parameter.getLocation();
+  const std::string Description = "declare '" + Parameter.getNameAsString() +
+                                  "' as '__grid_constant__ const'";
   Editor Edits(Code);
+  Proof &Holds = Edits.Holds;
+  Holds.require(Code.numberIn(OldestArchitectureMacro)
+                        .value_or(Code.numberIn("__CUDA_ARCH__").value_or(0)) >=
+                    MinGridConstantArchitecture * 10,
+                At,
+                "the build has an architecture before sm_" +
+                    Twine(MinGridConstantArchitecture));
+  if (!Holds.require(llvm::none_of(Written.parameters(),
+                                   std::mem_fn(&ParmVarDecl::isParameterPack)),
+                     At, "the kernel has a parameter pack"))
+    return Edits.finish(Description);
+
+  Holds.requireNo(Uses.usesOf(Parameter, Kernel).firstBut([](const Use &U) {
+    return U.Is != Use::Write && U.Is != Use::Address;
+  }));
+  for (const FunctionDecl *Form : formsOf(Kernel))
+    if (const auto *Record =
+            Form->getParamDecl(Index)->getType()->getAsCXXRecordDecl())
+      Holds.require(!Record->hasDefinition() || !Record->hasMutableFields(), At,
+                    "it has a mutable member");
+  // For another type, const could choose another overload.
+  if (Written.getParamDecl(Index)->getType()->isDependentType())
+    Holds.requireNo(otherInstantiations(Kernel, Code));
+  Holds.requireNo(otherDeclaration(Written, Code));
+  if (const FunctionTemplateDecl *Template = Kernel.getPrimaryTemplate())
+    for (const FunctionDecl *Other : Template->specializations())
+      Holds.require(Other->getTemplateSpecializationKind() ==
+                        TSK_ImplicitInstantiation,
+                    Other->getPointOfInstantiation().isValid()
+                        ? Other->getPointOfInstantiation()
+                        : Other->getLocation(),
+                    "this declaration would have to change too");
+
   for (const FunctionDecl *Declaration : Written.redecls()) {
-    const ParmVarDecl &Own =
-        *Declaration->getParamDecl(Parameter.getFunctionScopeIndex());
-    if (Own.isParameterPack())
-      return std::nullopt;
+    const ParmVarDecl &Own = *Declaration->getParamDecl(Index);
+    Holds.require(!Code.codeVaries(Own.getSourceRange()), Own.getLocation(),
+                  "macros decide how it is declared");
     Edits.insertBefore(Own.getSourceRange(), Own.getType().isConstQualified()
                                                  ? "__grid_constant__ "
                                                  : "__grid_constant__ const ");
   }
-  return Edits.finish("declare '" + Parameter.getNameAsString() +
-                      "' as '__grid_constant__ const'");
+  return Edits.finish(Description);
 }
 
 } // namespace warplint

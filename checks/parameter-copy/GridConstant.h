@@ -3,14 +3,12 @@
 #ifndef WARPLINT_CHECKS_PARAMETER_COPY_GRIDCONSTANT_H
 #define WARPLINT_CHECKS_PARAMETER_COPY_GRIDCONSTANT_H
 
-#include "ast/WrittenCode.h"
-#include "checks/common/Warning.h"
-#include "clang/AST/Expr.h"
+#include "rewrite/Uses.h"
 
 namespace warplint {
 
-MaybeFix markGridConstant(const clang::ParmVarDecl &Parameter,
-                          WrittenCode &Code);
+SharedRepair markGridConstant(const clang::ParmVarDecl &Parameter,
+                              UseClassifier &Uses);
 
 } // namespace warplint
 

@@ -54,7 +54,7 @@ private:
             W.Location,
             "declare it '__grid_constant__ const', and it is read where it is",
             Change);
-        W.Repair = markGridConstant(Parameter, written());
+        W.Repair = markGridConstant(Parameter, uses());
       }
       report(std::move(W));
     }

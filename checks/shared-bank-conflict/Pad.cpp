@@ -1,115 +1,81 @@
 #include "checks/shared-bank-conflict/Pad.h"
 #include "ast/SourceQueries.h"
-#include "checks/common/Editor.h"
+#include "cost/WarpCost.h"
+#include "rewrite/Editor.h"
 #include "clang/AST/ASTContext.h"
-#include "clang/AST/ExprCXX.h"
-#include "clang/AST/ParentMap.h"
 #include "clang/AST/TypeLoc.h"
 
 using namespace clang;
 
 namespace warplint {
 
-/// Whether what \p Element is used for cannot reach its neighbours.
-static bool isReadOrWritten(const Expr *Element, const ParentMap &Parents,
-                            const SourceManager &Sources) {
-  const auto *User = dyn_cast_or_null<Expr>(Parents.getParent(Element));
-  const auto *Cast = dyn_cast_or_null<ImplicitCastExpr>(User);
-  const auto *Binary = dyn_cast_or_null<BinaryOperator>(User);
-  const auto *Unary = dyn_cast_or_null<UnaryOperator>(User);
-  const auto *Call = dyn_cast_or_null<CallExpr>(User);
-  const auto *Construct = dyn_cast_or_null<CXXConstructExpr>(User);
-  if (!User)
-    return !isa_and_nonnull<DeclStmt, ReturnStmt, AsmStmt>(
-        Parents.getParent(Element));
-  if (Cast && Cast->getCastKind() == CK_LValueToRValue)
-    return true;
-  if (Call || Construct) {
-    // A reference lets a callee index on from it. A library's does not.
-    const FunctionDecl *Callee =
-        Call ? Call->getDirectCallee() : Construct->getConstructor();
-    return Callee &&
-           (Callee->isTrivial() ||
-            Sources.isInSystemHeader(Callee->getLocation())) &&
-           !User->getType()->isPointerType() &&
-           (User->isPRValue() || isReadOrWritten(User, Parents, Sources));
-  }
-  if (Unary && Unary->isPostfix())
-    return true;
-  // These give the element, or a part of it, to their own user.
-  return ((Cast && Cast->getCastKind() == CK_NoOp) ||
-          isa<ParenExpr, MemberExpr, ExprWithCleanups, ConditionalOperator>(
-              User) ||
-          (Binary && (Binary->isAssignmentOp() || Binary->isCommaOp())) ||
-          (Unary && Unary->isPrefix())) &&
-         isReadOrWritten(User, Parents, Sources);
+/// As `tile[0][i]` does, which is a way to walk the whole tile.
+static bool looksFlat(const ArraySubscriptExpr &Element,
+                      const ASTContext &Context) {
+  const auto *Row =
+      dyn_cast<ArraySubscriptExpr>(Element.getLHS()->IgnoreParenImpCasts());
+  return !Row || (integerConstant(*Row->getRHS(), Context) == 0 &&
+                  !Element.getRHS()->isValueDependent() &&
+                  !integerConstant(*Element.getRHS(), Context));
 }
 
-/// The element that \p Use is subscripted down to, if it is.
-static const ArraySubscriptExpr *elementOf(const Expr *Use,
-                                           const ParentMap &Parents) {
-  const ArraySubscriptExpr *Subscript = nullptr;
-  for (; Use && Use->getType()->isArrayType(); Use = Subscript)
-    Subscript = dyn_cast_or_null<ArraySubscriptExpr>(
-        Parents.getParentIgnoreParenImpCasts(const_cast<Expr *>(Use)));
-  return Subscript;
+std::vector<const VarDecl *> tilesWalkedFlat(const KernelModel &Model) {
+  std::vector<const VarDecl *> Tiles;
+  std::deque<WarpSample> Samples;
+  std::vector<Configuration> Configs;
+  for (const RowIndex &Subscript : Model.RowIndices) {
+    const auto *Base = cast<Expr>(Subscript.At.Node);
+    while (const auto *Outer = dyn_cast<ArraySubscriptExpr>(Base))
+      Base = Outer->getBase()->IgnoreParenImpCasts();
+    const auto *Name = dyn_cast<DeclRefExpr>(Base);
+    const auto *Tile = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+    if (!Tile || !isSharedVariable(*Tile) || llvm::is_contained(Tiles, Tile))
+      continue;
+    if (Configs.empty())
+      for (const Configuration &Config : Configs = configurations(Model))
+        Samples.emplace_back(Config);
+    if (llvm::any_of(Samples,
+                     [&](WarpSample &S) { return S.leavesRow(Subscript); }))
+      Tiles.push_back(Tile);
+  }
+  return Tiles;
 }
 
-/// Whether one of \p Elements may lie in another row than it names, as in
-/// `tile[0][i]`, which is a way to walk the whole tile.
-static bool mayLeaveRow(const llvm::DenseSet<const Stmt *> &Elements,
-                        const KernelModel &Model) {
-  const ASTContext &Context = Model.Kernel->getASTContext();
-  for (const Stmt *S : Elements) {
-    const auto &Element = *cast<ArraySubscriptExpr>(S);
-    if (const auto *Row = dyn_cast<ArraySubscriptExpr>(
-            Element.getBase()->IgnoreParenImpCasts());
-        !Row || (integerConstant(*Row->getIdx(), Context) == 0 &&
-                 !integerConstant(*Element.getIdx(), Context)))
-      return true;
-  }
-  for (const Configuration &Config : configurations(Model)) {
-    WarpSample Sample(Config);
-    for (const RowIndex &Subscript : Model.RowIndices)
-      if (Elements.contains(Subscript.At.Node) && Sample.leavesRow(Subscript))
-        return true;
-  }
-  return false;
-}
-
-MaybeFix padRows(const Object &Tile, int64_t Elements, const KernelModel &Model,
-                 WrittenCode &Code) {
+SharedRepair padRows(const Object &Tile, int64_t Elements,
+                     UseClassifier &Uses) {
   const VarDecl &Variable = *Tile.Variable;
-  const ASTContext &Context = Variable.getASTContext();
+  const std::string Description =
+      "pad the rows of '" + Variable.getNameAsString() + "'";
+  const SourceLocation At = Variable.getLocation();
+  Editor Edits(Uses.Code);
+  Proof &Holds = Edits.Holds;
   auto Row = Variable.getTypeSourceInfo()
                  ->getTypeLoc()
                  .getAsAdjusted<ConstantArrayTypeLoc>();
-  if (Tile.Lost || !Tile.Scope || !Row ||
-      !Row.getElementLoc().getAs<ConstantArrayTypeLoc>())
-    return std::nullopt;
-  while (const auto Inner = Row.getElementLoc().getAs<ConstantArrayTypeLoc>())
-    Row = Inner;
-  const FunctionDecl &Function = *Tile.Scope->Function;
-  const auto Uses = Code.everyUse(Variable, Function);
-  if (!Uses || Variable.hasExternalStorage() ||
-      Row.getTypePtr()->getElementType()->isArrayType())
-    return std::nullopt;
+  const bool HasRows = Row && Row.getElementLoc().getAs<ConstantArrayTypeLoc>();
+  while (Row && Row.getElementLoc().getAs<ConstantArrayTypeLoc>())
+    Row = Row.getElementLoc().getAs<ConstantArrayTypeLoc>();
+  Holds.require(Tile.Scope && Variable.isLocalVarDecl() &&
+                    !Variable.hasExternalStorage(),
+                At, "other functions may use it");
+  if (!Holds.require(HasRows && Row.getSizeExpr() &&
+                         !Row.getTypePtr()->getElementType()->isArrayType(),
+                     At, "its declaration does not give the length of a row"))
+    return Edits.finish(Description);
 
-  const ParentMap &Parents = Code.parents(Function);
-  llvm::DenseSet<const Stmt *> Used;
-  for (const DeclRefExpr *Use : *Uses) {
-    const ArraySubscriptExpr *Element = elementOf(Use, Parents);
-    if (!Element ||
-        !isReadOrWritten(Element, Parents, Context.getSourceManager()))
-      return std::nullopt;
-    Used.insert(Element);
-  }
+  const struct Uses &All = Uses.usesOf(Variable, *Tile.Scope->Function);
+  Holds.requireNo(All.firstBut(
+      [](const Use &U) { return U.Element && U.Is <= Use::Write; }));
+  Holds.require(!Tile.Lost, At,
+                "its address goes where warplint cannot follow");
+  for (const Use &U : All.All)
+    if (U.Element && looksFlat(*U.Element, Uses.Code.Context))
+      Holds.assume(StaysInRows);
 
-  Editor Edits(Code);
   const StringRef Brackets = Edits.text(Row.getBracketsRange());
-  if (!Brackets.starts_with("[") || Brackets.contains('\n') ||
-      !Row.getSizeExpr())
-    return std::nullopt;
+  if (!Holds.require(Brackets.starts_with("[") && !Brackets.contains('\n'), At,
+                     "its size is in a macro, or on several lines"))
+    return Edits.finish(Description);
   const StringRef Size = Brackets.drop_front().drop_back().trim();
   const Expr *Length = Row.getSizeExpr()->IgnoreImplicit();
   const bool Simple =
@@ -122,10 +88,7 @@ MaybeFix padRows(const Object &Tile, int64_t Elements, const KernelModel &Model,
   Edits.replace(Row.getBracketsRange(),
                 (Simple ? "[" + Size.str() : "[(" + Size.str() + ")") + " + " +
                     Twine(Elements) + "]");
-  return Edits.finish("pad the rows of '" + Variable.getNameAsString() + "'",
-                      mayLeaveRow(Used, Model)
-                          ? "no subscript runs past the end of its row"
-                          : "");
+  return Edits.finish(Description);
 }
 
 } // namespace warplint

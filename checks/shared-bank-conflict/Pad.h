@@ -3,14 +3,18 @@
 #ifndef WARPLINT_CHECKS_SHARED_BANK_CONFLICT_PAD_H
 #define WARPLINT_CHECKS_SHARED_BANK_CONFLICT_PAD_H
 
-#include "ast/WrittenCode.h"
-#include "checks/common/Warning.h"
-#include "clang/AST/Expr.h"
+#include "model/KernelModel.h"
+#include "rewrite/Uses.h"
 
 namespace warplint {
 
-MaybeFix padRows(const Object &Tile, int64_t Elements, const KernelModel &Model,
-                 WrittenCode &Code);
+SharedRepair padRows(const Object &Tile, int64_t Elements, UseClassifier &Uses);
+
+/// The tiles of \p Model in which a subscript runs past its row.
+std::vector<const clang::VarDecl *> tilesWalkedFlat(const KernelModel &Model);
+
+constexpr llvm::StringLiteral StaysInRows =
+    "no subscript runs past the end of its row";
 
 } // namespace warplint
 

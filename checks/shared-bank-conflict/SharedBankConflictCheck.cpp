@@ -3,6 +3,7 @@
 #include "checks/shared-bank-conflict/BankConflicts.h"
 #include "checks/shared-bank-conflict/Pad.h"
 #include "checks/shared-bank-conflict/SharedBudget.h"
+#include "rewrite/OtherBuilds.h"
 #include "clang/AST/Decl.h"
 
 namespace warplint {
@@ -38,7 +39,9 @@ private:
 
   void checkKernel(const KernelModel &Model) override {
     Budget.add(Model);
-    std::map<std::pair<const Object *, int64_t>, MaybeFix> Paddings;
+    std::map<std::pair<const Object *, int64_t>, SharedRepair> Paddings;
+    for (const clang::VarDecl *Tile : tilesWalkedFlat(Model))
+      Flat.insert(declaredAt(*Tile));
     for (const BankConflict &C :
          findBankConflicts(Model, std::max<int64_t>(MinWays, 2))) {
       const Object &Tile = *C.MemOp->Target;
@@ -76,31 +79,42 @@ private:
         const auto [It, New] = Paddings.try_emplace({&Tile, Elements});
         // Its callers' shared memory is not known.
         if (New && !Model.IsFunction)
-          It->second = padRows(Tile, Elements, Model, written());
+          It->second = padRows(Tile, Elements, uses());
         W.Repair = It->second;
-        Padded[W.Identity] = {Elements, Tile.Scope && Tile.Scope->Caller};
+        Padded[W.Identity] = {Elements, Tile.Scope && Tile.Scope->Caller
+                                            ? Tile.Scope->Function
+                                            : nullptr};
       }
       report(std::move(W));
     }
   }
 
-  bool suitsUnit(const Warning &W, const Coverage &Covered) override {
+  Proof proveForUnit(const Warning &W, const Coverage &Covered) override {
     Padding &P = Padded[W.Identity];
-    // A kernel that was not analysed may call the helper too.
-    if (!P.Fits)
-      P.Fits = !(P.InHelper &&
-                 (!Covered.Gaps.empty() || !Covered.UnusedTemplates.empty())) &&
-               Budget.take(W.Identity, P.Elements, written());
-    return *P.Fits;
+    if (P.Fits)
+      return *P.Fits;
+    Proof &Fits = P.Fits.emplace();
+    if (Flat.count(W.Identity))
+      Fits.assume(StaysInRows);
+    if (P.Helper) {
+      Fits.require(Covered.Gaps.empty() && Covered.UnusedTemplates.empty(),
+                   W.Identity, "a kernel that was not analysed may use it too");
+      Fits.requireNo(otherCallers(*P.Helper, written()));
+    }
+    if (!Fits.refusal())
+      Fits.requireNo(Budget.take(W.Identity, P.Elements, written()));
+    return Fits;
   }
 
   struct Padding {
     int64_t Elements = 0;
-    bool InHelper = false;
+    /// The tile's function, unless that is the kernel.
+    const clang::FunctionDecl *Helper = nullptr;
     /// Decided once, though each kernel that calls a helper has a warning.
-    std::optional<bool> Fits = std::nullopt;
+    std::optional<Proof> Fits = std::nullopt;
   };
 
+  std::set<clang::SourceLocation> Flat;
   SharedBudget Budget;
   std::map<clang::SourceLocation, Padding> Padded;
   const int64_t MinWays = option("MinWays", 4);

@@ -1,6 +1,8 @@
 #include "checks/shared-bank-conflict/SharedBudget.h"
+#include "ast/Instantiations.h"
 #include "checks/common/NvccErrors.h"
 #include "checks/common/Wording.h"
+#include "rewrite/OtherBuilds.h"
 #include "clang/AST/ASTContext.h"
 
 using namespace clang;
@@ -10,7 +12,8 @@ namespace warplint {
 void SharedBudget::add(const KernelModel &Model) {
   const ASTContext &Context = Model.Kernel->getASTContext();
   const std::vector<const Object *> Shared = sharedVariables(Model);
-  Kernel K{staticSharedBytes(Shared), {}, {}, Model.HasBrokenCode};
+  Kernel K{
+      Model.Kernel, staticSharedBytes(Shared), {}, {}, Model.HasBrokenCode};
   bool HasTile = false;
   for (const Object *O : Shared) {
     K.Variables.push_back(O->Variable);
@@ -34,33 +37,47 @@ void SharedBudget::add(const KernelModel &Model) {
   Kernels.push_back(std::move(K));
 }
 
-bool SharedBudget::sizeIsCertain(const Kernel &K, WrittenCode &Code) {
-  // Dynamic shared memory counts against the same limit, at the launch.
-  if (K.HasBrokenCode || llvm::any_of(K.Variables, [&](const VarDecl *V) {
-        return V->hasExternalStorage() ||
-               Code.meaningVaries(V->getSourceRange());
-      }))
-    return false;
-  return llvm::all_of(K.Functions, [&](const FunctionDecl *Function) {
-    const Stmt *Body = Function->getBody();
-    if (!Body || !Code.hasDirective(*Body))
-      return true;
-    const auto Declared = Code.mentions("__shared__", *Body);
-    return Declared && llvm::all_of(*Declared, [&](SourceLocation At) {
-             return Code.inOneBranch(At, Body->getBeginLoc());
-           });
-  });
+Proof SharedBudget::sizeIsCertain(const Kernel &K, WrittenCode &Code) {
+  Proof Certain;
+  Certain.require(!K.HasBrokenCode, K.Function->getLocation(),
+                  "some of this kernel does not compile");
+  for (const VarDecl *V : K.Variables) {
+    Certain.require(!V->hasExternalStorage(), V->getLocation(),
+                    "dynamic shared memory may need the room");
+    Certain.requireNo(otherSize(*V, Code));
+    if (const auto *Owner = dyn_cast<FunctionDecl>(V->getDeclContext());
+        Owner &&
+        Code.dependentRanges(writtenForm(*Owner)).contains(V->getLocation())) {
+      Certain.requireNo(otherCallers(*Owner, Code));
+      Certain.requireNo(otherCallers(*K.Function, Code));
+    }
+  }
+  for (const FunctionDecl *Function : K.Functions)
+    if (const Stmt *Body = Function->getBody();
+        Body && Code.hasDirective(*Body)) {
+      const auto Declared = Code.mentions("__shared__", *Body);
+      Certain.require(Declared && llvm::all_of(*Declared,
+                                               [&](SourceLocation At) {
+                                                 return Code.inOneBranch(
+                                                     At, Body->getBeginLoc());
+                                               }),
+                      Function->getLocation(),
+                      "macros decide how much shared memory this function has");
+    }
+  return Certain;
 }
 
-bool SharedBudget::take(SourceLocation Tile, int64_t Elements,
-                        WrittenCode &Code) {
+MaybeObstacle SharedBudget::take(SourceLocation Tile, int64_t Elements,
+                                 WrittenCode &Code) {
   for (const auto &[I, Column] : Columns[Tile])
-    if (Kernels[I].Bytes + Column * Elements > MaxStaticSharedBytes ||
-        !sizeIsCertain(Kernels[I], Code))
-      return false;
+    if (Proof Fits = sizeIsCertain(Kernels[I], Code); !Fits.require(
+            Kernels[I].Bytes + Column * Elements <= MaxStaticSharedBytes,
+            Kernels[I].Function->getLocation(),
+            "this kernel has no shared memory to spare"))
+      return Fits.refusal();
   for (const auto &[I, Column] : Columns[Tile])
     Kernels[I].Bytes += Column * Elements;
-  return true;
+  return std::nullopt;
 }
 
 } // namespace warplint

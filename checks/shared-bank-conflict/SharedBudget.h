@@ -5,6 +5,8 @@
 
 #include "ast/WrittenCode.h"
 #include "model/KernelModel.h"
+#include "rewrite/Proof.h"
+#include "llvm/ADT/SetVector.h"
 
 namespace warplint {
 
@@ -13,19 +15,21 @@ public:
   /// Call it for every kernel, also for one that has no conflict.
   void add(const KernelModel &Model);
 
-  /// Whether each kernel with the tile declared at \p Tile has room for
-  /// \p Elements more in each row. If so, that room is taken.
-  bool take(clang::SourceLocation Tile, int64_t Elements, WrittenCode &Code);
+  /// Takes room for \p Elements more in each row of the tile declared at \p
+  /// Tile, unless some kernel may not have it.
+  MaybeObstacle take(clang::SourceLocation Tile, int64_t Elements,
+                     WrittenCode &Code);
 
 private:
   struct Kernel {
+    const clang::FunctionDecl *Function = nullptr;
     int64_t Bytes = 0;
     std::vector<const clang::VarDecl *> Variables;
-    llvm::DenseSet<const clang::FunctionDecl *> Functions;
+    llvm::SetVector<const clang::FunctionDecl *> Functions;
     bool HasBrokenCode = false;
   };
 
-  static bool sizeIsCertain(const Kernel &K, WrittenCode &Code);
+  static Proof sizeIsCertain(const Kernel &K, WrittenCode &Code);
 
   std::vector<Kernel> Kernels;
   /// By tile and kernel, the bytes that one more element in each row takes.

@@ -1,6 +1,8 @@
 #include "checks/unstored-result/Keep.h"
+#include "ast/Instantiations.h"
 #include "ast/SourceQueries.h"
-#include "checks/common/Editor.h"
+#include "rewrite/Editor.h"
+#include "rewrite/OtherBuilds.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"
 
@@ -10,17 +12,9 @@ namespace warplint {
 
 constexpr llvm::StringLiteral Header = "warplint/keep.cuh";
 
-MaybeFix keepResult(const Object &Holder, WrittenCode &Code) {
-  const VarDecl &Variable = *Holder.Variable;
-  ASTContext &Context = Variable.getASTContext();
-  if (Holder.In != Space::Local || isa<ParmVarDecl>(Variable) ||
-      !Variable.getType().isTriviallyCopyableType(Context) ||
-      Variable.getType().isVolatileQualified())
-    return std::nullopt;
-  const FunctionDecl &Function = *Holder.Scope->Function;
-  if (isCompiledForHost(Function) || !Code.canInclude(Header))
-    return std::nullopt;
-  // The last statement of the variable's own block that names it.
+/// The last statement of the variable's own block that names it.
+static const Stmt *lastMention(const VarDecl &Variable,
+                               const FunctionDecl &Function) {
   const Stmt *Last = nullptr;
   forEachNode(*Function.getBody(), [&](const Stmt &Block) {
     bool Declared = false;
@@ -35,16 +29,47 @@ MaybeFix keepResult(const Object &Holder, WrittenCode &Code) {
           Last = S;
       }
   });
-  if (!Last || isa<ReturnStmt>(Last))
-    return std::nullopt;
-  if (const auto *Attributed = dyn_cast<AttributedStmt>(Last))
-    Last = Attributed->getSubStmt();
+  const auto *Attributed = dyn_cast_or_null<AttributedStmt>(Last);
+  return Attributed ? Attributed->getSubStmt() : Last;
+}
 
+SharedRepair keepResult(const Object &Holder, UseClassifier &Uses) {
+  const VarDecl &Variable = *Holder.Variable;
+  if (Holder.In != Space::Local || isa<ParmVarDecl>(Variable))
+    return nullptr;
+  WrittenCode &Code = Uses.Code;
+  const FunctionDecl &Function = *Holder.Scope->Function;
+  const SourceLocation At = Variable.getLocation();
   Editor Edits(Code);
+  Proof &Holds = Edits.Holds;
+  Holds.require(!isCompiledForHost(Function), Function.getLocation(),
+                "this function is compiled for the host too");
+  Holds.require(Code.canInclude(Header), At,
+                "<" + Header + "> is not on the search path");
+
+  const struct Uses &All = Uses.usesOf(Variable, Function);
+  Holds.requireNo(All.Incomplete);
+  for (const VarDecl *Form : All.Declarations)
+    if (const QualType T = Form->getType(); T->isDependentType())
+      Holds.requireNo(otherInstantiations(Function, Code));
+    else
+      Holds.require(T.isTriviallyCopyableType(Code.Context) &&
+                        !T.isVolatileQualified(),
+                    At, "its type cannot be copied as bytes");
+  Holds.requireNo(otherType(Variable, At, Code));
+
   const std::string Call = "warplint::keep(" + Variable.getNameAsString() + ")";
-  Edits.addLineAfter(*Last, Call + ";");
-  Edits.include(Header, Variable.getLocation());
-  return Edits.finish("call '" + Call + "'", "the work is there to be timed");
+  const Stmt *Last = lastMention(Variable, Function);
+  if (Holds.require(
+          Last && !isa<ReturnStmt>(Last) &&
+              Code.inOneBranch(At, Last->getEndLoc()) &&
+              (!isa<IfStmt>(Last) || !Code.hasDirective(*Function.getBody())),
+          At, "no statement can be put after its last use")) {
+    Edits.addLineAfter(*Last, Call + ";");
+    Edits.include(Header, At);
+  }
+  Holds.assume("the work is there to be timed");
+  return Edits.finish("call '" + Call + "'");
 }
 
 } // namespace warplint

@@ -3,13 +3,12 @@
 #ifndef WARPLINT_CHECKS_UNSTORED_RESULT_KEEP_H
 #define WARPLINT_CHECKS_UNSTORED_RESULT_KEEP_H
 
-#include "ast/WrittenCode.h"
-#include "checks/common/Warning.h"
-#include "clang/AST/Expr.h"
+#include "model/KernelModel.h"
+#include "rewrite/Uses.h"
 
 namespace warplint {
 
-MaybeFix keepResult(const Object &Holder, WrittenCode &Code);
+SharedRepair keepResult(const Object &Holder, UseClassifier &Uses);
 
 } // namespace warplint
 

@@ -33,7 +33,7 @@ private:
         W.Identity = declaredAt(*Dead.Holder->Variable);
       explain(W, Dead, Model, Benchmark);
       if (Benchmark && Dead.Holder && mayFix())
-        W.Repair = keepResult(*Dead.Holder, written());
+        W.Repair = keepResult(*Dead.Holder, uses());
       report(std::move(W));
     }
   }

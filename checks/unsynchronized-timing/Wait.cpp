@@ -1,6 +1,6 @@
 #include "checks/unsynchronized-timing/Wait.h"
 #include "ast/SourceQueries.h"
-#include "checks/common/Editor.h"
+#include "rewrite/Editor.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"
 
@@ -8,15 +8,16 @@ using namespace clang;
 
 namespace warplint {
 
-MaybeFix waitBefore(const Stmt &Statement, const FunctionDecl &Function,
-                    WrittenCode &Code) {
-  if (!standsInBlock(Statement, Code.parents(Function)) ||
-      !Code.startsStatement(Statement.getBeginLoc()))
-    return std::nullopt;
+SharedRepair waitBefore(const Stmt &Statement, const FunctionDecl &Function,
+                        WrittenCode &Code) {
   Editor Edits(Code);
+  Edits.Holds.require(standsInBlock(Statement, Code.parents(Function)) &&
+                          Code.startsStatement(Statement.getBeginLoc()),
+                      Statement.getBeginLoc(),
+                      "no statement can be put before this one");
   Edits.addLinesBefore(Statement, {"cudaDeviceSynchronize();"});
-  return Edits.finish("wait for the device here",
-                      "the time is meant to include the kernel");
+  Edits.Holds.assume("the time is meant to include the kernel");
+  return Edits.finish("wait for the device here");
 }
 
 } // namespace warplint

@@ -4,13 +4,12 @@
 #define WARPLINT_CHECKS_UNSYNCHRONIZED_TIMING_WAIT_H
 
 #include "ast/WrittenCode.h"
-#include "checks/common/Warning.h"
-#include "clang/AST/Expr.h"
+#include "rewrite/Proof.h"
 
 namespace warplint {
 
-MaybeFix waitBefore(const clang::Stmt &Statement,
-                    const clang::FunctionDecl &Function, WrittenCode &Code);
+SharedRepair waitBefore(const clang::Stmt &Statement,
+                        const clang::FunctionDecl &Function, WrittenCode &Code);
 
 } // namespace warplint
 

@@ -1,6 +1,7 @@
 #include "ast/Instantiations.h"
 #include "ast/SourceQueries.h"
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/ASTLambda.h"
 #include "clang/AST/Mangle.h"
 #include "llvm/ADT/SmallPtrSet.h"
 
@@ -44,6 +45,41 @@ bool mentionsUserType(const FunctionDecl &Function) {
       Function, [](const CXXRecordDecl &Class) { return !isInLibrary(Class); });
 }
 
+const FunctionDecl &writtenForm(const FunctionDecl &Function) {
+  const FunctionDecl *Pattern = Function.getTemplateInstantiationPattern();
+  const FunctionDecl &Own = Pattern ? *Pattern : Function;
+  return Own.getDefinition() ? *Own.getDefinition() : Own;
+}
+
+SmallVector<const FunctionDecl *> formsOf(const FunctionDecl &Function) {
+  const FunctionDecl &Written = writtenForm(Function);
+  SmallVector<const FunctionDecl *> Forms = {&Written};
+  auto Add = [&](const Decl *D) {
+    SmallVector<const FunctionDecl *> Candidates = {dyn_cast<FunctionDecl>(D)};
+    if (const auto *Template = dyn_cast<FunctionTemplateDecl>(D))
+      llvm::append_range(Candidates, Template->specializations());
+    for (const FunctionDecl *F : Candidates)
+      if (F && F->getBody() && F->isTemplateInstantiation() &&
+          &writtenForm(*F) == &Written)
+        Forms.push_back(F->getDefinition());
+  };
+  if (const auto *Template = Written.getDescribedFunctionTemplate())
+    Add(Template);
+  const auto *Class = dyn_cast<CXXRecordDecl>(Written.getDeclContext());
+  if (const auto *Template =
+          Class ? Class->getDescribedClassTemplate() : nullptr)
+    for (const CXXRecordDecl *Instance : Template->specializations())
+      llvm::for_each(Instance->decls(), Add);
+  return Forms;
+}
+
+const FunctionDecl &outermostFunction(const FunctionDecl &Function) {
+  const auto *Outer =
+      dyn_cast_or_null<FunctionDecl>(Function.getParentFunctionOrMethod());
+  return Outer && isLambdaCallOperator(&Function) ? outermostFunction(*Outer)
+                                                  : Function;
+}
+
 std::string nameWithArguments(const FunctionDecl &Function) {
   std::string Text;
   llvm::raw_string_ostream Out(Text);
@@ -74,7 +110,7 @@ std::string mangledName(const FunctionDecl &Kernel) {
     return Kernel.getNameAsString();
   std::string Name;
   llvm::raw_string_ostream Out(Name);
-  Mangler->mangleName(GlobalDecl(&Kernel, KernelReferenceKind::Kernel), Out);
+  Mangler->mangleName(GlobalDecl(&Kernel), Out);
   return Name;
 }
 

@@ -17,6 +17,17 @@ bool anyArgumentClass(
 /// lambdas.
 bool mentionsUserType(const clang::FunctionDecl &Function);
 
+/// The definition whose text \p Function has: its template's, or its own.
+const clang::FunctionDecl &writtenForm(const clang::FunctionDecl &Function);
+
+/// That, and then each of its instantiations that has a body.
+llvm::SmallVector<const clang::FunctionDecl *>
+formsOf(const clang::FunctionDecl &Function);
+
+/// For a lambda, the function that it stands in.
+const clang::FunctionDecl &
+outermostFunction(const clang::FunctionDecl &Function);
+
 /// As in "scale<float, 4>".
 std::string nameWithArguments(const clang::FunctionDecl &Function);
 

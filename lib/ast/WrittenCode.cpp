@@ -38,7 +38,13 @@ static std::vector<StringRef> wordsAdded(ArrayRef<Token> Definition) {
   return Words;
 }
 
-const WrittenCode::File &WrittenCode::lex(FileID Id) {
+unsigned WrittenCode::File::branchAt(unsigned Offset) const {
+  const auto Next = llvm::partition_point(
+      Directives, [&](const Directive &D) { return D.Offset < Offset; });
+  return Next == Directives.begin() ? 0 : Next[-1].After;
+}
+
+WrittenCode::File &WrittenCode::lex(FileID Id) {
   const auto [It, New] = Files.try_emplace(Id);
   File &Result = It->second;
   if (!New)
@@ -63,15 +69,29 @@ const WrittenCode::File &WrittenCode::lex(FileID Id) {
       };
       const StringRef Name = WordAt(0);
       const unsigned Before = Branches.back();
-      if ((Name == "endif" || Name.starts_with("el")) && Branches.size() > 1)
+      const bool Continues = Name.starts_with("el") && Branches.size() > 1;
+      if (Continues || (Name == "endif" && Branches.size() > 1)) {
+        Result.Branches[Before].End = Offset;
+        Result.Branches[Before].HasSibling |= Continues;
         Branches.pop_back();
-      if (Name.starts_with("if") || Name.starts_with("el"))
+      }
+      if (Name.starts_with("if") || Continues) {
+        Branch &Opened = Result.Branches[Offset + 1];
+        Opened = {Branches.back(), UINT_MAX, Continues, {}};
+        for (size_t I = 1; I < Line.size(); ++I)
+          Opened.Tests.push_back(WordAt(I));
         Branches.push_back(Offset + 1);
+      }
       if (Name == "define" && !WordAt(1).empty())
         Result.Macros[WordAt(1)].push_back(
-            wordsAdded(ArrayRef(Line).drop_front()));
+            {Offset, wordsAdded(ArrayRef(Line).drop_front()),
+             Line.size() > 2 &&
+                 llvm::none_of(
+                     llvm::drop_begin(Line, 2), [](const Token &Part) {
+                       return Part.isOneOf(tok::raw_identifier, tok::semi);
+                     })});
       Result.Directives.push_back(
-          {Offset, UINT_MAX, Name, Before, Branches.back()});
+          {Offset, UINT_MAX, Name, WordAt(1), Before, Branches.back()});
       continue;
     }
 
@@ -95,10 +115,11 @@ const WrittenCode::File &WrittenCode::lex(FileID Id) {
 
 /// A macro's other definitions are looked for in the files of those that were
 /// seen, and in the file that uses it.
-void WrittenCode::expand(StringRef Name, FileID User, Stretch &Into) {
+void WrittenCode::expand(StringRef Name, SourceLocation Use, Stretch &Into) {
   const SourceManager &Sources = Context.getSourceManager();
-  SmallVector<FileID, 2> Homes = {User};
+  SmallVector<FileID, 2> Homes = {Sources.getFileID(Use)};
   size_t Definitions = 0;
+  bool Varies = false, IsNumber = true;
   std::vector<StringRef> Words;
   for (const MacroDirective *D =
            PP.getLocalMacroDirectiveHistory(PP.getIdentifierInfo(Name));
@@ -112,17 +133,25 @@ void WrittenCode::expand(StringRef Name, FileID User, Stretch &Into) {
       Homes.push_back(Home);
   }
   for (const FileID Home : Homes) {
-    const auto &Macros = lex(Home).Macros;
-    if (const auto It = Macros.find(Name); It != Macros.end())
-      for (const std::vector<StringRef> &Added : It->second) {
-        ++Definitions;
-        llvm::append_range(Words, Added);
-      }
+    File &Text = lex(Home);
+    const auto It = Text.Macros.find(Name);
+    for (const Macro &M :
+         It == Text.Macros.end() ? ArrayRef<Macro>() : ArrayRef(It->second)) {
+      const SourceLocation At = Sources.getComposedLoc(Home, M.Offset);
+      const unsigned Around = Text.branchAt(M.Offset);
+      // The command may define it, or replace its default.
+      Varies |=
+          ++Definitions > 1 || !Sources.getFileEntryRefForID(Home) ||
+          isConditional(At, Use) ||
+          (Around && llvm::is_contained(Text.Branches[Around].Tests, Name));
+      IsNumber &= M.IsNumber;
+      llvm::append_range(Words, M.Words);
+    }
   }
-  Into.Varies |= Definitions > 1;
+  (IsNumber ? Into.NumbersVary : Into.CodeVaries) |= Varies;
   for (const StringRef Added : Words)
     if (Into.FromMacros.insert(Added).second && Added != Paste)
-      expand(Added, User, Into);
+      expand(Added, Use, Into);
 }
 
 const WrittenCode::Stretch &WrittenCode::read(SourceRange Tokens) {
@@ -136,14 +165,14 @@ const WrittenCode::Stretch &WrittenCode::read(SourceRange Tokens) {
   const auto [Id, Begin] = Sources.getDecomposedLoc(Range.getBegin());
   const auto [EndId, End] = Sources.getDecomposedLoc(Range.getEnd());
   if (Id.isInvalid() || Id != EndId) {
-    Result.Opaque = Result.Varies = Result.HasDirective = true;
+    Result.Opaque = Result.HasDirective = true;
     return Result;
   }
   const File &Text = lex(Id);
   for (const Word &W : between(Text.Words, Begin, End))
     Result.Written[W.Text].push_back(Sources.getComposedLoc(Id, W.Offset));
   for (const StringRef Name : Result.Written.keys())
-    expand(Name, Id, Result);
+    expand(Name, Range.getBegin(), Result);
   Result.Opaque = Result.FromMacros.contains(Paste);
   for (const Directive &D : between(Text.Directives, Begin, End)) {
     Result.Opaque |= D.Name.starts_with("include");
@@ -160,21 +189,24 @@ WrittenCode::mentions(StringRef Name, const Stmt &In) {
   return Code.Written.lookup(Name);
 }
 
-std::optional<SmallVector<const DeclRefExpr *>>
-WrittenCode::everyUse(const VarDecl &Variable, const FunctionDecl &In) {
-  const auto Written = mentions(Variable.getName(), *In.getBody());
-  if (!Written)
-    return std::nullopt;
+ArrayRef<SourceLocation> WrittenCode::placesOf(StringRef Name, FileID Id) {
+  File &Text = lex(Id);
+  if (Text.Places.empty())
+    for (const Word &W : Text.Words)
+      Text.Places[W.Text].push_back(
+          Context.getSourceManager().getComposedLoc(Id, W.Offset));
+  const auto It = Text.Places.find(Name);
+  return It == Text.Places.end() ? ArrayRef<SourceLocation>()
+                                 : ArrayRef(It->second);
+}
+
+SourceRange WrittenCode::restOfStatement(SourceLocation At) {
   const SourceManager &Sources = Context.getSourceManager();
-  SmallVector<const DeclRefExpr *> Uses = usesOf(Variable, *In.getBody());
-  llvm::DenseSet<SourceLocation> Seen = {
-      Sources.getSpellingLoc(Variable.getLocation())};
-  for (const DeclRefExpr *Use : Uses)
-    Seen.insert(Sources.getSpellingLoc(Use->getLocation()));
-  if (!llvm::all_of(*Written,
-                    [&](SourceLocation At) { return Seen.contains(At); }))
-    return std::nullopt;
-  return Uses;
+  const auto [Id, Offset] = Sources.getDecomposedLoc(At);
+  const StringRef Rest = Sources.getBufferData(Id).substr(Offset);
+  // Template arguments are all that is asked about, and a launch's follow them.
+  return {At, At.getLocWithOffset(std::min(
+                  {Rest.find_first_of(";{}"), Rest.find("<<<"), Rest.size()}))};
 }
 
 std::vector<SourceLocation> WrittenCode::kernelDeclarations(StringRef Name,
@@ -192,19 +224,62 @@ bool WrittenCode::hasDirective(const Stmt &In) {
 
 bool WrittenCode::meaningVaries(SourceRange Tokens) {
   const Stretch &Code = read(Tokens);
-  return Code.Varies || Code.HasDirective;
+  return Code.NumbersVary || codeVaries(Tokens);
+}
+
+bool WrittenCode::codeVaries(SourceRange Tokens) {
+  const Stretch &Code = read(Tokens);
+  return Code.CodeVaries || Code.HasDirective;
 }
 
 bool WrittenCode::inOneBranch(SourceLocation A, SourceLocation B) {
   auto BranchAt = [&](SourceLocation At) {
-    const FileIDAndOffset Place =
+    const auto [Id, Offset] =
         Context.getSourceManager().getDecomposedExpansionLoc(At);
-    const std::vector<Directive> &All = lex(Place.first).Directives;
-    const auto Next = llvm::partition_point(
-        All, [&](const Directive &D) { return D.Offset < Place.second; });
-    return std::pair(Place.first, Next == All.begin() ? 0 : Next[-1].After);
+    return std::pair(Id, lex(Id).branchAt(Offset));
   };
   return BranchAt(A) == BranchAt(B);
+}
+
+bool WrittenCode::isConditional(SourceLocation At, SourceLocation Use) {
+  const SourceManager &Sources = Context.getSourceManager();
+  auto Includer = [&](FileID Id) {
+    return Sources.getDecomposedLoc(Sources.getIncludeLoc(Id));
+  };
+  const auto [UseId, UseOffset] = Sources.getDecomposedExpansionLoc(Use);
+  bool Included = false;
+  for (FileIDAndOffset Place = Sources.getDecomposedExpansionLoc(At);
+       Sources.getFileEntryRefForID(Place.first); Included = true) {
+    File &Text = lex(Place.first);
+    for (unsigned Id = Text.branchAt(Place.second); Id;
+         Id = Text.Branches[Id].Parent) {
+      const Branch &B = Text.Branches[Id];
+      if (Place.first == UseId && Id <= UseOffset && UseOffset < B.End)
+        return false;
+      // Without a guard's branch, there is no file to speak of.
+      const bool HoldsAll =
+          Text.Words.empty() ||
+          (Id <= Text.Words.front().Offset && Text.Words.back().Offset < B.End);
+      if (B.HasSibling || !(HoldsAll || Included))
+        return true;
+    }
+    Place = Includer(Place.first);
+  }
+  return false;
+}
+
+bool WrittenCode::includesBefore(StringRef Header, SourceLocation Use) {
+  const SourceManager &Sources = Context.getSourceManager();
+  const FileIDAndOffset Place = Sources.getDecomposedExpansionLoc(Use);
+  const StringRef Text = Sources.getBufferData(Place.first);
+  return llvm::any_of(
+      between(lex(Place.first).Directives, 0, Place.second),
+      [&](const Directive &D) {
+        return D.Name == "include" &&
+               Text.substr(D.Offset).split('\n').first.contains(Header) &&
+               !isConditional(Sources.getComposedLoc(Place.first, D.Offset),
+                              Use);
+      });
 }
 
 ArrayRef<WrittenCode::Directive>
@@ -248,6 +323,23 @@ std::optional<unsigned> WrittenCode::numberIn(StringRef Macro) const {
 
 const ParentMap &WrittenCode::parents(const FunctionDecl &Function) {
   return Parents.try_emplace(&Function, Function.getBody()).first->second;
+}
+
+const llvm::DenseSet<SourceRange> &
+WrittenCode::dependentRanges(const FunctionDecl &Template) {
+  const auto [It, New] = Dependent.try_emplace(&Template);
+  llvm::DenseSet<SourceRange> &Ranges = It->second;
+  if (New && Template.isTemplated() && Template.getBody())
+    forEachNode(*Template.getBody(), [&](const Stmt &S) {
+      if (const auto *E = dyn_cast<Expr>(&S); E && E->isTypeDependent())
+        Ranges.insert(S.getSourceRange());
+      if (const auto *Declaration = dyn_cast<DeclStmt>(&S))
+        for (const Decl *D : Declaration->decls())
+          if (const auto *Variable = dyn_cast<VarDecl>(D);
+              Variable && Variable->getType()->isDependentType())
+            Ranges.insert(D->getLocation());
+    });
+  return Ranges;
 }
 
 } // namespace warplint

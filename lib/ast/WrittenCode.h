@@ -5,6 +5,7 @@
 
 #include "clang/AST/ParentMap.h"
 #include "clang/Basic/SourceLocation.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSet.h"
 #include <map>
@@ -12,10 +13,8 @@
 
 namespace clang {
 class ASTContext;
-class DeclRefExpr;
 class FunctionDecl;
 class Preprocessor;
-class VarDecl;
 } // namespace clang
 
 namespace warplint {
@@ -27,7 +26,8 @@ public:
   struct Directive {
     /// Of its `#`, and of the first token of code after it.
     unsigned Offset = 0, NextCode = 0;
-    llvm::StringRef Name;
+    /// Its first two words, as in "pragma" and "unroll".
+    llvm::StringRef Name, Topic;
     /// The branches of `#if` in which it starts and ends.
     unsigned Before = 0, After = 0;
   };
@@ -40,9 +40,11 @@ public:
   std::optional<std::vector<clang::SourceLocation>>
   mentions(llvm::StringRef Name, const clang::Stmt &In);
 
-  /// The uses of \p Variable, if the tree has each one that is written.
-  std::optional<llvm::SmallVector<const clang::DeclRefExpr *>>
-  everyUse(const clang::VarDecl &Variable, const clang::FunctionDecl &In);
+  /// Where \p File has \p Name outside directives.
+  llvm::ArrayRef<clang::SourceLocation> placesOf(llvm::StringRef Name,
+                                                 clang::FileID File);
+  /// From the word at \p At to the last before a `;` or a brace.
+  clang::SourceRange restOfStatement(clang::SourceLocation At);
 
   /// Where \p File declares, specialises or instantiates a kernel \p Name.
   std::vector<clang::SourceLocation> kernelDeclarations(llvm::StringRef Name,
@@ -50,8 +52,16 @@ public:
 
   bool hasDirective(const clang::Stmt &In);
   bool inOneBranch(clang::SourceLocation A, clang::SourceLocation B);
-  /// Whether \p Tokens use a macro that is defined in more than one way.
+  /// Whether other macros could drop or replace the text at \p At, and leave
+  /// that at \p Use.
+  bool isConditional(clang::SourceLocation At, clang::SourceLocation Use);
+  /// Whether \p Tokens have an `#if`, or use a macro that another build may
+  /// define in another way.
   bool meaningVaries(clang::SourceRange Tokens);
+  /// The same, but a macro that is always a number does not count.
+  bool codeVaries(clang::SourceRange Tokens);
+  /// Whether the file of \p Use includes \p Header before it, under any macros.
+  bool includesBefore(llvm::StringRef Header, clang::SourceLocation Use);
 
   /// The directives between \p At and the code before it.
   llvm::ArrayRef<Directive> directivesBefore(clang::SourceLocation At);
@@ -61,6 +71,10 @@ public:
   bool canInclude(llvm::StringRef Header) const;
   std::optional<unsigned> numberIn(llvm::StringRef Macro) const;
   const clang::ParentMap &parents(const clang::FunctionDecl &Function);
+  /// In a template, the expressions whose type depends on its arguments, and
+  /// the names of such variables.
+  const llvm::DenseSet<clang::SourceRange> &
+  dependentRanges(const clang::FunctionDecl &Template);
 
   clang::ASTContext &Context;
 
@@ -70,31 +84,52 @@ private:
     llvm::StringRef Text;
   };
 
+  /// Is known by one more than the offset of its directive.
+  struct Branch {
+    unsigned Parent = 0, End = UINT_MAX;
+    bool HasSibling = false;
+    std::vector<llvm::StringRef> Tests;
+  };
+
+  struct Macro {
+    unsigned Offset = 0;
+    /// Those that it adds to its user's.
+    std::vector<llvm::StringRef> Words;
+    bool IsNumber = false;
+  };
+
   struct File {
     /// Outside directives, in order.
     std::vector<Word> Words, InKernelHeads;
     std::vector<unsigned> StatementStarts;
     std::vector<Directive> Directives;
-    /// For each definition of a macro, the words that it adds.
-    llvm::StringMap<std::vector<std::vector<llvm::StringRef>>> Macros;
+    std::map<unsigned, Branch> Branches;
+    llvm::StringMap<std::vector<Macro>> Macros;
+    /// Of Words, once it is asked for.
+    llvm::StringMap<std::vector<clang::SourceLocation>> Places;
+
+    unsigned branchAt(unsigned Offset) const;
   };
 
   /// What a stretch of one file holds.
   struct Stretch {
     llvm::StringMap<std::vector<clang::SourceLocation>> Written;
     llvm::StringSet<> FromMacros;
-    bool Opaque = false, Varies = false, HasDirective = false;
+    bool Opaque = false, HasDirective = false;
+    bool NumbersVary = false, CodeVaries = false;
   };
 
-  const File &lex(clang::FileID Id);
+  File &lex(clang::FileID Id);
   const Stretch &read(clang::SourceRange Tokens);
-  void expand(llvm::StringRef Name, clang::FileID User, Stretch &Into);
+  void expand(llvm::StringRef Name, clang::SourceLocation Use, Stretch &Into);
 
   clang::Preprocessor &PP;
   std::map<clang::FileID, File> Files;
   std::map<std::pair<clang::SourceLocation, clang::SourceLocation>, Stretch>
       Stretches;
   std::map<const clang::FunctionDecl *, clang::ParentMap> Parents;
+  std::map<const clang::FunctionDecl *, llvm::DenseSet<clang::SourceRange>>
+      Dependent;
 };
 
 } // namespace warplint

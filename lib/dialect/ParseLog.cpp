@@ -1,6 +1,7 @@
 #include "dialect/ParseLog.h"
 #include "dialect/Chevrons.h"
 #include "dialect/HostMacros.h"
+#include "dialect/NvrtcPrelude.h"
 #include "dialect/PragmaMacros.h"
 #include "dialect/SharedAttribute.h"
 #include "clang/AST/ASTContext.h"
@@ -25,6 +26,9 @@ public:
         Owned(Engine.takeClient()), Log(std::move(Log)),
         Global(PP.getIdentifierInfo("__global__")) {
     Engine.setClient(this, /*ShouldOwnClient=*/false);
+    Previous.startToken();
+    // clangd puts its own in place of this one, and shows the errors itself.
+    PP.setTokenWatcher([this](const Token &Next) { note(Next); });
   }
   ~Recorder() override { detach(); }
 
@@ -50,7 +54,7 @@ public:
                           bool, CharSourceRange, OptionalFileEntryRef File,
                           StringRef, StringRef, const Module *, bool,
                           SrcMgr::CharacteristicKind) override {
-    if (!File)
+    if (!File && !skipsMissing(PP))
       Log->MissingHeaders.push_back({Hash, Name.str()});
   }
 
@@ -61,8 +65,9 @@ public:
   }
 
   // The parser is always this handler, and exists by the first file.
-  void FileChanged(SourceLocation, FileChangeReason, SrcMgr::CharacteristicKind,
-                   FileID) override {
+  void FileChanged(SourceLocation, FileChangeReason,
+                   SrcMgr::CharacteristicKind Kind, FileID) override {
+    InSystem = SrcMgr::isSystem(Kind);
     if (auto *Reading = static_cast<Parser *>(PP.getCodeCompletionHandler()))
       Log->Semantics = &Reading->getActions();
   }
@@ -70,6 +75,23 @@ public:
   void EndOfMainFile() override { detach(); }
 
 private:
+  void note(const Token &Given) {
+    if (InSystem || Given.isAnnotation())
+      return;
+    if (Log->Statements.empty() ||
+        Previous.isOneOf(tok::semi, tok::l_brace, tok::r_brace))
+      Log->Statements.push_back({Given.getLocation()});
+    ParseLog::Statement &Current = Log->Statements.back();
+    Current.Tokens.setEnd(Given.getLocation());
+    Current.Launches |= Given.is(tok::lesslessless);
+    if (Previous.is(tok::identifier) &&
+        Given.isOneOf(tok::less, tok::lesslessless, tok::l_paren))
+      Log->Words.push_back({Previous.getIdentifierInfo(),
+                            Previous.getLocation(),
+                            Log->Statements.size() - 1});
+    Previous = Given;
+  }
+
   void detach() {
     if (Engine.getClient() == this)
       Engine.setClient(Next, Owned.release() != nullptr);
@@ -81,6 +103,8 @@ private:
   std::unique_ptr<DiagnosticConsumer> Owned;
   std::shared_ptr<ParseLog> Log;
   const IdentifierInfo *Global;
+  Token Previous;
+  bool InSystem = false;
 };
 
 bool encloses(const SourceManager &Sources, SourceRange Range,
@@ -107,14 +131,15 @@ bool isKept(const SourceManager &Sources, const Stmt &S,
 } // namespace
 
 void preprocessLikeNvcc(Preprocessor &PP) {
+  linkSharedAttribute();
   acceptPragmaMacros(PP);
   showHostMacros(PP);
+  skipMissingInPrelude(PP);
 }
 
 std::shared_ptr<ParseLog> ParseLog::attach(Preprocessor &PP) {
   PP.getDiagnostics().setFatalsAsError(true);
   PP.getDiagnostics().setErrorLimit(0);
-  linkSharedAttribute();
   auto Log = std::make_shared<ParseLog>();
   PP.addPPCallbacks(std::make_unique<Recorder>(PP, Log));
   // This reads the main file, which may be the first error.

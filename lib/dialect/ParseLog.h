@@ -11,6 +11,7 @@
 
 namespace clang {
 class FunctionDecl;
+class IdentifierInfo;
 class Preprocessor;
 class Sema;
 } // namespace clang
@@ -26,6 +27,18 @@ struct ParseError {
 };
 
 struct ParseLog {
+  /// Tokens up to a `;` or a brace, with macros expanded.
+  struct Statement {
+    clang::SourceRange Tokens;
+    bool Launches = false;
+  };
+  /// A name that `<`, `<<<` or `(` follows.
+  struct Word {
+    const clang::IdentifierInfo *Name = nullptr;
+    clang::SourceLocation Location;
+    size_t Statement = 0;
+  };
+
   std::vector<ParseError> Errors;
   /// The Message is the header's name.
   std::vector<ParseError> MissingHeaders;
@@ -36,6 +49,9 @@ struct ParseLog {
   std::vector<ParseError> Refusals;
   /// Every use of `__global__`, to find kernels that left no declaration.
   std::vector<clang::SourceLocation> KernelKeywords;
+  /// Of the user's files, to find templates that left no instantiation.
+  std::vector<Statement> Statements;
+  std::vector<Word> Words;
   /// The command's `-D` macros, some of which stand for nvcc's options.
   llvm::StringMap<std::string> Defines;
   /// Of the parse, which gives its clients no other way to it. May be null.

@@ -111,6 +111,12 @@ const Value *LocalMemory::write(State &S, const Value *Address, int64_t Bytes,
   const Value *Written = Offset ? Data : Update(get(S, C));
   for (const Cell Other : overlapping(C))
     if (const Value *Old = lookup(S, Other)) {
+      // No element is looked up by itself any more, and C has them all.
+      if (R.Owner->Cells.size() >= MaxCellsPerObject && !Offset &&
+          covers(Cells[C], Cells[Other])) {
+        set(S, Other, nullptr);
+        continue;
+      }
       const bool Replaced = Offset && covers(Cells[C], Cells[Other]);
       if (Replaced && Data->isConstant(0)) {
         set(S, Other, Data);

@@ -82,11 +82,13 @@ void Unit::scan(const Decl &D) {
     for (const Decl *Inner : cast<DeclContext>(D).decls())
       scan(*Inner);
   } else if (const auto *Template = dyn_cast<FunctionTemplateDecl>(&D)) {
-    if (Template->getTemplatedDecl()->hasAttr<CUDAGlobalAttr>())
+    if (Template->getTemplatedDecl()->hasAttr<CUDAGlobalAttr>()) {
       scanKernelTemplate(*Template);
-    else if (!inLibrary(D.getLocation()))
+    } else if (!inLibrary(D.getLocation())) {
+      Own.insert(Template->getTemplatedDecl());
       for (const FunctionDecl *Instance : Template->specializations())
         scanFunction(*Instance);
+    }
   } else if (isa<FunctionDecl, CXXRecordDecl, ClassTemplateDecl, FriendDecl>(
                  D) &&
              !inLibrary(D.getLocation())) {
@@ -114,9 +116,13 @@ void Unit::scanUserCode(const Decl &D) {
 
 void Unit::scanFunction(const FunctionDecl &Function) {
   const auto *Global = Function.getAttr<CUDAGlobalAttr>();
-  if (Global && !inLibrary(Function.getLocation()))
-    Keywords.insert(
-        Context.getSourceManager().getExpansionLoc(Global->getLocation()));
+  if (!inLibrary(Function.getLocation())) {
+    Own.insert(&Function);
+    // A specialisation has its template's attribute too.
+    for (const Attr *Mark : Function.specific_attrs<CUDAGlobalAttr>())
+      Keywords.insert(
+          Context.getSourceManager().getExpansionLoc(Mark->getLocation()));
+  }
   HasUserCode |=
       !Function.isInvalidDecl() && !Function.isImplicit() &&
       !Context.getSourceManager().isInSystemHeader(Function.getLocation());
@@ -202,8 +208,15 @@ void Unit::findLostKernels() {
     if (*Head.end() == ';')
       continue;
     const StringRef Name = Head.rsplit('(').first.rtrim();
-    Lost.push_back({At, Name.substr(Name.find_last_of(" \t\r\n") + 1).str(),
-                    "its declaration does not compile"});
+    const auto Cause = llvm::find_if(Log.Errors, [&](const ParseError &E) {
+      return E.Location.isValid() &&
+             !Sources.isBeforeInTranslationUnit(
+                 Sources.getExpansionLoc(E.Location), At);
+    });
+    Lost.push_back(
+        {At, Name.substr(Name.find_last_of(" \t\r\n") + 1).str(),
+         "its declaration does not compile: " +
+             (Cause == Log.Errors.end() ? Log.Errors.back() : *Cause).Message});
   }
 }
 

@@ -8,6 +8,7 @@
 #include "interpret/FunctionIndex.h"
 #include "model/Summary.h"
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Support/Error.h"
 
 namespace warplint {
@@ -50,6 +51,12 @@ public:
     return Keywords;
   }
 
+  /// Each declaration of the user's functions, with templates and their
+  /// instantiations.
+  llvm::ArrayRef<const clang::FunctionDecl *> userFunctions() const {
+    return Own.getArrayRef();
+  }
+
   /// The user's own functions that run on the host, lambdas included.
   llvm::ArrayRef<const clang::FunctionDecl *> hostFunctions() const {
     return Hosts;
@@ -86,6 +93,7 @@ private:
   std::vector<Kernel> Kernels;
   std::vector<LostKernel> Lost;
   std::vector<const clang::FunctionDecl *> Unused, Hosts, Externals;
+  llvm::SetVector<const clang::FunctionDecl *> Own;
   LaunchFinder Finder;
   LaunchMap Launches;
   bool HasUserCode = false;

@@ -64,19 +64,28 @@ std::string Cache::key(ArrayRef<std::string> Parts) const {
 /// Marks \p Path as used, so that it is among the last to go.
 static void touch(StringRef Path) { utime(Path.str().c_str(), nullptr); }
 
-// An entry is its checksum, its manifest's length, the manifest and the
-// payload.
+std::string Cache::Entry::text() const {
+  return std::to_string(Manifest.size()) + "\n" + Manifest + Payload;
+}
+
+std::optional<Cache::Entry> Cache::Entry::parse(StringRef Text) {
+  size_t Length = 0;
+  if (Text.consumeInteger(10, Length) || !Text.consume_front("\n"))
+    return std::nullopt;
+  return Entry{Text.take_front(Length).str(), Text.substr(Length).str()};
+}
+
+// A file holds a checksum, and then an entry's text.
 std::optional<Cache::Entry> Cache::read(const std::string &Path) {
   const auto Buffer = MemoryBuffer::getFile(Path);
   if (!Buffer)
     return std::nullopt;
-  auto [Checksum, Body] = (*Buffer)->getBuffer().split('\n');
-  size_t Length = 0;
-  if (Checksum != digest(Body) || Body.consumeInteger(10, Length) ||
-      !Body.consume_front("\n") || !Inputs.stillHolds(Body.take_front(Length)))
+  const auto [Checksum, Body] = (*Buffer)->getBuffer().split('\n');
+  std::optional<Entry> Found = Entry::parse(Body);
+  if (Checksum != digest(Body) || !Found || !Inputs.stillHolds(Found->Manifest))
     return std::nullopt;
   touch(Path);
-  return Entry{Body.take_front(Length).str(), Body.substr(Length).str()};
+  return Found;
 }
 
 constexpr llvm::StringLiteral Overlaid = "-overlaid";
@@ -87,8 +96,7 @@ std::optional<Cache::Entry> Cache::find(StringRef Key) {
 }
 
 void Cache::store(StringRef Key, const Entry &Stored) const {
-  const std::string Body = std::to_string(Stored.Manifest.size()) + "\n" +
-                           Stored.Manifest + Stored.Payload;
+  const std::string Body = Stored.text();
   writeWhole(pathOf(Key + (Texts.empty() ? "" : Overlaid)),
              digest(Body) + "\n" + Body);
 }

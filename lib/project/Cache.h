@@ -14,6 +14,9 @@ class Cache {
 public:
   struct Entry {
     std::string Manifest, Payload;
+
+    std::string text() const;
+    static std::optional<Entry> parse(llvm::StringRef Text);
   };
 
   static constexpr uint64_t DefaultMiB = 1024;

@@ -1,24 +1,57 @@
 #include "project/Compile.h"
+#include "project/AllowedFlags.h"
+#include "project/Paths.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
 #include "llvm/Support/Program.h"
 
 using namespace llvm;
 
 namespace warplint {
 
+/// A checkout may bring a `.venv` that nobody has activated.
+static bool isInUnusedEnvironment(StringRef Program) {
+  const std::string Folder = canonicalPath(".venv");
+  const auto Active = sys::Process::GetEnv("VIRTUAL_ENV");
+  return isBelow(Program, Folder) && !isBelow(dataPath("."), Folder) &&
+         !(Active && canonicalPath(*Active) == Folder);
+}
+
 static ErrorOr<std::string> findNvcc(const Translation &Command) {
-  const std::string &Name = Command.Nvcc.front();
-  if (sys::fs::can_execute(Name) && sys::path::is_absolute(Name))
-    return Name;
   // That of the headers that are linted comes before another on PATH.
-  const std::string Beside = Command.Cuda.Include + "/../bin/nvcc";
-  return Command.Cuda && sys::fs::can_execute(Beside)
-             ? Beside
-             : sys::findProgramByName("nvcc");
+  const std::string &Named = Command.Nvcc.front(),
+                    Beside = Command.Cuda.Include + "/../bin/nvcc";
+  ErrorOr<std::string> Found =
+      sys::path::is_absolute(Named) && sys::fs::can_execute(Named) ? Named
+      : Command.Cuda && sys::fs::can_execute(Beside) &&
+              !isInUnusedEnvironment(Beside)
+          ? Beside
+          : sys::findProgramByName("nvcc");
+  // nvcc seeks its parts beside the name that it is run by. A link that leads
+  // to another name is a launcher's, such as ccache.
+  if (const std::string Real = Found ? canonicalPath(*Found) : "";
+      sys::path::filename(Real) == "nvcc")
+    return Real;
+  return Found;
+}
+
+/// nvcc runs its steps through a shell, and quotes only some of what it is
+/// given.
+static Error checkWords(ArrayRef<std::string> Line) {
+  for (StringRef Word : Line) {
+    if (Word.starts_with(PtxasFlag) &&
+        !arePtxasFlagsAllowed(Word.substr(PtxasFlag.size())))
+      return createStringError("'" + Word + "' is not allowed for ptxas");
+    if (Word.find_first_of(Word.starts_with("-D") ? "$`\n" : "$`\n\"") !=
+            StringRef::npos ||
+        Word.contains("\\\\"))
+      return createStringError("nvcc would give '" + Word + "' to a shell");
+  }
+  return Error::success();
 }
 
 std::string compileKey(const Job &Unit) {
@@ -29,7 +62,7 @@ std::string compileKey(const Job &Unit) {
     return "no nvcc";
   return join_items('\n', *Nvcc, utostr(Program.getSize()),
                     itostr(sys::toTimeT(Program.getLastModificationTime())),
-                    Unit.File, join(Unit.Command.Nvcc, "\n"));
+                    Unit.source(), join(Unit.Command.Nvcc, "\n"));
 }
 
 static StringRef firstError(StringRef Log) {
@@ -42,16 +75,16 @@ static StringRef firstError(StringRef Log) {
 Expected<std::string> compileDeviceCode(const Job &Unit, unsigned Seconds) {
   if (Unit.Command.Nvcc.empty())
     return createStringError("its command is not nvcc's");
+  if (!Unit.Untrusted.empty())
+    return createStringError(Unit.Untrusted);
   const ErrorOr<std::string> Nvcc = findNvcc(Unit.Command);
   if (!Nvcc)
     return createStringError("nvcc is not on PATH");
   Arguments Line = Unit.Command.Nvcc;
   Line.front() = *Nvcc;
-  append_values(Line, "-w", "-cubin", "-Xptxas=-v", "-x", "cu", Unit.File);
-  for (const StringRef Word : Line)
-    if (Word.find_first_of(Word.starts_with("-D") ? "$`" : "$`\"") !=
-        StringRef::npos)
-      return createStringError("nvcc would give '" + Word + "' to a shell");
+  append_values(Line, "-w", "-cubin", "-Xptxas=-v", "-x", "cu", Unit.source());
+  if (Error Failure = checkWords(Line))
+    return std::move(Failure);
 
   SmallString<128> Folder;
   if (const std::error_code Failure =
@@ -62,8 +95,9 @@ Expected<std::string> compileDeviceCode(const Job &Unit, unsigned Seconds) {
   const std::string LogPath = (Folder + "/log").str();
   append_values(Line, "-o", (Folder + "/unit.cubin").str());
   // The command already has the flags that these would add.
-  Line.insert(Line.begin(), {"env", "-u", "NVCC_PREPEND_FLAGS", "-u",
-                             "NVCC_APPEND_FLAGS", ("TMPDIR=" + Folder).str()});
+  Line.insert(Line.begin(),
+              {"env", "-C", Folder.str().str(), "-u", "NVCC_PREPEND_FLAGS",
+               "-u", "NVCC_APPEND_FLAGS", ("TMPDIR=" + Folder).str()});
   std::string Trouble;
   const int Status = sys::ExecuteAndWait(
       "/usr/bin/env", to_vector_of<StringRef>(Line), std::nullopt,

@@ -11,6 +11,7 @@ namespace warplint {
 static Family familyOf(StringRef Program) {
   static const std::pair<Family, Regex> Names[] = {
       {Family::Nvcc, Regex(R"(^nvcc(-[0-9.]+)?(\.exe)?$)")},
+      {Family::Nvrtc, Regex("^nvrtc$")},
       {Family::Wrapper, Regex(R"(^nvcc_wrapper$)")},
       {Family::Nvcxx, Regex(R"(^(nvc|pgc)\+\+$)")},
       {Family::Clang, Regex(R"((^|-)clang(\+\+)?(-[0-9.]+)?$)")},
@@ -96,8 +97,27 @@ static Compiler firstCompilerIn(ArrayRef<std::string> Command) {
   return {Family::Unknown, "", Command.drop_front(!Command.empty()).vec()};
 }
 
-Compiler findCompiler(const Arguments &Command) {
+bool isHostCompiler(StringRef Program) {
+  return is_contained({Family::Host, Family::Clang, Family::Nvcxx},
+                      familyOf(Program));
+}
+
+bool isCompileStep(const CompileCommand &Command) {
+  const Compiler C = firstCompilerIn(Command.CommandLine);
+  auto Has = [&](ArrayRef<StringRef> Any) {
+    return any_of(Any, [&](StringRef F) { return is_contained(C.Flags, F); });
+  };
+  if (Has({"-c", "--compile", "-dc", "--device-c", "-dw", "-ptx", "--ptx",
+           "-cubin", "--cubin", "-fatbin", "--fatbin"}))
+    return C.Is != Family::Unknown || Has({"-o", "--output-file"});
+  return C.Is != Family::Unknown &&
+         !Has({"-E", "--preprocess", "-M", "-MM", "--generate-dependencies",
+               "--generate-nonsystem-dependencies"});
+}
+
+Compiler findCompiler(const Arguments &Command, const Arguments &Added) {
   Compiler C = firstCompilerIn(Command);
+  append_range(C.Flags, Added);
   if (C.Is == Family::Host && languageIn(C.Flags) == "cuda")
     C.Is = Family::Clang;
   // CMake's database leaves out Kokkos's launcher, and MPI's script hides the
@@ -118,7 +138,8 @@ Compiler findCompiler(const Arguments &Command) {
 }
 
 Expected<NvccFlags> Compiler::parse(StringRef Directory) const {
-  const bool RunsNvcc = Is != Family::Clang && Is != Family::Nvcxx;
+  const bool RunsNvcc =
+      !is_contained({Family::Clang, Family::Nvcxx, Family::Nvrtc}, Is);
   auto From = [&](const char *Variable) {
     return RunsNvcc ? sys::Process::GetEnv(Variable).value_or("") : "";
   };

@@ -14,6 +14,7 @@ enum class Family : uint8_t {
   Nvcc,
   Wrapper, ///< Kokkos's nvcc_wrapper, which takes any C++ file for CUDA.
   Nvcxx,   ///< The HPC SDK's nvc++.
+  Nvrtc,   ///< The library. Its "command" is made up for a Python string.
   Clang,
   Hip,
   Host,
@@ -30,8 +31,16 @@ struct Compiler {
   llvm::Expected<NvccFlags> parse(llvm::StringRef Directory) const;
 };
 
-/// Looks past launchers such as ccache.
-Compiler findCompiler(const Arguments &Command);
+/// Looks past launchers such as ccache. \p Added follow the command's flags,
+/// and are not searched for a compiler.
+Compiler findCompiler(const Arguments &Command, const Arguments &Added = {});
+
+/// Whether \p Program is named as a host's C or C++ compiler is.
+bool isHostCompiler(llvm::StringRef Program);
+
+/// Whether \p Command turns its file into code, and is not some other step of a
+/// build that reads it.
+bool isCompileStep(const CompileCommand &Command);
 
 bool compilesCuda(const CompileCommand &Command);
 

@@ -44,6 +44,9 @@ Expected<std::vector<CompileCommand>> readDatabase(const std::string &Path) {
   for (CompileCommand &Command : Commands)
     Command.Directory =
         absolutePath(Command.Directory, sys::path::parent_path(Path));
+  // Ninja lists every edge, such as one that formats the file.
+  if (StringRef(Path).ends_with(".ninja"))
+    erase_if(Commands, std::not_fn(isCompileStep));
   return Commands;
 }
 

@@ -1,7 +1,10 @@
 #include "project/EditorCommands.h"
+#include "project/AllowedFlags.h"
+#include "project/Includes.h"
 #include "project/JobMaker.h"
 #include "project/Paths.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 #include <mutex>
 
 using namespace llvm;
@@ -50,13 +53,11 @@ CudaDatabase::getCompileCommands(StringRef File) const {
   for (const CompileCommand &Command : Inner.getAllCompileCommands()) {
     if (!compilesCuda(Command))
       continue;
-    const Job Unit = Maker.fromDatabase(
-        canonicalPath(Command.Filename, Command.Directory), Command);
+    const Job Unit = Maker.fromDatabase(Command.Filename, Command);
     if (!Unit.Problem.empty())
       continue;
     const std::pair<bool, ptrdiff_t> Rank = {
-        Scanner.closure(Unit.File, Unit.Command.Flags, Unit.Directory)
-            .contains(Wanted),
+        Scanner.closure(Unit).contains(Wanted),
         mismatch(Wanted, Unit.File).first - Wanted.begin()};
     if (!Best || Rank > BestRank)
       std::tie(Best, Lender, BestRank) = std::tie(Command, Unit, Rank);
@@ -84,14 +85,15 @@ static Expected<Job> jobWithoutDatabase(const CompileCommand &Command,
           [&](StringRef Word) {
             return Word != Command.Filename && Word != "-xobjective-c++-header";
           });
-  Request Asked{{File}, "", {}, More};
+  Request Asked{
+      {linkPath(Command.Filename, Command.Directory)}, "", {}, More, {}};
   if (!Flags.empty())
     Asked.Flags = Flags;
   Expected<Project> Loaded = loadProject(Asked);
   if (!Loaded)
     return Loaded.takeError();
   if (Loaded->Jobs.empty())
-    return JobMaker(Asked).inferred(File);
+    return JobMaker(Asked).withoutDatabase(File);
   const std::lock_guard Held(Lock);
   Includers.erase(File);
   if (Loaded->Jobs.front().File != File)
@@ -102,13 +104,13 @@ static Expected<Job> jobWithoutDatabase(const CompileCommand &Command,
 Expected<CompileCommand> forClang(CompileCommand Command,
                                   const Arguments &More) {
   const std::string File = canonicalPath(Command.Filename, Command.Directory);
-  const Request Asked{{}, "", {}, More};
+  const Request Asked{{}, "", {}, More, {}};
   Job Unit;
   if (isMadeUp(Command) && isCudaFile(File)) {
     if (Error Failure = jobWithoutDatabase(Command, File, More).moveInto(Unit))
       return std::move(Failure);
   } else if (compilesCuda(Command)) {
-    Unit = JobMaker(Asked).fromDatabase(File, Command);
+    Unit = JobMaker(Asked).fromDatabase(Command.Filename, Command);
   } else {
     return Command;
   }
@@ -117,9 +119,27 @@ Expected<CompileCommand> forClang(CompileCommand Command,
   if (isHeader(File))
     Unit.Command.Flags.emplace_back("-Wno-pragma-once-outside-header");
   CompileCommand Result = Unit.Command.commandFor(
-      absolutePath(Command.Filename, Command.Directory), Unit.Directory);
+      absolutePath(Command.Filename, Command.Directory), Unit.directory());
   Result.Heuristic = Command.Heuristic;
   return Result;
+}
+
+void keepAllowedFlags(CompileCommand &Command) {
+  Arguments &Line = Command.CommandLine;
+  if (Line.empty())
+    return;
+  // These names choose another driver, to which the same words mean more.
+  static const Regex OtherDriver("(^|-)(cl|dxc|flang)($|[-.])");
+  const std::string Program =
+      OtherDriver.match(sys::path::filename(Line.front())) ? "clang"
+                                                           : Line.front();
+  Arguments Allowed =
+      sortClangFlags(ArrayRef(Line).drop_front().take_until([](StringRef Word) {
+        return Word == "--";
+      })).Allowed;
+  Line = {Program, NoConfigFile.str()};
+  append_range(Line, Allowed);
+  Line.push_back(absolutePath(Command.Filename, Command.Directory));
 }
 
 } // namespace warplint

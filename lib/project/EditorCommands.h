@@ -34,6 +34,10 @@ std::optional<Job> includerOf(llvm::StringRef Header);
 llvm::Expected<CompileCommand> forClang(CompileCommand Command,
                                         const Arguments &More = {});
 
+/// Leaves \p Command, of any language, only its file and the flags that are
+/// allowed. This is the last that happens to it.
+void keepAllowedFlags(CompileCommand &Command);
+
 } // namespace warplint
 
 #endif

@@ -110,9 +110,12 @@ vfs::directory_iterator InputLog::dir_begin(const Twine &Path,
   return ProxyFileSystem::dir_begin(Path, Failure);
 }
 
-std::string InputLog::manifest() const {
+std::string InputLog::manifest(StringRef Others) const {
+  SmallVector<StringRef> All(Facts.begin(), Facts.end());
+  Others.split(All, '\0', -1, /*KeepEmpty=*/false);
+  sort(All);
   std::string Text;
-  for (const std::string &Fact : Facts)
+  for (const StringRef Fact : make_range(All.begin(), unique(All)))
     Text.append(Fact).push_back('\0');
   return Text;
 }

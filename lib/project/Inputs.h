@@ -30,8 +30,8 @@ public:
   /// Records that \p Path holds \p Contents.
   void noteContents(llvm::StringRef Path, llvm::StringRef Contents);
 
-  /// The record. Manifests may be joined end to end.
-  std::string manifest() const;
+  /// The record, with that of \p Others. Manifests may be joined end to end.
+  std::string manifest(llvm::StringRef Others = "") const;
 
 private:
   void note(char Question, const llvm::Twine &Path, llvm::StringRef Answer);

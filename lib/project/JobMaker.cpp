@@ -1,8 +1,7 @@
 #include "project/JobMaker.h"
 #include "project/Database.h"
-#include "project/Packages.h"
-#include "project/Parse.h"
 #include "project/Paths.h"
+#include "project/SourceTree.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -10,47 +9,30 @@ using namespace llvm;
 namespace warplint {
 
 JobMaker::JobMaker(const Request &Asked)
-    : Asked(Asked), UsualRoots{canonicalPath(".")} {
+    : UsualRoots{canonicalPath(".")}, Asked(Asked) {
   for (const std::string &Path : Asked.Paths)
     UsualRoots.push_back(canonicalPath(Path));
 }
 
-static bool isFolderFlag(StringRef Flag) {
-  return Flag.starts_with("-I") || Flag.starts_with("-i");
-}
-
-void JobMaker::translateInto(Job &Unit, const CompileCommand &Command) {
-  Unit.Directory = Command.Directory;
+Job JobMaker::complete(Job Unit, CompileCommand Command) {
+  Unit.Own = std::move(Command);
   Expected<const ProjectFile &> Own = Settings.forFile(Unit.home());
   if (!Own) {
     Unit.Problem = toString(Own.takeError());
-    return;
+    return Unit;
   }
-  CompileCommand Whole = Command;
-  Arguments &Line = Whole.CommandLine;
-  // An inferred macro comes first and an inferred folder last, so neither wins.
-  // A command from Ninja has its macros already.
-  if (Unit.Guessed.Ninja.empty())
-    copy_if(Unit.Guessed.Flags, std::inserter(Line, Line.begin() + 1),
-            std::not_fn(isFolderFlag));
-  append_range(Line, Own->Flags);
-  append_range(Line, Asked.Flags.value_or(Arguments()));
-  append_range(Line, Asked.More);
-  for (const StringRef Flag :
-       make_filter_range(Unit.Guessed.Flags, isFolderFlag))
-    Line.push_back(Flag.starts_with("-I") || Flag.starts_with("-isystem")
-                       ? join(split(Flag, ','), "\\,")
-                       : Flag.str());
-  if (Error Failure = translate(Whole).moveInto(Unit.Command))
-    Unit.Problem = toString(std::move(Failure));
+  Unit.Added = Own->Flags;
+  append_range(Unit.Added, Asked.Flags.value_or(Arguments()));
+  append_range(Unit.Added, Asked.More);
+  Unit.Untrusted = untrustedProgram(Own->Flags, Own->Path, Unit.directory());
+  if (Asked.ExtraFor)
+    Unit.Extra = Asked.ExtraFor(Unit.home());
+  Unit.translate();
+  return Unit;
 }
 
-Job JobMaker::fromDatabase(const std::string &File,
-                           const CompileCommand &Command) {
-  Job Unit;
-  Unit.File = File;
-  translateInto(Unit, Command);
-  return Unit;
+Job JobMaker::fromDatabase(StringRef Path, const CompileCommand &Command) {
+  return complete(jobAt(Path, Command.Directory), Command);
 }
 
 const std::map<std::string, JobMaker::Built> &
@@ -72,8 +54,7 @@ JobMaker::buildsAt(const std::string &Folder) {
     if (Error Failure = readDatabase(Path).moveInto(Commands))
       Remarks.push_back(toString(std::move(Failure)));
     for (const CompileCommand &C : make_filter_range(Commands, compilesCuda))
-      It->second.try_emplace(canonicalPath(C.Filename, C.Directory),
-                             Built{Path, C});
+      It->second.try_emplace(linkPath(C.Filename, C.Directory), Built{Path, C});
   }
   return It->second;
 }
@@ -88,103 +69,30 @@ Arguments JobMaker::builtBelow(const std::string &Folder) {
   return Files;
 }
 
-Job JobMaker::inferred(const std::string &File) {
-  Job Unit;
-  Unit.File = File;
-  for (const std::string &Folder : foldersAbove(File, rootOf(File, UsualRoots)))
-    if (const auto &Known = buildsAt(Folder); Known.count(File)) {
-      Unit.Guessed.Ninja = Known.at(File).Ninja;
-      infer(Unit, Known.at(File).Command);
-      return Unit;
+Job JobMaker::withoutDatabase(StringRef Path) {
+  Job Unit = jobAt(Path);
+  Unit.Inferred = true;
+  const std::string Source = Unit.source();
+  for (const std::string &Folder :
+       foldersAbove(Source, rootOf(Source, UsualRoots)))
+    if (const auto &Known = buildsAt(Folder); Known.count(Source)) {
+      Unit.Ninja = Known.at(Source).Ninja;
+      return complete(std::move(Unit), Known.at(Source).Command);
     }
-  infer(Unit, {UsualRoots.front(), "", {"nvcc"}, ""});
-  return Unit;
+  return complete(std::move(Unit), {UsualRoots.front(), "", {"nvcc"}, ""});
 }
 
 Job JobMaker::embedded(const std::string &File, const std::string &Origin,
-                       const Arguments &Flags) {
-  Job Unit;
-  Unit.File = File;
+                       const std::string &Compiler, const Arguments &Flags) {
+  Job Unit = jobAt(File);
   Unit.Origin = Origin;
-  CompileCommand Command{UsualRoots.front(), "", Flags, ""};
-  Command.CommandLine.insert(Command.CommandLine.begin(), "nvcc");
-  infer(Unit, Command);
+  Unit.Inferred = true;
+  CompileCommand Command{UsualRoots.front(), "", {Compiler}, ""};
+  append_range(Command.CommandLine, Flags);
+  Unit = complete(std::move(Unit), std::move(Command));
+  if (Unit.Untrusted.empty())
+    Unit.Untrusted = untrustedProgram(Flags, Origin, Unit.directory());
   return Unit;
-}
-
-void JobMaker::infer(Job &Unit, const CompileCommand &Command) {
-  // A folder that is added may lead to more headers.
-  do
-    translateInto(Unit, Command);
-  while (Unit.Problem.empty() &&
-         any_of(Scanner.foreignIncludes(Unit.File, Unit.Command.Flags,
-                                        Unit.Directory),
-                [&](const IncludeScanner::Directive &Wanted) {
-                  return addFolderFor(Wanted, Unit);
-                }));
-  if (!Unit.Guessed.Ninja.empty())
-    erase_if(Unit.Guessed.Flags, std::not_fn(isFolderFlag));
-}
-
-bool JobMaker::addFolderFor(const IncludeScanner::Directive &Wanted,
-                            Job &Unit) {
-  const auto [Known, New] = SearchPaths.try_emplace(Unit.Command.Flags);
-  if (New)
-    Known->second = searchPath(Unit);
-  auto Holder = [&Path = Known->second](const Twine &Name) {
-    const auto It = find_if(Path, [&](StringRef Folder) {
-      return sys::fs::exists(Folder + "/" + Name);
-    });
-    return It == Path.end() ? StringRef() : *It;
-  };
-  auto Add = [&Flags = Unit.Guessed.Flags](const Arguments &More) {
-    const size_t Before = Flags.size();
-    for (const std::string &Flag : More)
-      if (!is_contained(Flags, Flag))
-        Flags.push_back(Flag);
-    return Flags.size() > Before;
-  };
-
-  // The system has names such as "error.h" too. One of C's own, which C++ has
-  // as <cstdio>, is meant even in quotes.
-  if (const StringRef Found = Holder(Wanted.Name);
-      !Found.empty() && (!Wanted.Quoted || Found != "/usr/include" ||
-                         !Holder("c" + sys::path::stem(Wanted.Name)).empty()))
-    return false;
-
-  const std::string Root = rootOf(Unit.home(), UsualRoots);
-  auto FromPackage = [&] {
-    Arguments Flags = packageFlags(Wanted.Name, Unit.home(), Root);
-    // NVIDIA's headers do not go with the stand-in for a toolkit.
-    erase_if(Flags, [&](StringRef Flag) {
-      return !Unit.Command.Cuda && Flag.starts_with("-idirafter");
-    });
-    return Add(Flags);
-  };
-  if (isTorchHeader(Wanted.Name) && FromPackage())
-    return true;
-  const Arguments Folders =
-      Trees.try_emplace(Root, Root)
-          .first->second.foldersWith(Wanted.Name, isBelow(Wanted.From, Root)
-                                                      ? Wanted.From
-                                                      : Unit.home());
-  if (Folders.empty())
-    return FromPackage();
-  if (Folders.size() > 1) {
-    Arguments &Named = Unit.Guessed.Undecided[Wanted.Name] = Folders;
-    for (std::string &Folder : Named)
-      Folder += "/" + Wanted.Name;
-    return false;
-  }
-
-  // A folder of stand-ins for another platform must not hide the real headers.
-  const bool Shadows = any_of(entriesOf(Folders.front()), [&](StringRef Path) {
-    const StringRef Other = Holder(sys::path::filename(Path));
-    return !sys::fs::is_directory(Path) && !Other.empty() &&
-           !isBelow(Other, Root);
-  });
-  return (!Shadows || Wanted.Quoted || Wanted.Certain) &&
-         Add({(Shadows && Wanted.Quoted ? "-iquote" : "-I") + Folders.front()});
 }
 
 } // namespace warplint

@@ -112,7 +112,6 @@ constexpr Option Options[] = {
 /// names an output.
 constexpr llvm::StringLiteral CodegenOptions =
     "relocatable-device-code rdc default-stream restrict maxrregcount "
-    "ptxas-options Xptxas compiler-bindir ccbin "
     "extensible-whole-program ewp extended-lambda expt-extended-lambda "
     "expt-relaxed-constexpr allow-unsupported-compiler "
     "use_fast_math extra-device-vectorization ftz prec-div prec-sqrt fmad "
@@ -250,9 +249,11 @@ private:
       Rewritten.emplace_back("-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1");
     if (Known.Meaning == Role::Registers)
       defineNumber(MaxRegistersMacro, Value);
-    if (Known.Meaning == Role::PtxasFlags)
+    if (Known.Meaning == Role::PtxasFlags) {
+      Result.Codegen.push_back((PtxasFlag + Value.trim('"')).str());
       defineNumber(MaxRegistersMacro,
                    Value.split("maxrregcount").second.ltrim("=, "));
+    }
     if (const StringRef Host = Value.substr(Value.rfind('/') + 1);
         Known.Meaning == Role::HostCompiler) {
       Result.HostCompiler = Value;
@@ -311,6 +312,7 @@ private:
     case OPT_funsigned_char:
     case OPT_fms_extensions:
     case OPT_stdlib_EQ:
+    case OPT_no_system_header_prefix:
     case OPT_gcc_toolchain:
     case OPT_gcc_install_dir_EQ:
       return Add(Spelling + Value);
@@ -329,6 +331,9 @@ private:
       return;
     case OPT_x:
       Result.Language = Value;
+      return;
+    case OPT_INPUT:
+      Result.Files.push_back(Value.str());
       return;
     case OPT_UNKNOWN:
       // Clang lacks many of GCC's -f and -m options.

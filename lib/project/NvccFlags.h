@@ -12,6 +12,9 @@ namespace warplint {
 
 using Arguments = std::vector<std::string>;
 
+/// Starts each of ptxas's options among those for the machine code.
+constexpr llvm::StringLiteral PtxasFlag = "-Xptxas=";
+
 /// What a command says about how its source is to be read.
 struct NvccFlags {
   /// Macros, search paths and the language standard, as Clang spells them.
@@ -30,6 +33,8 @@ struct NvccFlags {
   std::string CudaPath;
   /// Options that neither nvcc nor Clang knows.
   Arguments Unknown;
+  /// The words that are no option.
+  Arguments Files;
 };
 
 /// Splits an options file or a variable as a shell would.

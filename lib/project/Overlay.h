@@ -8,12 +8,19 @@
 
 namespace warplint {
 
-/// By canonical path, the text that stands in for a file. No text hides it.
-using Overlay = std::map<std::string, std::optional<std::string>>;
+/// Each path is in a canonical folder.
+struct Overlay {
+  /// The text that stands in for a file or a link. No text hides it.
+  std::map<std::string, std::optional<std::string>> Texts;
+  /// Where a symbolic link leads instead.
+  std::map<std::string, std::string> Links;
 
-/// The real file system under \p Texts, with a working directory of its own.
+  bool empty() const { return Texts.empty() && Links.empty(); }
+};
+
+/// The real file system under \p Changed, with a working directory of its own.
 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem>
-fileSystemWith(const Overlay &Texts);
+fileSystemWith(const Overlay &Changed);
 
 } // namespace warplint
 

@@ -1,6 +1,7 @@
 #include "project/Packages.h"
 #include "project/Paths.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Regex.h"
 
@@ -70,8 +71,19 @@ static Arguments torchFlags(StringRef User, StringRef Root) {
   SmallVector<StringRef> Names, Parts;
   SplitString(Wanted, Names, "; ");
   static const Regex Version(R"(^([0-9]+)\.([0-9]a?))");
+  // PyTorch's names for them, each with the newest that it stands for.
+  static const StringMap<StringRef> Families = {
+      {"Kepler", "3.5"},      {"Kepler+Tesla", "3.7"},
+      {"Maxwell", "5.2"},     {"Maxwell+Tegra", "5.3"},
+      {"Pascal", "6.1"},      {"Volta", "7.0"},
+      {"Volta+Tegra", "7.2"}, {"Turing", "7.5"},
+      {"Ampere", "8.6"},      {"Ampere+Tegra", "8.7"},
+      {"Ada", "8.9"},         {"Hopper", "9.0"},
+      {"Rubin", "10.7"},      {"Blackwell+Tegra", "11.0"},
+      {"Blackwell", "12.1"}};
   for (const StringRef Name : Names)
-    if (Version.match(Name, &Parts))
+    if (Version.match(Families.contains(Name) ? Families.at(Name) : Name,
+                      &Parts))
       Flags.push_back(("-arch=sm_" + Parts[1] + Parts[2]).str());
 
   for (const std::string &Flag : flagsInBuildScripts(User, Root))

@@ -1,10 +1,12 @@
 #include "project/Parse.h"
 #include "Config.h"
+#include "project/AllowedFlags.h"
 #include "project/Paths.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/Driver/CreateInvocationFromArgs.h"
 #include "clang/Frontend/MultiplexConsumer.h"
+#include "clang/Lex/Preprocessor.h"
 #include "clang/Lex/PreprocessorOptions.h"
 
 using namespace clang;
@@ -14,19 +16,9 @@ namespace {
 
 class BodySkipper : public MultiplexConsumer {
 public:
-  BodySkipper(std::unique_ptr<ASTConsumer> Inner,
-              std::shared_ptr<const bool> Wanted)
-      : MultiplexConsumer(std::move(Inner)), Wanted(std::move(Wanted)) {}
+  using MultiplexConsumer::MultiplexConsumer;
 
   bool shouldSkipFunctionBody(Decl *D) override { return isBodyNeedless(*D); }
-
-  void HandleTranslationUnit(ASTContext &Context) override {
-    if (!Wanted || *Wanted)
-      MultiplexConsumer::HandleTranslationUnit(Context);
-  }
-
-private:
-  std::shared_ptr<const bool> Wanted;
 };
 
 } // namespace
@@ -44,14 +36,15 @@ makeCompiler(const Job &Unit, StringRef Precompiled,
              IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files,
              DiagnosticConsumer &Diagnostics) {
   // A database may name a folder that is gone; absolute paths still work.
-  (void)Files->setCurrentWorkingDirectory(Unit.Directory);
-  std::vector<const char *> Line = {WARPLINT_CLANG, "-resource-dir",
-                                    resourceFolder().c_str()};
-  for (const std::string &Flag : Unit.Command.Flags)
+  (void)Files->setCurrentWorkingDirectory(Unit.directory());
+  std::vector<const char *> Line = {WARPLINT_CLANG, NoConfigFile.data(),
+                                    "-resource-dir", resourceFolder().c_str()};
+  const Arguments Flags = sortClangFlags(Unit.Command.Flags).Allowed;
+  for (const std::string &Flag : Flags)
     Line.push_back(Flag.c_str());
   llvm::append_values(Line, "-w", "-fno-spell-checking",
                       "-fno-caret-diagnostics", "-fsyntax-only",
-                      Unit.File.c_str());
+                      Unit.source().c_str());
 
   DiagnosticOptions DriverOptions;
   CreateInvocationOptions Options;
@@ -77,6 +70,15 @@ makeCompiler(const Job &Unit, StringRef Precompiled,
   return Compiler;
 }
 
+void PreambleUser::ExecuteAction() {
+  // Clang would define the command's macros again, though a precompiled header
+  // may have changed them.
+  CompilerInstance &Compiler = getCompilerInstance();
+  if (!Compiler.getPreprocessorOpts().ImplicitPCHInclude.empty())
+    Compiler.getPreprocessor().setPredefines("");
+  ASTFrontendAction::ExecuteAction();
+}
+
 Arguments searchPath(const Job &Unit) {
   IgnoringDiagConsumer Ignored;
   Arguments Folders;
@@ -84,16 +86,15 @@ Arguments searchPath(const Job &Unit) {
           Unit, "", llvm::vfs::createPhysicalFileSystem(), Ignored))
     for (const HeaderSearchOptions::Entry &Folder :
          Compiler->getHeaderSearchOpts().UserEntries)
-      if (std::string Path = canonicalPath(Folder.Path, Unit.Directory);
+      if (std::string Path = canonicalPath(Folder.Path, Unit.directory());
           !llvm::is_contained(Folders, Path))
         Folders.push_back(std::move(Path));
   return Folders;
 }
 
 std::unique_ptr<ASTConsumer>
-skipHostBodies(std::unique_ptr<ASTConsumer> Inner,
-               std::shared_ptr<const bool> Wanted) {
-  return std::make_unique<BodySkipper>(std::move(Inner), std::move(Wanted));
+skipHostBodies(std::unique_ptr<ASTConsumer> Inner) {
+  return std::make_unique<BodySkipper>(std::move(Inner));
 }
 
 } // namespace warplint

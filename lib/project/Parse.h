@@ -3,8 +3,9 @@
 #ifndef WARPLINT_PROJECT_PARSE_H
 #define WARPLINT_PROJECT_PARSE_H
 
-#include "project/Project.h"
+#include "project/Job.h"
 #include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendAction.h"
 
 namespace warplint {
 
@@ -15,17 +16,21 @@ makeCompiler(const Job &Unit, llvm::StringRef Precompiled,
              llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files,
              clang::DiagnosticConsumer &Diagnostics);
 
+/// The base of an action whose compiler may be given a precompiled header.
+class PreambleUser : public clang::ASTFrontendAction {
+protected:
+  void ExecuteAction() override;
+};
+
 /// Every folder that Clang would search for the headers of \p Unit.
 Arguments searchPath(const Job &Unit);
 
 /// Whether the body of \p D can neither run on the device nor lead to a launch.
 bool isBodyNeedless(const clang::Decl &D);
 
-/// Wraps \p Inner so that the parser skips such bodies. If \p Wanted is false
-/// when the parse ends, \p Inner is not given the unit.
+/// Wraps \p Inner so that the parser skips such bodies.
 std::unique_ptr<clang::ASTConsumer>
-skipHostBodies(std::unique_ptr<clang::ASTConsumer> Inner,
-               std::shared_ptr<const bool> Wanted = nullptr);
+skipHostBodies(std::unique_ptr<clang::ASTConsumer> Inner);
 
 } // namespace warplint
 

@@ -26,13 +26,22 @@ std::string canonicalPath(StringRef Path, StringRef Directory) {
   return Given.str().str();
 }
 
+std::string linkPath(StringRef Path, StringRef Directory) {
+  const std::string Whole = absolutePath(Path, Directory);
+  return sys::fs::is_symlink_file(Whole)
+             ? absolutePath(sys::path::filename(Whole),
+                            canonicalPath(sys::path::parent_path(Whole)))
+             : canonicalPath(Whole);
+}
+
 bool isBelow(StringRef Path, StringRef Folder) {
   return Path.consume_front(Folder.rtrim('/')) &&
          (Path.empty() || Path.front() == '/');
 }
 
 bool isHeader(StringRef Path) {
-  return is_contained({".cuh", ".h", ".hpp", ".hh", ".hxx", ".inl", ".inc"},
+  return is_contained({".cuh", ".h", ".hpp", ".hh", ".hxx", ".h++", ".inl",
+                       ".inc", ".ipp", ".tpp", ".tcc", ".txx"},
                       sys::path::extension(Path));
 }
 

@@ -18,6 +18,9 @@ std::string absolutePath(llvm::StringRef Path, llvm::StringRef Directory);
 std::string canonicalPath(llvm::StringRef Path,
                           llvm::StringRef Directory = ".");
 
+/// The same, but if \p Path is itself a link, that one is not followed.
+std::string linkPath(llvm::StringRef Path, llvm::StringRef Directory = ".");
+
 /// Both must be canonical. A path is below itself.
 bool isBelow(llvm::StringRef Path, llvm::StringRef Folder);
 

@@ -1,11 +1,10 @@
 #include "project/Preamble.h"
-#include "project/EarlyHeaders.h"
+#include "dialect/ParseLog.h"
 #include "project/Parse.h"
 #include "project/Paths.h"
 #include "clang/AST/Attr.h"
 #include "clang/Frontend/FrontendActions.h"
-#include "clang/Lex/HeaderSearch.h"
-#include "clang/Lex/Preprocessor.h"
+#include "clang/Lex/PreprocessorOptions.h"
 #include "clang/Sema/Sema.h"
 #include "clang/Serialization/ASTReader.h"
 #include "clang/Serialization/ASTWriter.h"
@@ -61,72 +60,49 @@ private:
   std::string &Roots;
 };
 
-class Precompile : public ASTFrontendAction {
+class Precompile : public PreambleUser {
 public:
-  Precompile(const Recipe &Wanted, const Preamble &Base,
-             PreprocessorSetup Setup)
-      : Wanted(Wanted), Base(Base), Setup(Setup) {}
-
   std::shared_ptr<PCHBuffer> Output = std::make_shared<PCHBuffer>();
-  std::string Roots, Early;
-  bool Guarded = false;
+  std::string Roots;
 
 private:
   TranslationUnitKind getTranslationUnitKind() override { return TU_Prefix; }
 
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef) override {
-    Setup(Compiler.getPreprocessor());
-    Record = recordEarlyHeaders(Compiler.getPreprocessor(), Wanted.Early,
-                                Base.Early);
+    preprocessLikeNvcc(Compiler.getPreprocessor());
     return skipHostBodies(std::make_unique<Generator>(Compiler, Output, Roots));
   }
-
-  void EndSourceFileAction() override {
-    CompilerInstance &Compiler = getCompilerInstance();
-    Early = Record();
-    const OptionalFileEntryRef File =
-        Compiler.getFileManager().getOptionalFileRef(Wanted.Header);
-    Guarded = Wanted.Header.empty() ||
-              (File && Compiler.getPreprocessor()
-                           .getHeaderSearchInfo()
-                           .isFileMultipleIncludeGuarded(*File));
-  }
-
-  const Recipe &Wanted;
-  const Preamble &Base;
-  std::function<std::string()> Record;
-  PreprocessorSetup Setup;
 };
 
-std::string keyOf(const Recipe &R, const Cache &Store) {
-  return Store.key({"preamble", R.Directory, llvm::join(R.Flags, "\n")});
+std::string keyOf(const Prefix &P, const Cache &Store) {
+  return Store.key({"preamble", P.Id});
 }
 
-/// A payload is the early headers' record, then each layer's file and roots.
+/// A payload is each layer's file and roots.
 constexpr char Separator = '\0';
 
 } // namespace
 
-void buildPreamble(const Recipe &R, const Preamble &Base, const Cache &Store,
-                   PreprocessorSetup Setup) {
-  Job Empty;
-  Empty.File = dataPath("include/preamble.cuh");
-  Empty.Directory = R.Directory.empty() ? "/" : R.Directory;
-  Empty.Command.Flags = R.Flags;
+void buildPreamble(const Job &Unit, const Prefix &Wanted, const Preamble &Base,
+                   const Cache &Store) {
+  // There is no such file. Its text is kept in the precompiled header.
+  Job Headers = Unit;
+  Headers.Link = dataPath(Wanted.Id + ".cuh");
   const auto Files =
       llvm::makeIntrusiveRefCnt<InputLog>(Store.overlay(), Base.Files);
   DiagnosticConsumer Counter;
   std::unique_ptr<CompilerInstance> Compiler =
-      makeCompiler(Empty, Base.path(), Files, Counter);
-  Precompile Action(R, Base, Setup);
+      makeCompiler(Headers, Base.path(), Files, Counter);
+  Precompile Action;
   if (Compiler) {
     Compiler->getLangOpts().CompilingPCH = true;
-    Compiler->getLangOpts().PCHInstantiateTemplates = true;
+    Compiler->getPreprocessorOpts().addRemappedFile(
+        Headers.Link,
+        llvm::MemoryBuffer::getMemBufferCopy(Wanted.Source).release());
   }
   std::string Path;
-  if (Compiler && Compiler->ExecuteAction(Action) &&
-      Action.Output->IsComplete && Action.Guarded)
+  if (Compiler && Compiler->ExecuteAction(Action) && Action.Output->IsComplete)
     Path = Store.storeFile(
         {Action.Output->Data.data(), Action.Output->Data.size()}, ".pch");
   // Another run may have pruned the base, which is no fault of the headers.
@@ -135,35 +111,32 @@ void buildPreamble(const Recipe &R, const Preamble &Base, const Cache &Store,
            }))
     return;
 
-  Cache::Entry Built{Files->manifest() + Base.Manifest, ""};
+  Cache::Entry Built{Files->manifest(Base.Manifest), ""};
   if (!Path.empty()) {
     llvm::raw_string_ostream Out(Built.Payload);
-    Out << Action.Early << Separator;
     for (const auto &[File, Roots] : llvm::zip(Base.Files, Base.Roots))
       Out << File << Separator << Roots << Separator;
     Out << Path << Separator << Action.Roots;
   }
-  Store.store(keyOf(R, Store), Built);
+  Store.store(keyOf(Wanted, Store), Built);
 }
 
-std::shared_ptr<const Preamble> loadPreamble(const Recipe &R, Cache &Store) {
-  std::optional<Cache::Entry> Found = Store.find(keyOf(R, Store));
+std::optional<Preamble> loadPreamble(const Prefix &Wanted, Cache &Store) {
+  std::optional<Cache::Entry> Found = Store.find(keyOf(Wanted, Store));
   if (!Found)
-    return nullptr;
+    return std::nullopt;
   SmallVector<StringRef> Parts;
   StringRef(Found->Payload).split(Parts, Separator);
   Preamble Loaded;
-  for (size_t I = 1; I + 1 < Parts.size(); I += 2) {
+  for (size_t I = 0; I + 1 < Parts.size(); I += 2) {
     if (!Store.hasFile(Parts[I]))
-      return nullptr;
+      return std::nullopt;
     Loaded.Files.emplace_back(Parts[I]);
     Loaded.Roots.emplace_back(Parts[I + 1]);
   }
-  if (!Loaded.empty()) {
-    Loaded.Early = Parts.front();
+  if (!Loaded.empty())
     Loaded.Manifest = std::move(Found->Manifest);
-  }
-  return std::make_shared<Preamble>(std::move(Loaded));
+  return Loaded;
 }
 
 std::vector<Decl *> Preamble::loadRoots(CompilerInstance &User) const {

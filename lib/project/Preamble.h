@@ -3,12 +3,12 @@
 #ifndef WARPLINT_PROJECT_PREAMBLE_H
 #define WARPLINT_PROJECT_PREAMBLE_H
 
-#include "project/Recipes.h"
+#include "project/Cache.h"
+#include "project/Prefixes.h"
 
 namespace clang {
 class CompilerInstance;
 class Decl;
-class Preprocessor;
 } // namespace clang
 
 namespace warplint {
@@ -20,8 +20,6 @@ struct Preamble {
   Arguments Roots;
   /// What it was made from, which a unit that uses it does not read again.
   std::string Manifest;
-  /// For watchEarlyHeaders, if it reads libraries earlier than the unit would.
-  std::string Early;
 
   bool empty() const { return Files.empty(); }
   /// The file to give Clang, which names the others.
@@ -34,17 +32,14 @@ struct Preamble {
   std::vector<clang::Decl *> loadRoots(clang::CompilerInstance &User) const;
 };
 
-/// Is called before a preamble is parsed.
-using PreprocessorSetup = void (*)(clang::Preprocessor &);
+/// Stores the prefix \p Wanted of \p Unit, starting from a shorter one, \p
+/// Base. Code with errors is never precompiled, so every unit sees its own.
+/// That is stored too, so that it is not tried again.
+void buildPreamble(const Job &Unit, const Prefix &Wanted, const Preamble &Base,
+                   const Cache &Store);
 
-/// Stores what \p R makes, starting from \p Base. Code with errors is never
-/// precompiled, so every unit sees its own. That is stored too, so that it is
-/// not tried again.
-void buildPreamble(const Recipe &R, const Preamble &Base, const Cache &Store,
-                   PreprocessorSetup Setup);
-
-/// What is stored for \p R, which is empty if it cannot be precompiled.
-std::shared_ptr<const Preamble> loadPreamble(const Recipe &R, Cache &Store);
+/// What is stored for \p Wanted, which is empty if it cannot be precompiled.
+std::optional<Preamble> loadPreamble(const Prefix &Wanted, Cache &Store);
 
 } // namespace warplint
 

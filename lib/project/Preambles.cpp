@@ -1,6 +1,7 @@
 #include "project/Preambles.h"
+#include "project/Trace.h"
+#include "llvm/ADT/StringSet.h"
 #include <deque>
-#include <map>
 #include <set>
 
 using namespace llvm;
@@ -8,26 +9,57 @@ using namespace llvm;
 namespace warplint {
 namespace {
 
+/// Time is counted in tokens. Writing a header takes this many times as long as
+/// parsing it.
+constexpr double WritingCost = 1.5;
+/// To start a layer, however little it holds.
+constexpr double LayerCost = 40'000;
+
+/// The prelude, and each prefix after which units part ways, if enough of them
+/// share enough to win back the time that writing takes.
+StringSet<> worthBuilding(ArrayRef<Trace> Traces) {
+  StringMap<unsigned> Users;
+  for (const Trace &T : Traces)
+    for (const Prefix &P : T.Prefixes)
+      ++Users[P.Id];
+  StringSet<> Chosen;
+  for (const Trace &T : Traces) {
+    std::deque<const Prefix *> Forks;
+    for (const Prefix &P : reverse(T.Prefixes))
+      if (Forks.empty() || Users[P.Id] > Users[Forks.front()->Id])
+        Forks.push_front(&P);
+    if (Forks.empty())
+      continue;
+    const Prefix *Base = &T.Prefixes.front();
+    Chosen.insert(Base->Id);
+    for (const Prefix *P : Forks)
+      if ((Users[P->Id] - WritingCost) *
+              static_cast<double>(P->Tokens - Base->Tokens) >
+          LayerCost)
+        Chosen.insert((Base = P)->Id);
+  }
+  return Chosen;
+}
+
 /// Numbers its tasks: first the units, then the preambles as they are needed.
 class Schedule {
 public:
   struct Build {
-    const Recipe *Wanted = nullptr;
-    std::shared_ptr<const Preamble> Base;
+    const Job *For = nullptr;
+    const Prefix *Wanted = nullptr;
+    const Preamble *Base = nullptr;
   };
 
-  Schedule(ArrayRef<const Job *> Units, Cache *Store)
-      : Found(Units.size()), Store(Store),
-        Choices(Store ? recipesFor(Units, *Store)
-                      : std::vector<std::vector<Recipe>>(Units.size())),
-        Waiting(to_vector(seq(Units.size()))) {
+  Schedule(ArrayRef<const Job *> Units, ArrayRef<Trace> Traces, Cache *Store)
+      : Found(Units.size()), Units(Units), Traces(Traces), Store(Store),
+        Wanted(worthBuilding(Traces)), Waiting(to_vector(seq(Units.size()))) {
     advance();
   }
 
   /// Preambles go first, since units wait for them.
   std::optional<size_t> next() {
     if (Started < Builds.size())
-      return Choices.size() + Started++;
+      return Units.size() + Started++;
     if (Ready.empty())
       return std::nullopt;
     return Ready.extract(Ready.begin()).value();
@@ -35,88 +67,58 @@ public:
 
   /// Null if \p Task is a unit.
   const Build *buildOf(size_t Task) const {
-    return Task < Choices.size() ? nullptr : &Builds[Task - Choices.size()];
+    return Task < Units.size() ? nullptr : &Builds[Task - Units.size()];
   }
 
-  void built(const Recipe &R) {
-    const auto Loaded = loadPreamble(R, *Store);
-    States[R].Loaded = Loaded ? Loaded : None;
+  void built(const Prefix &P) {
+    States[P.Id].Loaded = loadPreamble(P, *Store).value_or(Preamble());
     advance();
   }
 
   /// By unit, once it is ready.
-  std::vector<Preambles> Found;
+  std::vector<const Preamble *> Found;
 
 private:
   struct State {
-    /// Null until it has been built.
-    std::shared_ptr<const Preamble> Loaded;
+    /// Missing until it has been built.
+    std::optional<Preamble> Loaded;
     bool Ordered = false;
   };
 
-  State &stateOf(const Recipe &R) {
-    const auto [It, New] = States.try_emplace(R);
-    if (New)
-      It->second.Loaded = loadPreamble(R, *Store);
-    return It->second;
-  }
-
   void advance() {
-    erase_if(Waiting, [&](size_t Unit) {
-      return choose(Choices[Unit], Found[Unit]) && Ready.insert(Unit).second;
+    erase_if(Waiting, [&](size_t N) {
+      Found[N] = longest(*Units[N], Traces[N].Prefixes);
+      return Found[N] && Ready.insert(N).second;
     });
   }
 
-  /// Returns false if the unit must wait for one that is worth building.
-  bool choose(ArrayRef<Recipe> Own, Preambles &Chosen) {
-    for (; !Own.empty(); Own = Own.drop_front()) {
-      const Recipe &R = Own.front();
-      const State &S = stateOf(R);
-      if (!S.Loaded && R.WorthBuilding && Chosen.empty())
-        order(Own);
-      if (!S.Loaded && R.WorthBuilding && Chosen.empty())
-        return false;
-      if (!S.Loaded || S.Loaded->empty())
+  /// Of those that are stored or worth building. Null if that is not built yet.
+  const Preamble *longest(const Job &Unit, ArrayRef<Prefix> Own) {
+    for (; !Own.empty(); Own = Own.drop_back()) {
+      const auto [It, New] = States.try_emplace(Own.back().Id);
+      State &S = It->second;
+      if (New)
+        S.Loaded = loadPreamble(Own.back(), *Store);
+      if (S.Loaded && !S.Loaded->empty())
+        return &*S.Loaded;
+      if (S.Loaded || !Wanted.contains(Own.back().Id))
         continue;
-      Chosen.push_back(S.Loaded);
-      if (R.Early.empty())
-        break;
-    }
-    Chosen.push_back(None);
-    return true;
-  }
-
-  /// Has the first of a unit's recipes built, or else the later one that it
-  /// builds on.
-  void order(ArrayRef<Recipe> Own) {
-    const Recipe &R = Own.front();
-    State &S = stateOf(R);
-    if (S.Ordered)
-      return;
-    std::shared_ptr<const Preamble> Base = None;
-    for (size_t I = 1; I < Own.size() && Base->empty(); ++I) {
-      if (!R.Early.empty() && !Own[I].Header.empty())
-        continue;
-      const State &Below = stateOf(Own[I]);
-      if (!Below.Loaded && Own[I].WorthBuilding)
-        order(Own.drop_front(I));
-      if (!Below.Loaded && Own[I].WorthBuilding)
-        return;
-      Base = Below.Loaded ? Below.Loaded : None;
-      // This one would read the same libraries, and fail as well.
-      if (Base->empty() && !Own[I].Early.empty()) {
-        S.Loaded = None;
-        return;
+      if (const Preamble *Base =
+              S.Ordered ? nullptr : longest(Unit, Own.drop_back())) {
+        S.Ordered = true;
+        Builds.push_back({&Unit, &Own.back(), Base});
       }
+      return nullptr;
     }
-    S.Ordered = true;
-    Builds.push_back({&R, Base});
+    return &None;
   }
 
+  const ArrayRef<const Job *> Units;
+  const ArrayRef<Trace> Traces;
   Cache *Store;
-  const std::vector<std::vector<Recipe>> Choices;
-  const std::shared_ptr<const Preamble> None = std::make_shared<Preamble>();
-  std::map<Recipe, State> States;
+  const StringSet<> Wanted;
+  const Preamble None;
+  StringMap<State> States;
   SmallVector<size_t> Waiting;
   std::set<size_t> Ready;
   std::deque<Build> Builds;
@@ -126,17 +128,22 @@ private:
 } // namespace
 
 void runWithPreambles(ArrayRef<const Job *> Units, Cache *Store,
-                      const WorkerLimits &Limits, PreprocessorSetup Setup,
-                      function_ref<std::string(size_t, const Preambles &)> Task,
+                      const WorkerLimits &Limits,
+                      function_ref<std::string(size_t, const Preamble &)> Task,
                       function_ref<void(size_t, Expected<std::string>)> Done) {
-  Schedule Plan(Units, Store);
+  const std::vector<Trace> Traces = Store ? Tracer{Store, Limits}.run(Units)
+                                          : std::vector<Trace>(Units.size());
+  Schedule Plan(Units, Traces, Store);
   runWorkers([&] { return Plan.next(); }, Limits,
              [&](size_t I) -> std::string {
-               const Schedule::Build *B = Plan.buildOf(I);
-               if (!B)
-                 return Task(I, Plan.Found[I]);
-               buildPreamble(*B->Wanted, *B->Base, *Store, Setup);
-               return "";
+               if (const Schedule::Build *B = Plan.buildOf(I)) {
+                 buildPreamble(*B->For, *B->Wanted, *B->Base, *Store);
+                 return "";
+               }
+               // Another unit's search path may have built it.
+               Preamble Own = *Plan.Found[I];
+               Own.Manifest += Traces[I].Manifest;
+               return Task(I, Own);
              },
              [&](size_t I, Expected<std::string> Ended) {
                if (const Schedule::Build *B = Plan.buildOf(I)) {

@@ -8,15 +8,11 @@
 
 namespace warplint {
 
-/// To be tried in order. The last is empty.
-using Preambles = std::vector<std::shared_ptr<const Preamble>>;
-
 /// Calls \p Task and \p Done for each of \p Units, as runWorkers does, once its
-/// preambles are in \p Store. Without a store, a unit has only the empty one.
+/// preamble is in \p Store. Without a store, the preamble is empty.
 void runWithPreambles(
     llvm::ArrayRef<const Job *> Units, Cache *Store, const WorkerLimits &Limits,
-    PreprocessorSetup Setup,
-    llvm::function_ref<std::string(size_t, const Preambles &)> Task,
+    llvm::function_ref<std::string(size_t, const Preamble &)> Task,
     llvm::function_ref<void(size_t, llvm::Expected<std::string>)> Done);
 
 } // namespace warplint

@@ -3,7 +3,8 @@
 #ifndef WARPLINT_PROJECT_PROJECT_H
 #define WARPLINT_PROJECT_PROJECT_H
 
-#include "project/Job.h"
+#include "project/Trace.h"
+#include <functional>
 #include <set>
 
 namespace warplint {
@@ -17,6 +18,8 @@ struct Request {
   std::optional<Arguments> Flags;
   /// Flags from an editor's own settings.
   Arguments More;
+  /// What `.clang-tidy` adds for a file, if the caller reads that.
+  std::function<ExtraArguments(llvm::StringRef)> ExtraFor;
 };
 
 struct Project {
@@ -26,9 +29,7 @@ struct Project {
   std::vector<Job> Jobs;
   /// Every unit that is known, asked for or not.
   std::vector<Job> AllUnits;
-  /// CUDA files in the folders asked for that the database does not build.
-  Arguments Unbuilt;
-  /// Files with GPU code of a kind that is not linted, and why.
+  /// Files and folders with GPU code that is not linted, and why.
   std::map<std::string, std::string> Foreign;
   /// CUDA files that the project's settings leave out.
   std::set<std::string> Excluded;
@@ -37,7 +38,8 @@ struct Project {
 };
 
 /// Fails, with advice, if the request is wrong or holds no CUDA at all.
-llvm::Expected<Project> loadProject(const Request &Asked);
+llvm::Expected<Project> loadProject(const Request &Asked,
+                                    const Tracer &Tracing = {});
 
 } // namespace warplint
 

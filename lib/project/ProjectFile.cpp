@@ -1,7 +1,9 @@
 #include "project/ProjectFile.h"
+#include "project/Compilers.h"
 #include "project/Paths.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 #include "llvm/Support/SourceMgr.h"
 #include "llvm/Support/YAMLTraits.h"
 
@@ -51,6 +53,21 @@ static Arguments anchored(Arguments Flags, StringRef Folder) {
   return Flags;
 }
 
+/// The first item that is an option and another word, as a shell would part
+/// them. Options for other programs come several to a word.
+static const std::string *findJoinedWords(const Arguments &Flags) {
+  static const Regex Joined("^-[^ =]* | --?[A-Za-z]"),
+      Forwards("^--?(X[a-z]+|[a-z]+-options)(=|$)");
+  for (const auto &[I, Flag] : enumerate(Flags))
+    if (Joined.match(Flag) && !Forwards.match(Flag) &&
+        !(I && Forwards.match(Flags[I - 1]) &&
+          !is_contained(Flags[I - 1], '=')) &&
+        !(StringRef(Flag).starts_with("-I") && Flag[2] != ' ' &&
+          !StringRef(Flag).contains(" -")))
+      return &Flag;
+  return nullptr;
+}
+
 static Error read(ProjectFile &Into) {
   auto Wrong = [&](const Twine &Why) {
     return createStringError("cannot read the settings in " + Into.Path + Why);
@@ -72,6 +89,9 @@ static Error read(ProjectFile &Into) {
     return Wrong(Why + "; it may have two lists, 'Flags' and 'Exclude'");
 
   const StringRef Folder = sys::path::parent_path(Into.Path);
+  if (const std::string *Flag = findJoinedWords(Into.Flags))
+    return Wrong(": '" + *Flag +
+                 "' is more than one word; put a comma between them");
   Into.Flags = anchored(std::move(Into.Flags), Folder);
   Expected<NvccFlags> Parsed =
       parseNvccFlags(Into.Flags, Folder, *vfs::getRealFileSystem());
@@ -80,6 +100,9 @@ static Error read(ProjectFile &Into) {
   if (!Parsed->Unknown.empty())
     return Wrong(": neither nvcc nor Clang has the option '" +
                  Parsed->Unknown.front() + "'");
+  if (!Parsed->Files.empty())
+    return Wrong(": '" + Parsed->Files.front() +
+                 "' is no option, as it does not start with a plain '-'");
   for (StringRef Glob : Into.Exclude) {
     Glob.consume_front("./");
     if (Error Failure = GlobPattern::create(Glob.trim('/'))
@@ -87,6 +110,42 @@ static Error read(ProjectFile &Into) {
       return Wrong(": '" + Glob + "': " + toString(std::move(Failure)));
   }
   return Error::success();
+}
+
+/// All that may have come with \p File, in submodules and above them too.
+static std::string checkoutOf(StringRef File) {
+  SmallString<128> Home;
+  sys::path::home_directory(Home);
+  const std::string Current = canonicalPath(".");
+  std::string Widest = sys::path::parent_path(File).str();
+  for (const std::string &Folder : foldersAbove(File))
+    if (Folder != "/" && Folder != Home &&
+        (Folder == Current || sys::fs::exists(Folder + "/.git")))
+      Widest = Folder;
+  return Widest;
+}
+
+std::string untrustedProgram(const Arguments &Flags, StringRef File,
+                             StringRef Directory) {
+  Expected<NvccFlags> Parsed =
+      parseNvccFlags(Flags, Directory, *vfs::getRealFileSystem());
+  if (!Parsed)
+    return toString(Parsed.takeError());
+  const StringRef Host = Parsed->HostCompiler;
+  auto Refuse = [&](StringRef Path, StringRef Why) {
+    return (sys::path::filename(File) + " names '" + Path + "', which " + Why +
+            "; give it after '--' if you trust it")
+        .str();
+  };
+  for (const StringRef Path : {Host, StringRef(Parsed->CudaPath)})
+    if (Path.contains('/') &&
+        (isBelow(linkPath(Path, Directory), checkoutOf(File)) ||
+         isBelow(canonicalPath(Path, Directory), checkoutOf(File))))
+      return Refuse(Path, "is in the project");
+  if (!Host.empty() && !isHostCompiler(Host) &&
+      !(Host.starts_with("/") && sys::fs::is_directory(Host)))
+    return Refuse(Host, "is no C++ compiler");
+  return "";
 }
 
 bool ProjectFile::excludes(StringRef File) const {

@@ -11,6 +11,11 @@ namespace warplint {
 
 constexpr llvm::StringLiteral ProjectFileName = ".warplint.yaml";
 
+/// Why `--compile` must not run the programs that \p Flags choose, which stand
+/// in the checkout's \p File; "" if it may. \p Directory is the command's.
+std::string untrustedProgram(const Arguments &Flags, llvm::StringRef File,
+                             llvm::StringRef Directory);
+
 struct ProjectFile {
   /// Empty if there is none.
   std::string Path;

@@ -12,6 +12,9 @@ namespace warplint {
 /// The working directory may be a home folder, or the whole machine.
 constexpr size_t MaxEntries = 500'000;
 
+/// A link may lead to a data set. One that has more may have CUDA files too.
+constexpr size_t MaxLinkedEntries = 20'000;
+
 static bool isForeign(StringRef Folder) {
   const StringRef Name = sys::path::filename(Folder);
   return is_contained({"CMakeFiles", "site-packages", "dist-packages"}, Name) ||
@@ -19,9 +22,14 @@ static bool isForeign(StringRef Folder) {
          sys::fs::exists(Folder + "/conda-meta");
 }
 
+static bool isLinkToFolder(const sys::fs::directory_entry &Entry) {
+  return Entry.type() == sys::fs::file_type::symlink_file &&
+         sys::fs::is_directory(Entry.path()) && !isForeign(Entry.path());
+}
+
 /// Breadth first, and past folders that cannot be read, of which it names one.
 static Error walk(StringRef Root, size_t Limit,
-                  function_ref<void(const std::string &)> Visit) {
+                  function_ref<void(const sys::fs::directory_entry &)> Visit) {
   std::string Trouble;
   size_t Count = 0;
   for (std::deque Pending{Root.str()}; !Pending.empty() && Count < Limit;
@@ -29,11 +37,12 @@ static Error walk(StringRef Root, size_t Limit,
     std::error_code Failure;
     for (sys::fs::directory_iterator It(Pending.front(), Failure, false), End;
          It != End && !Failure; It.increment(Failure), ++Count) {
-      if (sys::path::filename(It->path()).starts_with("."))
+      const bool IsFolder = It->type() == sys::fs::file_type::directory_file;
+      if (sys::path::filename(It->path()).starts_with(".") ||
+          (IsFolder && isForeign(It->path())))
         continue;
-      if (It->type() != sys::fs::file_type::directory_file)
-        Visit(It->path());
-      else if (!isForeign(It->path()))
+      Visit(*It);
+      if (IsFolder)
         Pending.push_back(It->path());
     }
     if (Failure)
@@ -42,16 +51,36 @@ static Error walk(StringRef Root, size_t Limit,
   return Trouble.empty() ? Error::success() : createStringError(Trouble);
 }
 
-Expected<Arguments> filesIn(StringRef Folder,
-                            function_ref<bool(StringRef)> Wanted) {
-  Arguments Found;
-  if (Error Failure = walk(Folder, SIZE_MAX, [&](const std::string &Path) {
-        if (Wanted(Path) && sys::fs::is_regular_file(Path))
-          Found.push_back(canonicalPath(Path));
-      }))
+Expected<FolderContents> filesIn(StringRef Folder,
+                                 function_ref<bool(StringRef)> Wanted) {
+  FolderContents Found;
+  std::set<std::string> Entered = {Folder.str()};
+  Arguments Links;
+  if (Error Failure =
+          walk(Folder, SIZE_MAX, [&](const sys::fs::directory_entry &Entry) {
+            if (isLinkToFolder(Entry))
+              Links.push_back(Entry.path());
+            else if (Entry.type() == sys::fs::file_type::directory_file)
+              Entered.insert(Entry.path());
+            else if (Wanted(Entry.path()) &&
+                     sys::fs::is_regular_file(Entry.path()))
+              Found.Files.push_back(Entry.path());
+          }))
     return std::move(Failure);
-  sort(Found);
+  sort(Found.Files);
+  copy_if(Links, std::back_inserter(Found.Links),
+          [&](StringRef Link) { return !Entered.count(canonicalPath(Link)); });
   return Found;
+}
+
+bool mayLeadTo(StringRef Link, function_ref<bool(StringRef)> Wanted) {
+  size_t Count = 0;
+  bool Any = false;
+  consumeError(walk(
+      Link, 2 * MaxLinkedEntries, [&](const sys::fs::directory_entry &Entry) {
+        Any = Any || ++Count == MaxLinkedEntries || Wanted(Entry.path());
+      }));
+  return Any;
 }
 
 std::string rootOf(StringRef File, const Arguments &Usual) {
@@ -67,9 +96,18 @@ std::string rootOf(StringRef File, const Arguments &Usual) {
 }
 
 SourceTree::SourceTree(StringRef Root) {
-  consumeError(walk(Root, MaxEntries, [&](const std::string &Path) {
-    ByName[sys::path::filename(Path)].push_back(Path);
-  }));
+  Arguments Links;
+  auto Add = [&](const sys::fs::directory_entry &Entry) {
+    if (isLinkToFolder(Entry))
+      Links.push_back(Entry.path());
+    else
+      ByName[sys::path::filename(Entry.path())].push_back(Entry.path());
+  };
+  consumeError(walk(Root, MaxEntries, Add));
+  // A library is often linked in. Links within a link are not followed.
+  for (const std::string &Link : std::exchange(Links, {}))
+    if (!isBelow(Root, canonicalPath(Link)))
+      consumeError(walk(Link, MaxLinkedEntries, Add));
 }
 
 Arguments SourceTree::foldersWith(StringRef Name, StringRef User) const {

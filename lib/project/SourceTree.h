@@ -8,12 +8,22 @@
 
 namespace warplint {
 
-/// The canonical paths of the files in \p Folder and below that \p Wanted
-/// names, sorted. Leaves out hidden folders, CMake's own, and Python
-/// environments.
-llvm::Expected<Arguments>
+struct FolderContents {
+  /// Sorted. Each is canonical, or a link in a canonical folder.
+  Arguments Files;
+  /// Links to folders elsewhere, which were not followed.
+  Arguments Links;
+};
+
+/// The files in \p Folder and below that \p Wanted names. Leaves out hidden
+/// folders, CMake's own, and Python environments.
+llvm::Expected<FolderContents>
 filesIn(llvm::StringRef Folder,
         llvm::function_ref<bool(llvm::StringRef)> Wanted);
+
+/// False if \p Link is seen to have no file below it that \p Wanted names.
+bool mayLeadTo(llvm::StringRef Link,
+               llvm::function_ref<bool(llvm::StringRef)> Wanted);
 
 /// The top of the project that \p File belongs to: the nearest folder above it
 /// that has settings or a repository, or else the widest of \p Usual that holds

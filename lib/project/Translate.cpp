@@ -1,17 +1,16 @@
 #include "project/Translate.h"
 #include "Config.h"
+#include "project/AllowedFlags.h"
 #include "project/HostLibrary.h"
 #include "project/Paths.h"
 #include "target/Gpu.h"
 #include "target/Nvcc.h"
 #include "clang/Basic/OffloadArch.h"
-#include "clang/Tooling/ArgumentsAdjusters.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Process.h"
 #include "llvm/Support/Regex.h"
 
 using namespace llvm;
@@ -29,15 +28,6 @@ Error expandResponseFiles(Arguments &Flags, StringRef Directory) {
     return Failure;
   Flags = Arguments(Words.begin(), Words.end());
   return Error::success();
-}
-
-bool environmentHasRelativeFolder() {
-  return any_of(IncludeVariables, [](const char *Name) {
-    const std::string List = sys::Process::GetEnv(Name).value_or("");
-    return !List.empty() && any_of(split(List, ':'), [](StringRef Folder) {
-      return !Folder.starts_with("/");
-    });
-  });
 }
 
 constexpr llvm::StringLiteral ArchitectureFlag = "--cuda-gpu-arch=";
@@ -95,7 +85,8 @@ Arguments toolkitFlags(const Toolkit &Cuda) {
   Arguments Flags = {"-nocudainc", "-nocudalib", "-Xclang",
                      "-target-sdk-version=12.0"};
   if (!Cuda) {
-    Flags.push_back("-isystem" + dataPath("include/no-toolkit"));
+    append_values(Flags, "-D__WARPLINT_NO_TOOLKIT__",
+                  "-isystem" + dataPath("include/no-toolkit"));
   } else {
     for (const std::string &Part : Cuda.Parts)
       Flags.push_back("-isystem" + Part);
@@ -107,21 +98,12 @@ Arguments toolkitFlags(const Toolkit &Cuda) {
   return Flags;
 }
 
-/// \p Flags of a Clang command, without its file, outputs, and choice of pass.
-Arguments passThrough(const Arguments &Flags, const CompileCommand &Command) {
-  using namespace clang::tooling;
-  const Arguments Stripped =
-      combineAdjusters(getClangStripOutputAdjuster(),
-                       getClangStripDependencyFileAdjuster())(Flags, "");
-  const std::string File = canonicalPath(Command.Filename, Command.Directory);
-  static const Regex Dropped(
-      "^(-c|--|--(no-)?(cuda-gpu|offload)-arch=.*|"
-      "--(cuda|offload)-(host-only|device-only|(compile-)?host-device))$");
-  Arguments Kept;
-  copy_if(Stripped, std::back_inserter(Kept), [&](const std::string &Flag) {
-    return !Dropped.match(Flag) &&
-           canonicalPath(Flag, Command.Directory) != File;
-  });
+/// Those of a Clang command that bear on the parse, but for its choice of pass.
+Arguments passThrough(const Arguments &Flags) {
+  static const Regex Pass(
+      "^--((cuda-gpu|offload)-arch=|(cuda|offload)-device-only)");
+  Arguments Kept = sortClangFlags(Flags).Allowed;
+  erase_if(Kept, [](StringRef Flag) { return Pass.match(Flag); });
   return Kept;
 }
 
@@ -132,6 +114,10 @@ Arguments nvccCommand(const Compiler &C, const NvccFlags &Given,
   Arguments Line = {Named ? absolutePath(C.Path, Directory) : "nvcc",
                     "-arch=" + Architecture.str()};
   append_range(Line, Given.Codegen);
+  if (const StringRef Host = Given.HostCompiler; !Host.empty())
+    Line.push_back("-ccbin=" + (Host.contains('/')
+                                    ? absolutePath(Host, Directory)
+                                    : Host.str()));
   for (StringRef Flag : Given.Source)
     if (Flag.starts_with("-D__CUDACC_") || Flag.starts_with("-D__WARPLINT"))
       continue;
@@ -183,21 +169,19 @@ Expected<std::string> newestArchitecture(const Arguments &Names,
   return formatv("sm_{0}", Newest.first).str();
 }
 
-Expected<Translation> translate(const CompileCommand &Command) {
-  Compiler C = findCompiler(Command.CommandLine);
-  Expected<NvccFlags> Given = C.parse(Command.Directory);
+Expected<Translation> translate(Compiler C, StringRef Directory) {
+  Expected<NvccFlags> Given = C.parse(Directory);
   if (!Given)
     return Given.takeError();
   if (C.Is == Family::Clang)
-    if (Error Failure = expandResponseFiles(C.Flags, Command.Directory))
+    if (Error Failure = expandResponseFiles(C.Flags, Directory))
       return std::move(Failure);
 
   Translation Result;
   Result.Unknown = Given->Unknown;
-  Result.Absolute = C.Is != Family::Clang && !environmentHasRelativeFolder();
   Result.Cuda = findToolkit(is_contained({Family::Nvcc, Family::Nvcxx}, C.Is) &&
                                     StringRef(C.Path).contains('/')
-                                ? absolutePath(C.Path, Command.Directory)
+                                ? absolutePath(C.Path, Directory)
                                 : Given->CudaPath);
   Expected<std::string> Architecture =
       newestArchitecture(Given->Architectures, Result.Cuda);
@@ -209,38 +193,42 @@ Expected<Translation> translate(const CompileCommand &Command) {
            ArchitectureFlag.str() + *Architecture, "-ferror-limit=0",
            "-Wno-unknown-cuda-version"};
   addOlderArchitectures(Given->Architectures, *Architecture, Result);
-  if (Given->Architectures.empty())
+  Result.NamesArchitecture = !Given->Architectures.empty();
+  if (!Result.NamesArchitecture)
     Flags.push_back(formatv("-D{0}=1", NoArchitectureMacro));
   const bool OwnHeaders =
       C.Is == Family::Clang && (is_contained(C.Flags, "-nocudainc") ||
                                 is_contained(C.Flags, "-nogpuinc"));
   if (!OwnHeaders)
     append_values(Flags, "-include",
-                  !Result.Cuda            ? "cuda_runtime.h"
+                  C.Is == Family::Nvrtc   ? "nvrtc_prelude.h"
+                  : !Result.Cuda          ? "cuda_runtime.h"
                   : C.Is == Family::Clang ? "clang_prelude.h"
                                           : "nvcc_prelude.h");
   if (C.Is == Family::Clang) {
-    append_range(Flags, passThrough(C.Flags, Command));
+    append_range(Flags, passThrough(C.Flags));
   } else {
     append_range(Flags,
                  nvccMacros(Result.Cuda, *Architecture, Given->Architectures));
     // Allows launches from kernels, and `extern __shared__` on any type.
     Flags.emplace_back("-fgpu-rdc");
+    if (C.Is == Family::Nvrtc)
+      append_values(Flags, "-nostdinc++", "-D__CUDACC_RTC__");
+    else
+      append_values(Flags, "-include", "nvcc_dialect.h");
     // nvcc at most warns about what these would make errors.
-    append_values(Flags, "-include", "nvcc_dialect.h", "-std=gnu++17",
-                  "-Wno-c++11-narrowing", "-Wno-register",
-                  "-Wno-invalid-constexpr",
+    append_values(Flags, "-std=gnu++17", "-Wno-c++11-narrowing",
+                  "-Wno-register", "-Wno-invalid-constexpr",
                   "-Wno-reserved-user-defined-literal", "-Wno-non-pod-varargs",
                   "-Wno-missing-template-arg-list-after-template-kw",
                   "-Wno-return-mismatch", "-Wno-unknown-pragmas");
     if (none_of(Given->Source, [](StringRef Flag) {
           return Flag.starts_with("--gcc-") || Flag.starts_with("--sysroot");
         }))
-      append_range(Flags,
-                   hostLibraryFlags(Given->HostCompiler, Command.Directory));
+      append_range(Flags, hostLibraryFlags(Given->HostCompiler, Directory));
     append_range(Flags, Given->Source);
     if (C.Is != Family::Nvcxx)
-      Result.Nvcc = nvccCommand(C, *Given, *Architecture, Command.Directory);
+      Result.Nvcc = nvccCommand(C, *Given, *Architecture, Directory);
     Result.DebugsDevice = Given->DebugsDevice;
   }
   if (!OwnHeaders)
@@ -259,7 +247,7 @@ Translation Translation::forArchitecture(StringRef Name) const {
 CompileCommand Translation::commandFor(StringRef File,
                                        StringRef Directory) const {
   Arguments Line = {WARPLINT_CLANG};
-  append_range(Line, Flags);
+  append_range(Line, sortClangFlags(Flags).Allowed);
   append_values(Line, "-c", File.str());
   return {Directory, File, std::move(Line), ""};
 }

@@ -11,9 +11,8 @@ namespace warplint {
 struct Translation {
   /// Clang's flags for the device pass, without the compiler and the file.
   Arguments Flags;
-  /// Whether Flags mean the same in any folder.
-  bool Absolute = false;
   Toolkit Cuda;
+  bool NamesArchitecture = false;
   /// The command's other architectures, as Clang names them.
   Arguments OlderArchitectures;
   /// The options that were left out because nothing knows them.
@@ -29,7 +28,7 @@ struct Translation {
                             llvm::StringRef Directory) const;
 };
 
-llvm::Expected<Translation> translate(const CompileCommand &Command);
+llvm::Expected<Translation> translate(Compiler C, llvm::StringRef Directory);
 
 /// The newest of nvcc's architectures, as the nearest one that Clang knows.
 llvm::Expected<std::string> newestArchitecture(const Arguments &Names,

@@ -56,8 +56,16 @@ Error Baseline::parse(StringRef Text) {
     return createStringError("it is not a warplint baseline");
 
   ByGain = Top->getString("tiers") == "gain";
+  if (Error Failure = parseEntries(*List, false))
+    return Failure;
+  const json::Array *Masked = Top->getArray("masked");
+  return Masked ? parseEntries(*Masked, true) : Error::success();
+}
 
-  for (const auto &[I, Entry] : enumerate(*List)) {
+Error Baseline::parseEntries(const json::Array &List, bool Masked) {
+  for (const auto &[I, Entry] : enumerate(List)) {
+    const std::string Name =
+        (Masked ? "masked entry " : "entry ") + std::to_string(I + 1);
     json::Path::Root Where;
     json::ObjectMapper Fields(Entry, Where);
     Key K;
@@ -66,19 +74,24 @@ Error Baseline::parse(StringRef Text) {
         !Fields.map("function", K.Function) || !Fields.map("check", K.Check) ||
         !Fields.map("subject", K.Subject) || !Fields.map("count", Count) ||
         Count < 1 || Count > UINT16_MAX)
-      return createStringError("entry " + Twine(I + 1) +
-                               " needs a file, function, "
-                               "check, subject and positive count");
+      return createStringError(Name + " needs a file, function, "
+                                      "check, subject and positive count");
     // Version 1 has neither, and so holds a finding back however it grows.
     Severity Limit;
     if (!Fields.mapOptional("pedantic", Limit.Pedantic) ||
         !Fields.mapOptional("limits", Limit.Size))
-      return createStringError("in entry " + Twine(I + 1) +
+      return createStringError("in " + Name +
                                ", 'pedantic' must be true or false, and "
                                "'limits' must hold whole numbers");
     if (!Fields.mapOptional("gain", Limit.Gain) || Limit.Gain < 0)
-      return createStringError("in entry " + Twine(I + 1) +
+      return createStringError("in " + Name +
                                ", 'gain' must be a positive number");
+    if (!Fields.mapOptional("runs", Limit.Runs.PerWarp) ||
+        !Fields.mapOptional("warps", Limit.Runs.Warps))
+      return createStringError("in " + Name +
+                               ", 'runs' and 'warps' must be whole numbers");
+    Limit.Masked = Masked;
+    Limit.Pedantic |= Masked;
     Counts[K][Limit] += Count;
   }
   return Error::success();
@@ -89,25 +102,36 @@ static std::string members(const Severity &Limit) {
   Parts.reserve(Limit.Size.size());
   for (const auto &[Name, Figure] : Limit.Size)
     Parts.push_back(formatv("{0}: {1}", json::Value(Name), Figure));
-  return (Limit.Pedantic ? R"(, "pedantic": true)" : "") +
+  auto Count = [](StringRef Name, int64_t N) {
+    return N ? formatv(R"(, "{0}": {1})", Name, N).str() : "";
+  };
+  return (Limit.Pedantic && !Limit.Masked ? R"(, "pedantic": true)" : "") +
          (Parts.empty() ? "" : R"(, "limits": {)" + join(Parts, ", ") + "}") +
          (Limit.Gain > 0 ? formatv(R"(, "gain": {0:F2})", Limit.Gain).str()
-                         : "");
+                         : "") +
+         Count("runs", Limit.Runs.PerWarp) + Count("warps", Limit.Runs.Warps);
 }
 
 // One entry a line keeps diffs and merges small.
-std::string Baseline::print() const {
+std::string Baseline::printEntries(bool Masked) const {
   std::vector<std::string> Lines;
   for (const auto &[K, Limits] : Counts)
     for (const auto &[Limit, Count] : Limits)
-      Lines.push_back(formatv(R"(
+      if (Limit.Masked == Masked)
+        Lines.push_back(formatv(R"(
     {{"file": {0}, "function": {1}, "check": {2}, "subject": {3}, "count": {4}{5}})",
-                              json::Value(K.File), json::Value(K.Function),
-                              json::Value(K.Check), json::Value(K.Subject),
-                              Count, members(Limit)));
-  return formatv("{{\n  \"version\": {0},\n{1}  \"baseline\": [{2}\n  ]\n}\n",
-                 Version, ByGain ? "  \"tiers\": \"gain\",\n" : "",
-                 join(Lines, ","));
+                                json::Value(K.File), json::Value(K.Function),
+                                json::Value(K.Check), json::Value(K.Subject),
+                                Count, members(Limit)));
+  return join(Lines, ",");
+}
+
+std::string Baseline::print() const {
+  const std::string Masked = printEntries(true);
+  return formatv(
+      "{{\n  \"version\": {0},\n{1}  \"baseline\": [{2}\n  ]{3}\n}\n", Version,
+      ByGain ? "  \"tiers\": \"gain\",\n" : "", printEntries(false),
+      Masked.empty() ? "" : ",\n  \"masked\": [" + Masked + "\n  ]");
 }
 
 std::optional<Severity>
@@ -173,6 +197,42 @@ void Baseline::add(ArrayRef<Finding> Findings) {
   }
 }
 
+void Baseline::addMasked(ArrayRef<Finding> Hidden, ArrayRef<Finding> Shown) {
+  std::set<StringRef> Kernels;
+  for (const Finding &F : Shown)
+    Kernels.insert(F.Kernels.begin(), F.Kernels.end());
+  Baseline Unused = *this;
+  for (const Finding &F : concat<const Finding>(Hidden, Shown))
+    for (const Finding &Part : F.parts())
+      if (Part.Hidden && Part.Pays.Gain > 0 &&
+          any_of(Part.Kernels, [&](StringRef K) { return Kernels.count(K); }) &&
+          !Unused.take(Part, std::mem_fn(&Severity::Pedantic))) {
+        Severity Limit(Part);
+        Limit.Masked = true;
+        ++Counts[keyOf(Part)][Limit];
+      }
+}
+
+void Baseline::keep(ArrayRef<Finding> Unshown, Baseline Old) {
+  Baseline Unused = *this;
+  for (const Finding *F : partsOf(Unshown)) {
+    auto Suits = [&](const Severity &Limit) {
+      return F->Filtered || (Limit.Pedantic && !Limit.Masked);
+    };
+    if (const auto Limit = Old.take(*F, Suits);
+        Limit && !Unused.take(*F, Suits))
+      ++Counts[keyOf(*F)][*Limit];
+  }
+}
+
+void Baseline::absorbMasked(ArrayRef<Finding> Hidden) {
+  for (const Finding *F : partsOf(Hidden))
+    take(*F, [&](const Severity &Limit) {
+      return Limit.Masked && Limit.Size == F->Size &&
+             Limit.Runs.PerWarp == F->Runs.PerWarp;
+    });
+}
+
 void Baseline::removeHeldBack(std::vector<const Finding *> &Parts,
                               function_ref<bool(const Finding &)> Changed) {
   // A small finding must not use up the entry of a large one that is unchanged.
@@ -201,7 +261,8 @@ unsigned Baseline::absorb(std::vector<Finding> &Findings,
       Fails = true;
       const auto Old = take(Part, [](const Severity &) { return true; });
       const std::string Why =
-          Old ? "this is worse than in the baseline: " + Old->growthTo(Part)
+          Old && !(Old->Masked && Part.Pedantic)
+              ? "this is worse than in the baseline: " + Old->growthTo(Part)
               : "the baseline does not list this one";
       if ((Old || !F.Parts.empty()) && Said.insert(Why).second)
         F.Notes.push_back({Part.At, Why});

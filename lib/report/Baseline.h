@@ -6,6 +6,7 @@
 #include "report/Severity.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/Support/Error.h"
+#include "llvm/Support/JSON.h"
 #include <map>
 
 namespace warplint {
@@ -39,6 +40,14 @@ public:
 
   /// Lists \p Findings too, but for those that an entry holds back already.
   void add(llvm::ArrayRef<Finding> Findings);
+  /// Lists as masked those of \p Hidden that share a kernel with one of \p
+  /// Shown. Mending that one may make warnings of them.
+  void addMasked(llvm::ArrayRef<Finding> Hidden, llvm::ArrayRef<Finding> Shown);
+  /// Takes over from \p Old the entries of findings that were found and not
+  /// shown.
+  void keep(llvm::ArrayRef<Finding> Unshown, Baseline Old);
+  /// Uses up the masked entries of findings that still are.
+  void absorbMasked(llvm::ArrayRef<Finding> Hidden);
   /// Removes the findings that are listed and no worse, and notes on the others
   /// what has grown. Uses up the entries of both, and returns how many it
   /// removed. Of findings alike, those that \p Changed go last.
@@ -55,6 +64,8 @@ public:
   Key keyOf(const Finding &F) const;
 
 private:
+  llvm::Error parseEntries(const llvm::json::Array &List, bool Masked);
+  std::string printEntries(bool Masked) const;
   void removeHeldBack(std::vector<const Finding *> &Parts,
                       llvm::function_ref<bool(const Finding &)> Changed);
   /// Uses up the mildest entry for \p F that \p Suits, and returns it.

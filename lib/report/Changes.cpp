@@ -76,6 +76,12 @@ Error Changes::addOldTexts(StringRef Listing, const std::string &Root) {
         return Text.takeError();
       OldTexts[Old] = OldTexts[New] = *Text;
       Renamed[Old] = New;
+    } else if (Fields[0] == "120000") {
+      if (Error Failure = git(Root, {"cat-file", "blob", Fields[2]})
+                              .moveInto(OldLinks[Old]))
+        return Failure;
+      if (New != Old)
+        OldTexts[New] = std::nullopt;
     } else if (Fields[4] == "A") {
       OldTexts[New] = std::nullopt;
     }

@@ -26,6 +26,10 @@ public:
   const std::map<std::string, std::optional<std::string>> &oldTexts() const {
     return OldTexts;
   }
+  /// Where each changed symbolic link led.
+  const std::map<std::string, std::string> &oldLinks() const {
+    return OldLinks;
+  }
   /// The name that \p File has now.
   std::string newName(const std::string &File) const;
 
@@ -45,7 +49,7 @@ private:
 
   std::map<std::string, std::vector<Hunk>> Lines;
   std::map<std::string, std::optional<std::string>> OldTexts;
-  std::map<std::string, std::string> Renamed;
+  std::map<std::string, std::string> Renamed, OldLinks;
 };
 
 } // namespace warplint

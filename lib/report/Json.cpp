@@ -90,11 +90,16 @@ void printJson(const Report &R, const Sources &Files, raw_ostream &Out) {
         Place(N.At);
         Text("message", N.Message);
       });
+      if (const Note &Why = F.Repair.Obstacle; !Why.Message.empty())
+        J.attributeObject("fix_refused", [&] {
+          Place(Why.At);
+          Text("reason", Why.Message);
+        });
       if (!F.Repair.Edits.empty())
         J.attributeObject("fix", [&] {
           Text("description", F.Repair.Description);
-          J.attribute("safe", F.Repair.Assumption.empty());
-          Text("assumption", F.Repair.Assumption);
+          J.attribute("safe", F.Repair.isSafe());
+          Text("assumption", F.Repair.assumption());
           Each("edits", F.Repair.Edits, [&](const Edit &E) {
             Place(E.From);
             J.attribute("offset", E.Begin);

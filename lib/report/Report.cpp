@@ -16,6 +16,10 @@ llvm::StringRef nameOf(Verdict V) {
   return Names[static_cast<size_t>(V)];
 }
 
+std::string Fix::assumption() const {
+  return llvm::join(Assumptions, ", and that ");
+}
+
 const std::string &Estimate::bound(double Unit::*When) const {
   return llvm::max_element(
              Units,
@@ -86,6 +90,8 @@ static void absorb(Finding &Known, Finding More) {
   if (Rank(More) < Rank(Known))
     std::swap(Known, More);
   llvm::append_range(Known.Sites, More.Sites);
+  if (More.Runs.PerWarp > Known.Runs.PerWarp)
+    Known.Runs = More.Runs;
   if (Known.Pedantic != More.Pedantic)
     return;
   if (Known.Parts.empty() && !More.Parts.empty())
@@ -105,8 +111,14 @@ static void absorb(Finding &Known, Finding More) {
     return;
   for (const auto &[Name, Figure] : More.Size)
     Known.Size[Name] = std::max(Known.Size[Name], Figure);
-  if (Known.Repair.Edits != More.Repair.Edits)
-    Known.Repair = {};
+  if (!Known.Repair.Edits.empty() && Known.Repair.Edits != More.Repair.Edits)
+    Known.Repair.refuse(More.Repair.Obstacle.Message.empty()
+                            ? Note{More.At, "another unit needs another edit"}
+                            : More.Repair.Obstacle);
+  for (const std::string &Clause : More.Repair.Assumptions)
+    if (!Known.Repair.Edits.empty() &&
+        !llvm::is_contained(Known.Repair.Assumptions, Clause))
+      Known.Repair.Assumptions.push_back(Clause);
 }
 
 // A build may compile one file in several ways.
@@ -117,7 +129,8 @@ static void absorb(FileResult &Known, FileResult More) {
 }
 
 Report merge(std::vector<Report> Units) {
-  std::map<std::tuple<std::string, std::string, Location>, Finding> Causes;
+  std::map<std::tuple<std::string, std::string, Location>, Finding> Causes,
+      Latent;
   std::map<std::string, FileResult> Files;
   Report All;
   for (const auto List : Report::Places) {
@@ -125,8 +138,11 @@ Report merge(std::vector<Report> Units) {
       llvm::append_range(All.*List, Unit.*List);
     sortUnique(All.*List);
   }
-  for (const Report &Unit : Units)
+  for (const Report &Unit : Units) {
     llvm::append_range(All.NotLinted, Unit.NotLinted);
+    llvm::append_range(All.Analysed, Unit.Analysed);
+  }
+  sortUnique(All.Analysed);
   sortUnique(All.NotLinted);
   auto IsUsed = [&](const Location &At) {
     return llvm::binary_search(All.UsedTemplates, At);
@@ -145,6 +161,8 @@ Report merge(std::vector<Report> Units) {
               Causes.try_emplace({F.Check, F.Subject, F.Cause}, F);
           !New)
         absorb(It->second, std::move(F));
+    for (const Finding &F : Unit.Latent)
+      Latent.try_emplace({F.Check, F.Subject, F.Cause}, F);
     for (FileResult &F : Unit.Files)
       if (const auto [It, New] = Files.try_emplace(F.File, F); !New)
         absorb(It->second, std::move(F));
@@ -155,6 +173,9 @@ Report merge(std::vector<Report> Units) {
     sortUnique(F.Kernels);
     All.Findings.push_back(std::move(F));
   }
+  for (auto &[Cause, F] : Latent)
+    if (!Causes.count(Cause))
+      All.Latent.push_back(std::move(F));
   llvm::sort(All.Findings, [](const Finding &A, const Finding &B) {
     return std::tie(A.At, A.Check, A.Subject, A.Cause) <
            std::tie(B.At, B.Check, B.Subject, B.Cause);

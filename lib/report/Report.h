@@ -50,14 +50,18 @@ struct Edit {
 struct Fix {
   std::string Description;
   /// What must hold for results to stay the same; empty if they always do.
-  std::string Assumption;
+  std::vector<std::string> Assumptions;
   /// Empty if there is no fix.
   std::vector<Edit> Edits;
+  /// What stands in its way, if it was refused.
+  Note Obstacle;
 
+  bool isSafe() const { return Assumptions.empty(); }
+  std::string assumption() const;
   std::string summary() const {
-    return Description +
-           (Assumption.empty() ? "" : ", assuming that " + Assumption);
+    return Description + (isSafe() ? "" : ", assuming that " + assumption());
   }
+  void refuse(Note Why) { *this = {Description, {}, {}, std::move(Why)}; }
 };
 
 /// What the model expects of one warp, for the access that a message quotes.
@@ -71,6 +75,14 @@ struct Prediction {
   bool Stores = false;
 
   double ratio() const { return static_cast<double>(Actual) / Ideal; }
+};
+
+/// How often the code at fault runs, whatever else its kernel does.
+struct Exposure {
+  /// Zero if it is not known.
+  int64_t PerWarp = 0;
+  /// Of a launch. Zero unless the source fixes that, and each loop's trips.
+  int64_t Warps = 0;
 };
 
 /// What the cost model expects of a finding's fix.
@@ -156,11 +168,13 @@ struct Finding {
   bool ShownIfPedantic = false;
   /// Pedantic and not asked for: it is only counted.
   bool Hidden = false;
-  /// The check that says more of the same cause, unless that is turned off.
+  /// The check that says more of the same cause, unless that is turned off. Its
+  /// own, if the rest of the kernel makes it no finding at all.
   std::string ExplainedBy;
   /// In a header that the settings leave out: it is only counted.
   bool Filtered = false;
   Figures Size;
+  Exposure Runs;
   std::vector<Location> Sites;
   std::vector<Note> Notes;
   Fix Repair;
@@ -224,7 +238,11 @@ struct Links {
 
 struct Report {
   std::vector<Finding> Findings;
+  /// Those that ExplainedBy leaves out. An edit elsewhere may bring one up.
+  std::vector<Finding> Latent;
   std::vector<FileResult> Files;
+  /// The user's functions that the checks have seen, each with its name.
+  std::vector<Note> Analysed;
   /// Kernel templates that nothing instantiates, those that something does, and
   /// those of the first that were analysed with likely arguments.
   std::vector<Location> UnusedTemplates, UsedTemplates, TriedTemplates;

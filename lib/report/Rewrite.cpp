@@ -38,7 +38,7 @@ std::vector<Finding *> chooseFixes(std::vector<Finding> &Findings,
   };
   std::vector<Finding *> Chosen;
   for (Finding &F : Findings)
-    if (!F.Repair.Edits.empty() && (Unsafe || F.Repair.Assumption.empty()) &&
+    if (!F.Repair.Edits.empty() && (Unsafe || F.Repair.isSafe()) &&
         none_of(F.Repair.Edits, IsBlocked)) {
       Taken.insert(F.Repair.Edits.begin(), F.Repair.Edits.end());
       Chosen.push_back(&F);

@@ -30,8 +30,7 @@ void printText(const Report &R, Sources &Files, raw_ostream &Out) {
       Notes.insert(Notes.begin(), {F.At, F.Measured->summary()});
     if (!F.Repair.Edits.empty())
       Notes.push_back(
-          {F.At, (F.Repair.Assumption.empty() ? "--fix will "
-                                              : "--unsafe-fixes will ") +
+          {F.At, (F.Repair.isSafe() ? "--fix will " : "--unsafe-fixes will ") +
                      F.Repair.summary()});
     for (const Note &N : Notes) {
       Out << Files.place(N.At) << ": ";

@@ -26,7 +26,9 @@ private:
   void field(Edit &E) {
     (*this)(E.From, E.To, E.Begin, E.End, E.Text, E.Checksum);
   }
-  void field(Fix &F) { (*this)(F.Description, F.Assumption, F.Edits); }
+  void field(Fix &F) {
+    (*this)(F.Description, F.Assumptions, F.Edits, F.Obstacle);
+  }
   void field(Prediction &P) {
     (*this)(P.Offsets, P.Width, P.Actual, P.Ideal, P.Stores);
   }
@@ -40,7 +42,8 @@ private:
             F.ShownBy, F.Pedantic, F.Hidden, F.Sites, F.Notes, F.Repair, F.Warp,
             F.Kernels, F.Filtered, F.Size, F.Tried, F.FormerFile,
             F.FormerFunction, F.FormerSubject, F.Minor, F.Pays, F.Parts,
-            F.Decides, F.ShownIfPedantic, F.ExplainedBy);
+            F.Decides, F.ShownIfPedantic, F.ExplainedBy, F.Runs.PerWarp,
+            F.Runs.Warps);
   }
   void field(std::pair<std::string, int64_t> &P) { (*this)(P.first, P.second); }
   void field(Figures &Size) {
@@ -60,7 +63,8 @@ private:
   }
   void field(Report &R) {
     (*this)(R.Findings, R.Files, R.UnusedTemplates, R.UsedTemplates,
-            R.TriedTemplates, R.DroppedKernels, R.KeptKernels, R.Linked);
+            R.TriedTemplates, R.DroppedKernels, R.KeptKernels, R.Linked,
+            R.Latent, R.Analysed);
   }
 
   template <typename Number> void field(Number &N) {

@@ -28,26 +28,51 @@ static int64_t numberBefore(StringRef Line, StringRef Words) {
              : 0;
 }
 
-CompiledKernels parsePtxasLog(StringRef Log) {
-  CompiledKernels Result;
+std::optional<Compiled>
+CompiledFunctions::kernel(StringRef Name, ArrayRef<std::string> Called) const {
+  const auto It = Kernels.find(Name);
+  if (It == Kernels.end())
+    return std::nullopt;
+  Compiled Whole = It->second;
+  for (const std::string &Callee : Called) {
+    const Compiled Own = Callees.lookup(Callee);
+    Whole.FrameBytes += Own.FrameBytes;
+    Whole.SpillStores += Own.SpillStores;
+    Whole.SpillLoads += Own.SpillLoads;
+    Whole.CalleeSpills |= Own.SpillStores > 0;
+  }
+  return Whole;
+}
+
+CompiledFunctions parsePtxasLog(StringRef Log, bool Relocatable) {
+  CompiledFunctions Result;
   StringRef Entry;
-  Compiled *Kernel = nullptr;
-  bool IsOwn = false;
+  Compiled *Kernel = nullptr, *Current = nullptr;
+  bool IsPart = false;
   for (const StringRef Line : split(Log, '\n')) {
     if (Line.contains("Compiling entry function '")) {
       Entry = Line.split('\'').second.split('\'').first;
-      Kernel = &Result[comparableName(Entry)];
+      Kernel = &Result.Kernels[comparableName(Entry)];
     } else if (Line.contains("Function properties for ")) {
-      IsOwn = Line.split(" for ").second.trim() == Entry;
-    } else if (Kernel && IsOwn) {
+      // A copy that is made for some callers has a suffix.
+      const StringRef Name = Line.split(" for ").second.trim();
+      IsPart = Name != Entry && !Relocatable;
+      Current = Name == Entry || IsPart
+                    ? Kernel
+                    : &Result.Callees[comparableName(Name.rsplit('$').first)];
+    } else if (Current && IsPart) {
+      // The kernel's frame has this one's already, but not its spills.
+      Current->SpillStores += numberBefore(Line, " bytes spill stores");
+      Current->SpillLoads += numberBefore(Line, " bytes spill loads");
+    } else if (Current) {
       auto Raise = [&](int64_t &Figure, StringRef Words) {
         Figure = std::max(Figure, numberBefore(Line, Words));
       };
-      Raise(Kernel->FrameBytes, " bytes stack frame");
-      Raise(Kernel->FrameBytes, " bytes cumulative stack size");
-      Raise(Kernel->SpillStores, " bytes spill stores");
-      Raise(Kernel->SpillLoads, " bytes spill loads");
-      Raise(Kernel->Registers, " registers");
+      Raise(Current->FrameBytes, " bytes stack frame");
+      Raise(Current->FrameBytes, " bytes cumulative stack size");
+      Raise(Current->SpillStores, " bytes spill stores");
+      Raise(Current->SpillLoads, " bytes spill loads");
+      Raise(Current->Registers, " registers");
     }
   }
   return Result;

@@ -1,51 +1,89 @@
 """Finds the CUDA source in Python files, without running them.
 
-It reads a JSON list of texts, in which each byte outside ASCII is '_', so that a
-column is a byte. It prints a list with each text's programs, and those it left out.
+It reads a JSON object: the paths of the `modules`, and `texts` by path, in which each
+byte outside ASCII is '_', so that a column is a byte. It prints each module's programs
+and those it left out, and the paths of any more texts that are `wanted`.
 """
 
 from __future__ import annotations
 
 import ast
 import json
+import re
 import sys
-from typing import Any, Iterator, NamedTuple
+from typing import Any, Iterator, NamedTuple, Tuple
 
-from string_values import Bindings, Text, Unknown, Values
+from modules import UNPARSABLE, Bindings, Files, Module, is_spread
+from string_values import Values, name_of
+from texts import Text, Unknown
+
+# Its position, and its keywords.
+Parameter = Tuple[int, str]
+ABSENT = (-1, "")
 
 
 class Api(NamedTuple):
-    """Each parameter is its position and its keywords."""
-
-    source: tuple[int, str]
-    options: tuple[int, str] = (-1, "")
-    folders: tuple[int, str] = (-1, "")
+    compiler: str
+    source: Parameter
+    options: Parameter = ABSENT
+    folders: Parameter = ABSENT
+    architecture: Parameter = ABSENT
+    # It adds --device-as-default-execution-space.
+    default_device: bool = False
+    # The call that is given the options, if that is another.
+    compiled_by: str = ""
     prelude: str = ""
 
 
 TORCH = "#include <torch/types.h>\n#include <cuda.h>\n#include <cuda_runtime.h>\n"
+CUPY = Api("nvrtc", (0, "code"), default_device=True)
 APIS = {
-    "RawKernel": Api((0, "code"), (2, "options")),
-    "RawModule": Api((-1, "code"), (-1, "options")),
-    "SourceModule": Api((0, "source"), (2, "options"), (8, "include_dirs")),
-    "DynamicSourceModule": Api((0, "source"), (-1, "options"), (-1, "include_dirs")),
-    "load_inline": Api(
-        (2, "cuda_sources"),
-        (-1, "extra_cuda_cflags"),
-        (-1, "extra_include_paths"),
-        TORCH,
+    "RawKernel": CUPY._replace(options=(2, "options")),
+    "RawModule": CUPY._replace(source=(-1, "code"), options=(-1, "options")),
+    "compile_using_nvrtc": CUPY._replace(
+        source=(0, "source"), options=(1, "options"), architecture=(2, "arch")
     ),
-    "nvrtcCreateProgram": Api((0, "src")),
-    "createProgram": Api((0, "src")),
-    "compile_using_nvrtc": Api((0, "source"), (1, "options")),
-    "Program": Api((0, "code src")),
-    "_compile_kernel": Api((0, "kernel_source"), (-1, "nvcc_options")),
+    "SourceModule": Api(
+        "nvcc", (0, "source"), (2, "options"), (8, "include_dirs"), (5, "arch")
+    ),
+    "DynamicSourceModule": Api(
+        "nvcc", (0, "source"), (-1, "options"), (-1, "include_dirs"), (-1, "arch")
+    ),
+    "load_inline": Api(
+        "nvcc",
+        (2, "cuda_sources"),
+        (5, "extra_cuda_cflags"),
+        (-1, "extra_include_paths"),
+        prelude=TORCH,
+    ),
+    "nvrtcCreateProgram": Api("nvrtc", (0, "src"), compiled_by="nvrtcCompileProgram"),
+    "createProgram": Api("nvrtc", (0, "src"), compiled_by="compileProgram"),
+    "Program": Api("nvrtc", (0, "code src"), (2, "options"), compiled_by="compile"),
+    "_compile_kernel": Api(
+        "nvrtc",
+        (0, "kernel_source"),
+        (4, "nvcc_options"),
+        (3, "cuda_include_dirs"),
+        (2, "compute_capability"),
+    ),
 }
 # Other libraries have these names too.
 COMMON_NAMES = {"Program", "createProgram"}
 
+DEFAULT_DEVICE = {"--device-as-default-execution-space", "-default-device"}
+BEGIN_DEVICE = """#ifdef __CUDACC_RTC__
+#pragma clang force_cuda_host_device begin
+#pragma clang attribute push(__attribute__((device)), apply_to = variable(is_global))
+#endif
+"""
+END_DEVICE = """
+#ifdef __CUDACC_RTC__
+#pragma clang attribute pop
+#endif
+"""
 
-def argument(call: ast.Call, parameter: tuple[int, str]) -> ast.expr | None:
+
+def argument(call: ast.Call, parameter: Parameter) -> ast.expr | None:
     position, names = parameter
     for keyword in call.keywords:
         if keyword.arg in names.split():
@@ -53,53 +91,101 @@ def argument(call: ast.Call, parameter: tuple[int, str]) -> ast.expr | None:
     return call.args[position] if 0 <= position < len(call.args) else None
 
 
+def is_set(call: ast.Call, keyword: str) -> bool:
+    return getattr(argument(call, (-1, keyword)), "value", False) is True
+
+
+def place_of(module: Module, node: ast.expr) -> dict[str, Any]:
+    return {"file": module.path, "line": node.lineno, "column": node.col_offset + 1}
+
+
 class Finder:
-    def __init__(self, source: str) -> None:
-        self.tree = ast.parse(source)
-        self.values = Values(source, self.tree)
+    def __init__(self, module: Module) -> None:
+        self.module = module
         self.aliases = {
             node.asname: node.name
-            for node in ast.walk(self.tree)
+            for node in module.nodes
             if isinstance(node, ast.alias) and node.asname
         }
-        self.calls = [n for n in ast.walk(self.tree) if isinstance(n, ast.Call)]
+        self.calls = [node for node in module.nodes if isinstance(node, ast.Call)]
         self.programs: list[dict[str, Any]] = []
-        self.left_out: dict[tuple[int, int], str] = {}
+        self.left_out: dict[ast.expr, str] = {}
 
     def name_of(self, call: ast.Call) -> str:
-        if isinstance(call.func, ast.Name):
-            return self.aliases.get(call.func.id, call.func.id)
-        return call.func.attr if isinstance(call.func, ast.Attribute) else ""
+        name = name_of(call)
+        return self.aliases.get(name, name) if isinstance(call.func, ast.Name) else name
 
-    def run(self) -> None:
+    def run(self, values: Values) -> None:
+        self.values = values
         for call in self.calls:
             api = APIS.get(self.name_of(call))
             source = api and argument(call, api.source)
             if api and source:
                 for place, bindings in self.uses(call, source):
                     self.add(call, api, source, place, bindings)
-        if not self.left_out:
-            for node in self.values.unread_strings("__global__"):
-                self.leave_out(node, "warplint does not see it reach a compiler")
+
+    def note_unread(self, read: set[ast.AST]) -> None:
+        """The strings with a kernel, but for docstrings."""
+        for node, parent in () if self.left_out else self.module.parents.items():
+            if (
+                isinstance(node, ast.Constant)
+                and node not in read
+                and not isinstance(parent, ast.Expr)
+                and re.search(r"__global__\s+\w", str(node.value))
+            ):
+                whole = parent if isinstance(parent, ast.JoinedStr) else node
+                self.left_out[whole] = "warplint does not see it reach a compiler"
 
     def uses(
         self, call: ast.Call, source: ast.expr
     ) -> Iterator[tuple[ast.Call, Bindings]]:
         """A helper that compiles its parameter is followed from each of its calls."""
-        helper = self.values.function_around(call)
+        helper = self.module.function_around(call)
         callers = [c for c in self.calls if helper and self.name_of(c) == helper.name]
         if helper and callers and not self.values.is_known(source):
             for caller in callers:
-                yield caller, self.values.bind(helper, caller)
+                yield caller, self.module.bind(helper, caller)
         else:
             yield call, {}
 
-    def leave_out(self, node: ast.expr, reason: str) -> None:
-        self.left_out[node.lineno, node.col_offset + 1] = reason
-
     def words(self, node: ast.expr | None, bindings: Bindings) -> list[str]:
-        """As many as are known."""
-        return [text.text for text in self.values.known_items(node, bindings)]
+        """As many as are known. Of a string, a part is of no use."""
+        if node is None:
+            return []
+        try:
+            if self.values.is_list(node, bindings):
+                node, bindings = self.values.resolve(node, bindings)
+                items = getattr(node, "elts", None)
+                if items is not None:
+                    return [word for n in items for word in self.words(n, bindings)]
+                if isinstance(node, ast.BinOp):
+                    sides = (node.left, node.right)
+                    return [word for n in sides for word in self.words(n, bindings)]
+            return [text.text for text in self.values.items(node, bindings)]
+        except Unknown:
+            return []
+
+    def later_options(self, call: ast.Call, api: Api) -> tuple[ast.expr | None, bool]:
+        """Those of the next call that compiles, and whether that is all of them."""
+        scope = self.module.function_around(call)
+        later = [
+            other
+            for other in self.calls
+            if self.name_of(other) == api.compiled_by
+            and other.lineno >= call.lineno
+            and self.module.function_around(other) is scope
+        ]
+        if not later:
+            return None, not any(self.name_of(c) == api.compiled_by for c in self.calls)
+        first = min(later, key=lambda other: other.lineno)
+        # cuda.core is given the kind of output here, and its options before.
+        kind = argument(first, (0, "target_type"))
+        if api.compiled_by == "compile" and (
+            argument(call, api.options) or isinstance(kind, ast.Constant)
+        ):
+            return argument(call, api.options), True
+        position = len(first.args) - 1 if api.options == ABSENT else 0
+        return argument(first, (position, "options")), not is_spread(first)
 
     def add(
         self,
@@ -111,59 +197,90 @@ class Finder:
     ) -> None:
         common = self.name_of(call) in COMMON_NAMES
         try:
-            parts = self.values.items(source, bindings)
+            text = Text.join("\n", self.values.items(source, bindings))
         except Unknown:
-            if not common:
-                self.leave_out(place, "its source is put together at run time")
+            known = self.values.known_parts(source, bindings)
+            if not common or any("__global__" in part.text for part in known):
+                self.left_out[place] = "its source is put together at run time"
             return
-        text = Text.join("\n", parts)
         if not text.text.strip() or (common and "__global__" not in text.text):
             return
 
-        bare = argument(call, (-1, "no_implicit_headers"))
-        prelude = "" if getattr(bare, "value", False) is True else api.prelude
+        listed, complete = argument(call, api.options), not is_spread(call)
+        if api.compiled_by:
+            later, seen = self.later_options(call, api)
+            listed, complete = later or listed, complete and seen
+        folders, gpu = argument(call, api.folders), argument(call, api.architecture)
+        options = self.words(listed, bindings)
+        for name in self.words(gpu, bindings):
+            options.append("-arch=" + (f"sm_{name}" if name[:1].isdigit() else name))
+        # Jitify gives NVRTC a C++ library.
+        backend = self.words(argument(call, (3, "backend")), bindings)
+        by_nvcc = api.default_device and (backend == ["nvcc"] or is_set(call, "jitify"))
+        compiler = "nvcc" if by_nvcc else api.compiler
+
+        before = "" if is_set(call, "no_implicit_headers") else api.prelude
         instances = self.words(argument(call, (-1, "name_expressions")), bindings)
-        ending = "".join(
+        after = "".join(
             f"\nauto *const __warplint_{number} = &{name.lstrip('&')};"
             for number, name in enumerate(instances)
         )
-        whole = Text.join("", [Text.at(prelude, place), text, Text.at(ending, place)])
-        options, folders = argument(call, api.options), argument(call, api.folders)
-        program = {
-            "line": place.lineno,
-            "column": place.col_offset + 1,
-            "text": whole.text,
-            "places": whole.places,
-            "options": self.words(options, bindings),
-            "folders": self.words(folders, bindings),
-            "complete": all(
-                node is None or self.values.is_known(node, bindings)
-                for node in (options, folders)
-            ),
-        }
-        self.programs.append(program)
+        if compiler == "nvrtc" and (api.default_device or DEFAULT_DEVICE & {*options}):
+            before, after = BEGIN_DEVICE + before, END_DEVICE + after
+        path = self.module.path
+        whole = Text.join(
+            "", [Text.at(before, path, place), text, Text.at(after, path, place)]
+        )
+        self.programs.append(
+            {
+                **place_of(self.module, place),
+                "text": whole.text,
+                "places": [run._asdict() for run in whole.runs],
+                "compiler": compiler,
+                "options": [word for word in options if word not in DEFAULT_DEVICE],
+                "folders": self.words(folders, bindings),
+                "complete": complete
+                and all(
+                    node is None or self.values.is_known(node, bindings)
+                    for node in (listed, folders)
+                ),
+            }
+        )
 
 
-def examine(source: str) -> dict[str, Any]:
-    programs: list[dict[str, Any]] = []
-    try:
-        finder = Finder(source)
-        finder.run()
-        programs, left_out = finder.programs, finder.left_out
-    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-        line = getattr(error, "lineno", None) or 1
-        left_out = {(line, 1): f"Python {sys.version.split()[0]} cannot parse the file"}
-    return {
-        "programs": programs,
-        "left_out": [
-            {"line": line, "column": column, "reason": reason}
-            for (line, column), reason in sorted(left_out.items())
-        ],
-    }
+def examine(paths: list[str], files: Files) -> list[dict[str, Any]]:
+    results: dict[str, dict[str, Any]] = {}
+    finders: list[Finder] = []
+    # A literal may be compiled by any module.
+    read: set[ast.AST] = set()
+    for path in paths:
+        result = results[path] = {"programs": [], "left_out": [], "reads": []}
+        try:
+            finder, values = Finder(files.module(path)), Values(files)
+            finder.run(values)
+        except UNPARSABLE as error:
+            reason = f"Python {sys.version.split()[0]} cannot parse the file"
+            line = getattr(error, "lineno", None) or 1
+            place = {"file": path, "line": line, "column": 1}
+            result["left_out"].append({**place, "reason": reason})
+            continue
+        finders.append(finder)
+        read |= values.read
+        result.update(programs=finder.programs, reads=sorted(values.opened))
+    for finder in finders:
+        finder.note_unread(read)
+        results[finder.module.path]["left_out"] = [
+            {**place_of(finder.module, node), "reason": reason}
+            for node, reason in finder.left_out.items()
+        ]
+    return [results[path] for path in paths]
 
 
 def main() -> None:
-    json.dump([examine(source) for source in json.load(sys.stdin)], sys.stdout)
+    given = json.load(sys.stdin)
+    files = Files(given["texts"])
+    modules = examine(given["modules"], files)
+    json.dump({"modules": modules, "wanted": sorted(files.wanted)}, sys.stdout)
 
 
 if __name__ == "__main__":

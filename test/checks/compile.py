@@ -3,6 +3,7 @@
 """`--compile` asks ptxas, and leaves the build alone."""
 
 import os
+import re
 import shutil
 import unittest
 from pathlib import Path
@@ -143,6 +144,34 @@ class Compile(InScratchFolder):
         self.write("$(touch owned).cu", bad_kernel())
         self.assertIn("to a shell", run("warplint", "--compile", status=1).stderr)
         self.assertFalse(Path("owned").exists())
+
+    def test_callees_count(self):
+        def called(text):
+            head, body = text.replace("__maxnreg__(32) ", "").split("(", 1)
+            names = ", ".join(re.findall(r"(\w+)[,)]", body.split("{")[0]))
+            return (
+                f"__device__ __noinline__ void work({body}"
+                f"{head}({body.split('{')[0]}{{ work({names}); }}\n"
+            )
+
+        for relocatable in ("-rdc=false", "-rdc=true"):
+            for text, check in (
+                (bad_kernel(), ARRAY),
+                (example("register-spill"), SPILL),
+            ):
+                with self.subTest(relocatable + check):
+                    self.write("a.cu", called(text))
+                    flags = ["-arch=sm_90", "-maxrregcount=32", relocatable]
+                    self.assertIn(check, checks("--compile", "a.cu", "--", *flags))
+
+    def test_nvcc_is_run_where_its_link_leads(self):
+        """As in conda's layout."""
+        self.write("a.cu", example("register-spill"))
+        self.with_nvcc('[ ! -L "$0" ] || exit 1')
+        Path("targets").mkdir()
+        Path("targets/nvcc").symlink_to("../bin/nvcc")
+        self.database("targets/nvcc -arch=sm_90 -c a.cu")
+        self.assertEqual(checks("--compile"), [SPILL])
 
     def test_a_timed_debug_build_is_named_once(self):
         for name in "ab":

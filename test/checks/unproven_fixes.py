@@ -100,6 +100,8 @@ class Unproven(InScratchFolder):
                 )
                 self.assertTrue(found["findings"])
                 self.assertEqual([f for f in found["findings"] if "fix" in f], [])
+                if options.get("says_why", True):
+                    self.assertTrue(any("fix_refused" in f for f in found["findings"]))
 
     def test_the_plain_forms_are_fixed(self):
         for text in map(having, (TILE, TAPS, RELOAD, BINS, HELPER, TABLE, SUM)):
@@ -112,7 +114,10 @@ class Unproven(InScratchFolder):
             having(TABLE).replace("89}", "89}, other = 1"),
             having(TABLE, "out[t] += [steps] { return steps[1]; }();"),
             having(TABLE, inactive("out[t] += [steps] { return steps[1]; }();")),
-            having(TABLE).replace("const int steps", "int steps"),
+            having(TABLE, "if constexpr (sizeof(T) > 4) ++steps[t];").replace(
+                "const int s", "int s"
+            ),
+            having(TABLE).replace("int steps", "float steps").replace("89", "1e-50"),
         )
 
     def test_register(self):
@@ -122,6 +127,9 @@ class Unproven(InScratchFolder):
             having(SUM, "*(sums + t) *= 0.5f;"),
             having(SUM, "float &same = sums[t]; same *= 0.5f;"),
             having(SUM, "[&] { sums[t] *= 0.5f; }();"),
+            "template <bool Mix = false> "
+            + having(SUM, "if (Mix) __syncthreads();")
+            + "auto *const instance = k<>;",
             # A thread with no trips may have no element.
             having(SUM).replace("i < n", "i < n - t"),
         )
@@ -132,9 +140,48 @@ class Unproven(InScratchFolder):
             "template <class T> "
             + body % 2
             + "template __global__ void k(float *, int);",
-            "using T = float;\n" + body % "n",
+            "#ifdef WIDE\nusing T = double;\n#else\nusing T = float;\n#endif\n"
+            + body % "n",
             "#define POW pow\n#define T float\n" + body.replace("pow", "POW") % 2,
         )
+
+    def test_a_power_keeps_its_meaning(self):
+        pair = "struct P { float a; };\n__device__ P operator/(P, float);\n"
+        body = "__global__ void k(float *x, P p) { float v = x[threadIdx.x]; x[threadIdx.x] = %s; }\n"
+        pair = pair.replace("(P, float);", "(P p, float f) { return {p.a / f}; }")
+        self.assertIn("p / (v * v * v)", self.fixed(pair + body % "(p / pow(v, 3)).a"))
+        raised = (
+            "template <int N> __device__ float raised(float v) { return pow(v, N); }\n"
+        )
+        self.assertIn("powf(v, N)", self.fixed(pair + raised + body % "raised<2>(v)"))
+        self.write("a.cu", pair + body % "pow(v, 5)")
+        self.assertIn("not negative", lint()["findings"][0]["fix"]["assumption"])
+
+    def test_fix_says_what_it_has_left(self):
+        self.write(
+            "a.cu",
+            having(TILE, "v += sizeof(tile[0]);") + having(SUM).replace(" k(", " j("),
+        )
+        for option, idle in (
+            ("--fix", "no file was changed"),
+            ("--fix-diff", "no edit"),
+        ):
+            said = run("warplint", option, status=1).stderr
+            self.assertIn(idle, said)
+            self.assertIn("as the size of 'tile' is used, at a.cu:6:15", said)
+            self.assertIn("--unsafe-fixes has an edit for 1 finding", said)
+
+    def test_the_rest_of_a_finding_is_still_reported(self):
+        steps = (
+            "for (int i = 0; i < 200; ++i) {\n v += v * 0.3;\n v += exp(v * RATE);\n}"
+        )
+        self.write(
+            "a.cu",
+            f"#define RATE 0.51\n__global__ void k(float *x) {{\n  float v = x[threadIdx.x];\n  {steps}\n  x[threadIdx.x] = v;\n}}\n",
+        )
+        report = lint("--unsafe-fixes", status=1)
+        self.assertIn("0.3f", Path("a.cu").read_text())
+        self.assertEqual(report, lint())
 
     def test_padding(self):
         self.assert_left(
@@ -149,6 +196,7 @@ class Unproven(InScratchFolder):
             having(TILE, inactive(REST % 11250)),
             "#ifdef BIG\n#define N 11250\n#else\n#define N 32\n#endif\n"
             + having(TILE, REST % "N"),
+            "#ifndef N\n#define N 32\n#endif\n" + having(TILE, REST % "N"),
             having(TILE, "extern " + REST % ""),
             HELPER + LARGE,
         )
@@ -206,7 +254,9 @@ class Unproven(InScratchFolder):
         useful = work.replace("int n)", "int n, int *o)").replace("}", "*o = n; }")
         helper = work.replace("__global__", "constexpr __host__ __device__")
         self.assert_left(
-            useful, helper + "__global__ void k(float *p, int n) { timeLoads(p, n); }\n"
+            useful,
+            helper + "__global__ void k(float *p, int n) { timeLoads(p, n); }\n",
+            says_why=False,
         )
         self.assert_left(work, flags=[])
 

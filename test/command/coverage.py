@@ -125,6 +125,14 @@ class Coverage(InScratchFolder):
         body = "".join(f"x[threadIdx.x + {i} * n] += n;\n" for i in range(20_000))
         self.assertEqual(self.unit(kernel(body), status=1)["status"], "ok")
 
+    def test_a_large_table_and_many_sums_are_analysed(self):
+        table = f"const float table[] = {{{'1.5f,' * 16384}}}; x[t] = table[n];"
+        sums = "".join(f"x[t + {i} * n] += in[r * n + t + {i}];" for i in range(300))
+        for body in (table, f"for (int r = 0; r < n; ++r) {{ {sums} }}"):
+            head = "__global__ void k(float *x, const float *in, int n)"
+            self.write("a.cu", f"{head} {{ const int t = threadIdx.x; {body} }}")
+            run("warplint", status=1)
+
     def test_a_long_expression(self):
         self.skipped(kernel("*x = " + "n + " * 6000 + "n;"), "more than 4000")
 

@@ -61,6 +61,15 @@ class Fixing(InScratchFolder):
         self.assertIn("32 + 1", owned.read_text())
         self.assertEqual(owned.stat().st_uid, owner)
 
+    def test_a_diff_from_the_build_folder_applies_at_the_root(self):
+        source = self.write("src/a.cu", example("shared-bank-conflict"))
+        self.database("nvcc -c src/a.cu")
+        self.commit()
+        done = run("warplint", "--fix-diff", cwd="build", status=1)
+        self.assertIn(f"apply the patch in '{self.folder}'", done.stderr)
+        run("git", "apply", input=done.stdout)
+        self.assertIn("[32 + 1]", source.read_text())
+
     def test_the_diff_is_what_fix_does(self):
         several = (
             example("block-uniform-load")

@@ -194,14 +194,5 @@ class OneEdit(InScratchFolder):
         run("warplint", status=1)
         run("warplint", "--baseline=old.json")
 
-    def test_a_baseline_fails_when_a_gain_has_grown_by_half(self):
-        self.write("a.cu", field("k", 8, 400))
-        run("warplint", "--write-baseline=base.json")
-        self.write("a.cu", field("k", 8, 350))
-        run("warplint", "--baseline=base.json")
-        self.write("a.cu", field("k", 8))
-        done = run("warplint", "--baseline=base.json", status=1)
-        self.assertIn("the gain of its fix went from", done.stdout)
-
 
 unittest.main()

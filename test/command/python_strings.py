@@ -85,6 +85,85 @@ class Strings(InScratchFolder):
                 self.assertEqual({n["file"] for n in report["not_linted"]}, {"k.py"})
                 self.assertIn("not linted", run("warplint", ".").stderr)
 
+    def test_each_way_to_give_options(self):
+        self.write("one/use.h", "#define USE\n")
+        self.write("two/use.h", "")
+        create = "nvrtcCreateProgram(SOURCE.encode(), b'k', 0, [], [])\n"
+        for test, call in (
+            ("__CUDA_ARCH__ == 900", "SourceModule(SOURCE, arch='sm_90')"),
+            ("__CUDA_ARCH__ == 900", "_compile_kernel(SOURCE, 'k', '90')"),
+            ("__has_include(<use.h>)", "_compile_kernel(SOURCE, 'k', None, ['one'])"),
+            ("USE", create + "nvrtcCompileProgram(p, 1, [b'-DUSE'])"),
+            ("USE", "Program(SOURCE, 'k').compile(['-DUSE'])"),
+            ("__CUDACC_RTC__", "RawKernel(SOURCE, 'k')"),
+            ("__NVCC__", "RawKernel(SOURCE, 'k', backend='nvcc')"),
+        ):
+            with self.subTest(call):
+                self.report(
+                    f"SOURCE = '''#if {test}\n{bad_kernel()}#endif'''\n{call}", 1
+                )
+
+        for call in (
+            "RawKernel(SOURCE, 'k', **more)",
+            "RawKernel(SOURCE, 'k', options=(f'-DUSE={n}',))",
+            create + "nvrtcCompileProgram(p, n, flags())",
+            "Program(SOURCE, 'c++', ProgramOptions(define_macro='USE')).compile('cubin')",
+        ):
+            with self.subTest(call):
+                report = self.report(
+                    f"SOURCE = '''#if USE\n{bad_kernel()}#endif'''\n{call}", 0
+                )
+                self.assertEqual((len(report["not_linted"]), report["files"]), (1, []))
+
+    def test_bytes_and_static_methods(self):
+        lines = [line.encode() for line in bad_kernel().splitlines()]
+        self.report(f"nvrtcCreateProgram(b'\\n'.join({lines}), b'k', 0, [], [])", 1)
+        helper = (
+            "class K:\n  @staticmethod\n  def make(name, code): RawKernel(code, name)\n"
+        )
+        self.assertEqual(
+            places(self.report(SOURCE + helper + "K.make('k', SOURCE)", 1)), FOUND
+        )
+
+    def test_a_literal_in_another_module(self):
+        self.write("pkg/__init__.py", "")
+        self.write("pkg/text/cuda.py", SOURCE)
+        for start, name in (
+            ("from .text.cuda import SOURCE", "SOURCE"),
+            ("from pkg.text.cuda import SOURCE as S", "S"),
+            ("from .text import cuda", "cuda.SOURCE"),
+            ("import pkg.text.cuda as c", "c.SOURCE"),
+        ):
+            with self.subTest(start):
+                self.write("pkg/use.py", f"{start}\nRawModule(code={name})")
+                report = lint(status=1)
+                self.assertEqual(places(report), [("pkg/text/cuda.py", 3, FOUND[0][2])])
+                self.assertEqual(report["not_linted"], [])
+
+    def test_a_file_that_is_read(self):
+        self.write("cuda/k.cu", bad_kernel().replace("int *out", "OUT *out"))
+        beside = "os.path.join(os.path.dirname(__file__), 'cuda', 'k.cu')"
+        for text in (
+            f"with open({beside}) as f:\n  code = f.read()",
+            f"code = ''.join(open({beside}, 'r').readlines())",
+            "code = (Path(__file__).resolve().parent / 'cuda/k.cu').read_text()",
+        ):
+            with self.subTest(text):
+                report = self.report(
+                    text + "\nRawModule(code='#define OUT int\\n' + code)", 1
+                )
+                self.assertEqual(places(report), [("cuda/k.cu", 2, FOUND[0][2])])
+        report = self.report(text + "\nRawModule(code=preamble() + code)", 0)
+        self.assertEqual(
+            [n["file"] for n in report["not_linted"]], ["cuda/k.cu", "k.py"]
+        )
+
+    def test_the_run_fails_if_python_does(self):
+        self.write("k.py", SOURCE + "RawKernel(SOURCE, 'tally')")
+        self.write("bin/python3", "#!/bin/sh\nkill -9 $$\n").chmod(0o755)
+        broken = {**os.environ, "PATH": f"{self.folder}/bin:{os.environ['PATH']}"}
+        self.assertIn("python3 failed", run("warplint", env=broken, status=2).stderr)
+
     def test_a_file_that_does_not_parse(self):
         self.write("a.cu", good_kernel())
         (left,) = self.report(SOURCE + "print 'old'", 0)["not_linted"]

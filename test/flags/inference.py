@@ -2,6 +2,7 @@
 """A project with no compile database, and its own settings."""
 
 import os
+import re
 import shutil
 import unittest
 from unittest.mock import patch
@@ -50,6 +51,38 @@ class Headers(InScratchFolder):
         self.write("windows/port.h", "#define USE\n")
         self.write("a.cu", '#include <stdio.h>\n#include "port.h"\n' + SWITCHED)
         self.assertEqual(statuses(lint(status=1)), ["ok"])
+
+    def test_the_nearer_header_wins_in_any_order(self):
+        self.write("src/inc/config.h", "#define USE\n")
+        self.write("tools/config.h", "")
+        self.write("tools/timer.h", "")
+        lines = ['#include "config.h"\n', '#include "timer.h"\n']
+        for order in (lines, lines[::-1]):
+            self.write("src/a.cu", "".join(order) + SWITCHED)
+            run("warplint", status=1)
+
+    def test_only_active_includes_count(self):
+        self.write("inc/config.h", "#define CONFIGURED\n")
+        self.write("ports/other.h", "")
+        off = "#ifndef CONFIGURED\n#include <other.h>\n#include <gone.h>\n#endif\n"
+        self.write("a.cu", f"#include <config.h>\n{off}#include <mpi_gone.h>\n")
+        self.assertEqual(lint()["files"][0]["inferred_flags"], [f"-I{self.folder}/inc"])
+        said = run("warplint", "doctor").stdout
+        self.assertEqual(re.findall("missing: +header '(.*?)'", said), ["mpi_gone.h"])
+
+    def test_no_folder_hides_the_toolkit(self):
+        for name in ("cuda.h", "cuda_runtime.h", "vector_types.h"):
+            self.write(f"ports/{name}", "#error wrong\n")
+        self.write("ports/port.cuh", bad_kernel())
+        for name in ('"port.cuh"', "<port.cuh>"):
+            self.write("a.cu", f"#include <cuda.h>\n#include {name}\n")
+            self.assertEqual(statuses(lint("a.cu", status=1)), ["ok"])
+
+    def test_an_architecture_that_loses_a_kernel_is_withdrawn(self):
+        newer = "#if __CUDA_ARCH__ >= 900\nusing Key = int;\n#endif\n"
+        self.write("a.cu", newer + bad_kernel().replace("const int", "const Key"))
+        self.assertIn("inferred -arch=sm_90", run("warplint", status=1).stderr)
+        run("warplint", "a.cu", "--", "-arch=sm_80", status=2)
 
     def test_one_missing_header_is_one_message(self):
         for name in "abcde":
@@ -112,9 +145,17 @@ class Environments(InScratchFolder):
             "#if defined(TORCH_EXTENSION_NAME) && __CUDA_ARCH__ == 900\n"
             f"{bad_kernel()}#endif\n#endif\n",
         )
-        os.environ["TORCH_CUDA_ARCH_LIST"] = "8.0;9.0+PTX"
-        self.assertIn("PyTorch's flags", run("warplint", ".", status=1).stderr)
+        for architectures in ("8.0;9.0+PTX", "Ampere Hopper"):
+            os.environ["TORCH_CUDA_ARCH_LIST"] = architectures
+            self.assertIn("PyTorch's flags", run("warplint", ".", status=1).stderr)
         self.assertFalse(os.path.exists("ran"))
+
+    def test_macros_that_lose_a_kernel_are_withdrawn(self):
+        self.install_torch(self.PACKAGES)
+        start = "#include <torch/extension.h>\n#ifndef __CUDA_NO_HALF_OPERATORS__\n"
+        kernel = bad_kernel().replace("const int", "const Key")
+        self.write("a.cu", f"{start}using Key = int;\n#endif\n{kernel}")
+        self.assertNotIn("__CUDA_NO", str(lint(status=1)["files"]))
 
     def test_the_active_environment(self):
         self.write("project/a.cu", "#include <torch/extension.h>\n" + good_kernel())
@@ -138,6 +179,8 @@ class Environments(InScratchFolder):
             "build/temp.linux-x86_64/build.ninja",
             "nvcc = /no/such/nvcc\ncuda_cflags = -DUSE\n"
             "rule cuda_compile\n  command = touch ran; $nvcc $cuda_cflags -c $in -o $out\n"
+            "rule format\n  command = clang-format -i $in\nbuild tidy: format ../../a.cu\n"
+            "rule scan\n  command = nvcc -M $in\nbuild a.d: scan ../../a.cu\n"
             "build a.o: cuda_compile ../../a.cu\n",
         )
         self.assertIn("build.ninja", run("warplint", ".", status=1).stderr)
@@ -176,7 +219,13 @@ class Settings(InScratchFolder):
         self.assertEqual(len(places(lint(status=1))), 1)
 
     def test_a_mistake_is_named(self):
-        for text, cause in (("Flag: [-DN]", "Flag"), ("Flags: [--nope]", "--nope")):
+        for text, cause in (
+            ("Flag: [-DN]", "Flag"),
+            ("Flags: [--nope]", "--nope"),
+            ("Flags: [-arch=sm_80 -DN=2]", "more than one word"),
+            ("Flags: [-I one]", "more than one word"),
+            ("Flags: [\u2013DN=2]", "plain '-'"),
+        ):
             self.write(".warplint.yaml", text)
             said = run("warplint", status=2).stderr
             self.assertIn(".warplint.yaml", said)

@@ -1,6 +1,8 @@
 # RUN: %python %s
 """Baselines, diffs and shards."""
 
+import json
+import re
 import shutil
 import unittest
 from pathlib import Path
@@ -33,7 +35,7 @@ class Baseline(InScratchFolder):
         run("warplint", "--write-baseline", "base.json")
         (found,) = lint()["findings"]
         self.assertEqual(
-            Path("base.json").read_text(),
+            re.sub(r', "runs": \d+', "", Path("base.json").read_text()),
             VERSION_2.replace("2,\n", '2,\n  "tiers": "gain",\n').replace(
                 "128}", f'128}}, "gain": {found["predicted_gain"]:.2f}'
             ),
@@ -108,6 +110,40 @@ class Baseline(InScratchFolder):
                     message, run("warplint", option, "base.json", status=2).stderr
                 )
                 self.assertEqual(Path("base.json").read_text(), text)
+
+    def test_writing_keeps_what_the_run_did_not_cover(self):
+        self.write("a.cu", f"#ifdef USE\n{bad_kernel()}#endif\n" + good_kernel())
+        self.write("inc/h.cuh", bad_kernel("in_header"))
+        self.write("b.cu", '#include "inc/h.cuh"\n' + bad_kernel("in_b"))
+        self.write("k.py", f"RawKernel('''{bad_kernel('in_python')}''', 'k')\n")
+        self.write("c.cu", "__global__ void mild(int *p) { p[threadIdx.x * 2] = 1; }\n")
+
+        def written(*arguments):
+            run("warplint", "--write-baseline=base.json", *arguments)
+            entries = json.loads(Path("base.json").read_text())["baseline"]
+            return {entry["function"] for entry in entries}
+
+        whole = written("--pedantic", ".", "--", "-DUSE")
+        self.assertEqual(whole, {"tally", "in_header", "in_b", "in_python", "mild"})
+        self.assertEqual(written("."), whole)
+        for name, text in (
+            (".clang-tidy", "Checks: -cuda-local-array"),
+            (".clang-tidy", "HeaderFilterRegex: none"),
+            (".warplint.yaml", "Exclude: [inc, k.py]"),
+            (
+                "compile_commands.json",
+                '[{"directory": ".", "file": "a.cu", "command": "nvcc"}]',
+            ),
+        ):
+            with self.subTest(text):
+                path = self.write(name, text)
+                self.assertEqual(written(), whole)
+                path.unlink()
+
+        self.write("k.py", Path("k.py").read_text() + "print 'old'\n")
+        self.write("b.cu", '#include "inc/h.cuh"\n' + good_kernel("in_b"))
+        self.write("a.cu", good_kernel())
+        self.assertEqual(written("."), whole - {"in_b", "tally"})
 
     def test_is_not_written_from_a_partial_run(self):
         self.write("a.cu", '#include "gone.h"\n')

@@ -1,6 +1,7 @@
 # RUN: %python %s
 """--diff reports what an edit causes, wherever the edit is."""
 
+import os
 import unittest
 from pathlib import Path
 from random import Random
@@ -96,6 +97,27 @@ class Revisions(InScratchFolder):
         self.assertEqual(
             places(lint("--diff=HEAD")), [("a.cu", 1, "cuda-strided-access")]
         )
+
+    def test_a_link_that_leads_elsewhere(self):
+        for name, pitch in (("dense", 1), ("wide", 64)):
+            self.write(f"{name}/n.h", f"#define N {pitch}\n")
+        kernel = "__global__ void k(float *p) { p[threadIdx.x * N] = 1; }\n"
+        for link, target, name in (("n.h", "%s/n.h", "n.h"), ("inc", "%s", "inc/n.h")):
+            self.write("a.cu", f'#include "{name}"\n' + kernel + bad_kernel())
+            Path(link).symlink_to(target % "dense")
+            self.commit()
+            Path(link).unlink()
+            Path(link).symlink_to(target % "wide")
+            self.assertEqual(
+                places(lint("--diff=HEAD")), [("a.cu", 2, "cuda-strided-access")]
+            )
+
+    def test_a_cache_in_the_work_tree(self):
+        self.write("k.py", f"RawKernel('''{bad_kernel()}''', 'k')\n")
+        self.commit()
+        inside = {**os.environ, "XDG_CACHE_HOME": str(self.folder / "cache")}
+        for _ in range(2):
+            run("warplint", "k.py", "--diff=HEAD", env=inside)
 
     def test_a_submodule(self):
         self.write("lib/n.h", "#define N 1\n")

@@ -90,121 +90,94 @@ class Workers(InScratchFolder):
             self.assertEqual(len(report["findings"]), 3)
             self.assertEqual(report, lint("--no-cache"))
 
-    def test_a_library_is_shared_only_where_it_means_the_same(self):
-        self.write(
-            "lib/big.h",
-            "#pragma once\n#ifndef BINS\n#define BINS 32\n#endif\n"
-            "constexpr int bins_in_library = BINS;\n" + "// padding\n" * 400_000,
-        )
-        kernel = bad_kernel().replace("[32]", "[bins_in_library]")
-        optional = (
-            f"#ifdef BINS\n{bad_kernel()}#endif\n#if 0\n#include <big.h>\n#endif\n"
-        )
-        texts = ["#include <big.h>\n" + kernel] * 3
-        texts += ["#define BINS 64\n" + texts[0], optional]
-        for name, text in zip("abcde", texts, strict=True):
-            self.write(f"{name}.cu", text)
-        self.database(*(f"nvcc -isystem lib -c {name}.cu" for name in "abcde"))
-        report = lint()
-        self.assertEqual(report, lint("--no-cache"))
-        self.assertEqual([f for f, _, _ in places(report)], [f"{n}.cu" for n in "abcd"])
-        self.assertIn("256 bytes", report["findings"][3]["message"])
-        shared = (path.read_bytes() for path in self.cache.rglob("*.pch"))
-        self.assertTrue(any(b"bins_in_library" in data for data in shared))
-
     def library(self, path, text):
-        self.write(path, "#pragma once\n" + text + "// padding\n" * 100_000)
+        """With enough tokens to be worth precompiling."""
+        bulk = (
+            f"struct {Path(path).stem}_bulk {{ int a[25000] = {{{'1,' * 25_000}}}; }};"
+        )
+        self.write(path, f"#pragma once\n{text}{bulk}\n")
 
     def times_precompiled(self, name):
         return sum(name in path.read_bytes() for path in self.cache.rglob("*.pch"))
 
-    def test_libraries_are_precompiled_in_layers(self):
-        self.library("lib/base.h", "constexpr int only_in_base = 32;\n")
-        for name, bins in (("left", 32), ("right", 64)):
-            self.library(
-                f"lib/{name}.h",
-                f"#include <base.h>\n#ifndef BINS\n#define BINS {bins}\n#endif\n"
-                f"constexpr int bins = BINS, only_in_{name} = 0;\n",
-            )
-        kernel = bad_kernel().replace("[32]", "[bins]")
-        texts = ["#include <left.h>\n" + kernel] * 3
-        texts += ["#include <right.h>\n" + kernel] * 3
-        texts += ["#include <base.h>\n" + bad_kernel()] * 2
-        # The first layer holds for these two, and the second does not.
-        texts += ["#include <base.h>\n#define BINS 128\n" + texts[0]]
-        texts += [f"#include <base.h>\n#ifndef BINS\n{texts[6]}#endif\n"]
-        texts[-1] += "#if 0\n#include <left.h>\n#endif\n"
+    def units(self, texts, flags="-isystem lib"):
+        """The bytes that the array of each has, which the cache must not change."""
         for number, text in enumerate(texts):
-            self.write(f"{number}.cu", text)
-        self.database(*(f"nvcc -isystem lib -c {n}.cu" for n in range(len(texts))))
+            self.write(f"{number}.cu", text + bad_kernel().replace("[32]", "[BINS]"))
+        self.database(*(f"nvcc {flags} -c {n}.cu" for n in range(len(texts))))
         report = lint()
         self.assertEqual(report, lint("--no-cache"))
-        sizes = [128] * 3 + [256] * 3 + [128, 128, 512, 128]
-        for finding, size in zip(report["findings"], sizes, strict=True):
-            self.assertIn(f"{size} bytes", finding["message"])
-        for name in (b"only_in_base", b"only_in_left", b"only_in_right"):
+        return [int(f["message"].split()[2]) for f in report["findings"]]
+
+    def test_only_a_true_prefix_is_shared(self):
+        self.library(
+            "lib/big.h", "#ifndef BINS\n#define BINS 32\n#endif\n#define BIG\n"
+        )
+        use = "#include <big.h>\n"
+        for text in (
+            "#define BINS 64\n" + use,
+            "#ifndef BINS\n#define BINS 64\n#endif\n" + use,
+            "#ifndef BIG\n#define OWN 64\n#endif\n"
+            + use
+            + "#undef BINS\n#define BINS OWN\n",
+            "constexpr int own = 64;\n#define BINS own\n" + use,
+            "#if 0\n" + use + "#else\n#define BINS 64\n#endif\n",
+        ):
+            with self.subTest(text):
+                self.assertEqual(
+                    self.units([use] * 3 + [text] * 3), [128] * 3 + [256] * 3
+                )
+        self.assertEqual(self.times_precompiled(b"big_bulk"), 1)
+
+    def test_directives_that_no_header_heeds_do_not_end_a_prefix(self):
+        self.library("lib/big.h", "#define BINS 32\n")
+        self.write(
+            "own.cuh", "#ifndef OWN\n#define OWN\n#include <big.h>\nint f();\n#endif\n"
+        )
+        texts = ['#include "own.cuh"\n', "#if ON\n#include <big.h>\n#endif\n"]
+        texts += ["#define UNHEEDED\n#include <big.h>\n"]
+        self.assertEqual(self.units(texts, "-isystem lib -DON"), [128] * 3)
+        self.assertEqual(self.times_precompiled(b"big_bulk"), 1)
+
+    def test_a_header_may_change_a_macro_of_the_command(self):
+        self.library("lib/big.h", "#undef BINS\n#define BINS 64\n")
+        sizes = self.units(["#include <big.h>\n"] * 3, "-isystem lib -DBINS=32")
+        self.assertEqual((sizes, self.times_precompiled(b"big_bulk")), ([256] * 3, 1))
+
+    def test_prefixes_are_precompiled_in_layers(self):
+        self.library("lib/base.h", "")
+        self.library("lib/left.h", "#include <base.h>\n#define BINS 32\n")
+        self.library("inc/right.h", "#include <base.h>\n#define BINS 64\n")
+        texts = ["#include <base.h>\n#include <left.h>\n"] * 3 + [
+            "#include <right.h>\n"
+        ] * 3
+        flags = "-isystem lib -Iinc"
+        self.assertEqual(self.units(texts, flags), [128] * 3 + [256] * 3)
+        for name in (b"base_bulk", b"left_bulk", b"right_bulk"):
             self.assertEqual(self.times_precompiled(name), 1, name)
 
         precompiled = set(self.cache.rglob("*.pch"))
-        self.write("0.cu", texts[0] + "// edited\n")
-        self.assertEqual(lint("0.cu"), lint("0.cu", "--no-cache"))
-        self.assertEqual(set(self.cache.rglob("*.pch")), precompiled)
-
-        # These alone would be given one layer for both headers.
-        for name in "012":
-            self.write(f"{name}.cu", texts[0] + "// edited again\n")
-        lint()
+        self.units([text + "// edited\n" for text in texts[:3]], flags)
         self.assertEqual(set(self.cache.rglob("*.pch")), precompiled)
 
         # A layer is of no use without the one below it.
         for path in precompiled:
-            if b"only_in_base" in path.read_bytes():
+            if b"base_bulk" in path.read_bytes():
                 path.unlink()
-        self.write("0.cu", texts[0])
-        self.assertEqual(lint(), report)
-        self.library("lib/base.h", "#define BINS 16\n")
-        self.assertEqual(lint(), lint("--no-cache"))
-        self.assertNotEqual(lint(), report)
+        self.assertEqual(self.units(texts[2:], flags), [128] + [256] * 3)
 
-    def test_a_vendored_library_is_shared_and_still_linted(self):
-        self.library("third_party/v/v.h", "int only_vendored();\n" + bad_kernel())
-        # This one means what its includer has declared.
-        self.library(
-            "inc/own.h",
-            "constexpr int pick(long) { return 64; }\nint only_own();\n"
-            + bad_kernel("own").replace("[32]", "[pick(0)]"),
-        )
+    def test_a_shared_header_is_still_linted(self):
+        self.library("third_party/v/v.h", bad_kernel())
         for name in "abc":
-            self.write(
-                f"{name}.cu",
-                "constexpr int pick(int) { return 32; }\n"
-                "#include <v/v.h>\n#include <own.h>\n",
-            )
-        self.database(*(f"nvcc -Iinc -Ithird_party -c {name}.cu" for name in "abc"))
+            self.write(f"{name}.cu", "#include <v/v.h>\n")
+        self.database(*(f"nvcc -Ithird_party -c {name}.cu" for name in "abc"))
         report = lint()
         self.assertEqual(report, lint("--no-cache"))
-        self.assertEqual(
-            [file for file, _, _ in places(report)], ["inc/own.h", "third_party/v/v.h"]
-        )
-        self.assertEqual(self.times_precompiled(b"only_vendored"), 1)
-        self.assertEqual(self.times_precompiled(b"only_own"), 0)
-
-    def test_own_headers_are_precompiled_in_layers(self):
-        self.write(
-            "outer.cuh", "#pragma once\n#include <k.cuh>\n" + bad_kernel("outer")
-        )
-        for name in "def":
-            self.write(f"{name}.cu", '#include "outer.cuh"\n')
-        self.database(*(f"nvcc -Iinc -c {name}.cu" for name in "abcdef"))
-        self.assertEqual(lint(), lint("--no-cache"))
-        self.write("d.cu", '#include "outer.cuh"\n// edited\n')
-        self.assertEqual(
-            [file for file, _, _ in places(lint("d.cu"))], ["inc/k.cuh", "outer.cuh"]
-        )
-        self.assertEqual(self.times_precompiled(b"outer.cuh"), 1)
+        self.assertEqual([file for file, _, _ in places(report)], ["third_party/v/v.h"])
+        self.assertEqual(self.times_precompiled(b"v_bulk"), 1)
 
     def test_a_precompiled_macro_may_hold_a_pragma(self):
-        self.write("own.cuh", "#pragma once\n#define UNROLL #pragma unroll\n")
+        self.library("own.cuh", "#define UNROLL #pragma unroll\n")
         loop = "UNROLL\nfor (int i = 0; i < 4; ++i) x[i] = 0;"
         for name in "abc":
             kernel = f"__global__ void {name}(int *x) {{\n{loop}\n}}\n"
@@ -212,7 +185,7 @@ class Workers(InScratchFolder):
         self.assertEqual(lint(status=0), lint("--no-cache"))
 
     def test_one_file_reuses_the_header_of_the_whole_project(self):
-        self.write("own.cuh", "#include <k.cuh>\n")
+        self.library("own.cuh", "#include <k.cuh>\n")
         for name in "abc":
             self.write(f"{name}.cu", '#include "own.cuh"\n' + good_kernel(name))
         lint(status=1)

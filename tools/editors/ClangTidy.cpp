@@ -6,6 +6,7 @@
 #include "clang-tidy/ClangTidy.h"
 #include "checks/Rules.h"
 #include "clang-tidy/tool/ClangTidyMain.h"
+#include "project/AllowedFlags.h"
 #include "project/EditorCommands.h"
 #include "project/Paths.h"
 #include "project/ProjectFile.h"
@@ -38,6 +39,7 @@ public:
       // Clang would look for its headers beside this program.
       Command.CommandLine.insert(Command.CommandLine.begin() + 1,
                                  "-resource-dir=" + resourceFolder());
+      keepAllowedFlags(Command);
     }
     return Commands;
   }
@@ -73,6 +75,11 @@ ClangTidyOptions getOptions(ClangTidyOptionsProvider *Provider,
   if (ProjectFiles().excludes(canonicalPath(File)))
     Checks += ",-cuda-*";
   Options.Checks = Checks;
+  for (auto *Extra : {&Options.ExtraArgs, &Options.ExtraArgsBefore})
+    if (*Extra)
+      *Extra = sortClangFlags(**Extra).Allowed;
+  if (Options.RemovedArgs)
+    llvm::erase(*Options.RemovedArgs, NoConfigFile);
   return Options;
 }
 

@@ -135,6 +135,7 @@ void mangle(const void *Mangler, CompileCommand &Command, StringRef File) {
   // The macros go with the architecture, and Clang parses only one.
   if (const Arguments Added = Translate({}); !Added.empty())
     Translate(Added);
+  keepAllowedFlags(Command);
 }
 
 std::optional<bool> realIsFast(StringRef Check) asm("__real_" IS_FAST_CHECK);

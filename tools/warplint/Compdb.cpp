@@ -2,6 +2,7 @@
 
 #include "project/Paths.h"
 #include "tools/warplint/Commands.h"
+#include "tools/warplint/Loading.h"
 #include "tools/warplint/Outputs.h"
 #include "tools/warplint/Summary.h"
 #include "llvm/Support/FileSystem.h"
@@ -13,7 +14,7 @@ using namespace llvm;
 namespace warplint {
 
 Expected<ExitStatus> runCompdb(const Options &Given) {
-  Expected<Project> Loaded = loadProject(Given.Inputs);
+  Expected<Project> Loaded = loadProject(Given);
   if (!Loaded)
     return Loaded.takeError();
   const std::string Path =
@@ -33,7 +34,7 @@ Expected<ExitStatus> runCompdb(const Options &Given) {
       return createStringError("cannot translate the command for '" +
                                Unit.File + "': " + Unit.Problem);
     const CompileCommand Command =
-        Unit.Command.commandFor(Unit.File, Unit.Directory);
+        Unit.Command.commandFor(Unit.source(), Unit.directory());
     Entries.push_back(json::Object{
         {"directory", asUtf8(Command.Directory)},
         {"file", asUtf8(Command.Filename)},

@@ -1,11 +1,13 @@
 // `warplint doctor`: what a run would use, and what is wrong with it.
 
 #include "Config.h"
+#include "checks/common/MissingHeaders.h"
 #include "project/Cache.h"
 #include "project/JobMaker.h"
 #include "project/Parse.h"
 #include "project/Paths.h"
 #include "tools/warplint/Commands.h"
+#include "tools/warplint/Loading.h"
 #include "tools/warplint/Settings.h"
 #include "tools/warplint/Summary.h"
 #include "llvm/ADT/SetVector.h"
@@ -33,12 +35,13 @@ public:
         problem("'" + Needed +
                 "' is missing; install warplint and Clang 22's headers again");
 
-    Expected<Project> Loaded = loadProject(Given.Inputs);
+    Expected<Project> Loaded = loadProject(Given);
     const ArrayRef<Job> Jobs =
         Loaded ? ArrayRef(Loaded->Jobs) : ArrayRef<Job>();
     examineToolkits(Jobs);
     if (Loaded) {
       examineDatabase(*Loaded);
+      examineHeaders(Jobs);
     } else {
       const std::string Why = toString(Loaded.takeError());
       const bool Empty = StringRef(Why).starts_with("found no CUDA");
@@ -85,16 +88,14 @@ private:
         Jobs, [](const Job &Unit) { return !Unit.Command.Flags.empty(); });
     const Arguments Folders = searchPath(
         First != Jobs.end() ? *First
-                            : JobMaker(Given.Inputs)
-                                  .inferred(dataPath("include/preamble.cuh")));
+                            : JobMaker(Given.Inputs).withoutDatabase("any.cu"));
     const auto Found = find_if(Folders, [](StringRef Folder) {
       return sys::fs::exists(Folder + "/type_traits");
     });
     if (Found != Folders.end())
       show("C++", *Found);
     else if (!Folders.empty())
-      problem("the C++ library's headers were not found; install g++, which "
-              "Fedora and RHEL call gcc-c++");
+      problem("the C++ library's headers were not found; " + CppLibraryAdvice);
   }
 
   void examineDatabase(const Project &Loaded) {
@@ -109,8 +110,8 @@ private:
                 "database again");
       for (const std::string &Flag : Unit.Command.Unknown)
         show("database", "option '" + Flag + "' is unknown, and ignored");
-      if (!Unit.Guessed.Ninja.empty())
-        show("database", "commands from " + Unit.Guessed.Ninja);
+      if (!Unit.Ninja.empty())
+        show("database", "commands from " + Unit.Ninja);
       for (const std::string &Flag : Unit.Guessed.Flags)
         show("inferred", Flag);
       for (const auto &[Name, Paths] : Unit.Guessed.Undecided)
@@ -120,6 +121,21 @@ private:
       problem(Remark);
     for (const auto &[File, Reason] : Loaded.Foreign)
       show("left out", (Twine(File) + ", as " + Reason).str());
+  }
+
+  void examineHeaders(ArrayRef<Job> Jobs) {
+    std::vector<const Job *> Units;
+    for (const Job &Unit : Jobs)
+      if (!isPython(Unit.File))
+        Units.push_back(&Unit);
+    std::optional<Cache> Store = expectedToOptional(Cache::open());
+    std::set<std::string> Missing;
+    for (const Trace &Seen :
+         Tracer{Store ? &*Store : nullptr, Given.Limits}.run(Units))
+      for (const Trace::Include &I : Seen.Includes)
+        if (I.Found.empty() && Missing.insert(I.Name).second)
+          show("missing", "header '" + I.Name + "', which " +
+                              canonicalPath(I.From) + " includes");
   }
 
   void examineSettings(ArrayRef<Job> Jobs) {

@@ -10,6 +10,7 @@
 #include "report/Sources.h"
 #include "tools/warplint/Commands.h"
 #include "tools/warplint/LintProject.h"
+#include "tools/warplint/Loading.h"
 #include "tools/warplint/Settings.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Frontend/FrontendAction.h"
@@ -45,7 +46,7 @@ private:
     const SourceManager &Sources = getCompilerInstance().getSourceManager();
     const std::string File = canonicalPath(
         Sources.getFilename(Sources.getFileLoc(Kernel.getLocation())),
-        Input.Directory);
+        Input.directory());
     return (isWanted(Kernel.getNameAsString()) ||
             isWanted(Kernel.getQualifiedNameAsString())) &&
            (Input.OnlyFor.empty() || llvm::is_contained(Input.OnlyFor, File));
@@ -145,7 +146,7 @@ llvm::Error printGains(std::vector<Job> Jobs, Options Given) {
 } // namespace
 
 llvm::Expected<ExitStatus> runDump(const Options &Given) {
-  llvm::Expected<Project> Loaded = loadProject(Given.Inputs);
+  llvm::Expected<Project> Loaded = loadProject(Given);
   if (!Loaded)
     return Loaded.takeError();
   Settings All(Given);
@@ -154,14 +155,13 @@ llvm::Expected<ExitStatus> runDump(const Options &Given) {
   if (Loaded->Jobs.empty())
     return llvm::createStringError(
         "dump reads neither Python nor excluded files");
-  std::vector<Job> Jobs = Loaded->Jobs;
-  for (Job &Input : Jobs) {
+  const std::vector<Job> &Jobs = Loaded->Jobs;
+  for (const Job &Input : Jobs) {
     llvm::Expected<const Settings::Chosen &> Own = All.forFile(Input.File);
     if (!Own)
       return Own.takeError();
     if (!Input.Problem.empty())
       return llvm::createStringError(Input.Problem);
-    applyExtraArguments(Input, Own->Values);
   }
 
   std::vector<std::string> Texts(Jobs.size());

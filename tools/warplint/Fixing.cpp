@@ -1,8 +1,10 @@
 #include "tools/warplint/Fixing.h"
 #include "project/Includes.h"
 #include "project/Paths.h"
+#include "project/SourceTree.h"
 #include "report/UnifiedDiff.h"
 #include "tools/warplint/LintProject.h"
+#include "tools/warplint/Summary.h"
 #include <set>
 
 using namespace llvm;
@@ -19,19 +21,10 @@ std::vector<Job> unitsToTry(const Project &Linted, const Rewrites &Edited) {
   std::vector<Job> Result;
   for (const std::vector<Job> *List : {&Linted.Jobs, &Linted.AllUnits})
     for (const Job &Unit : *List) {
-      const Arguments &Flags = Unit.Command.Flags;
-      if (!Seen.emplace(Unit.File, Flags).second)
+      if (!Seen.emplace(Unit.source(), Unit.Command.Flags).second)
         continue;
-      StringSet<> Read = Scanner.closure(Unit.File, Flags, Unit.Directory);
+      StringSet<> Read = Scanner.closure(Unit);
       Read.insert(Unit.File);
-      for (const auto &[Flag, Value] :
-           zip(Flags, drop_begin(Flags, !Flags.empty())))
-        if (Flag == "-include") {
-          const std::string Forced = canonicalPath(Value, Unit.Directory);
-          Read.insert(Forced);
-          Read.insert_range(
-              Scanner.closure(Forced, Flags, Unit.Directory).keys());
-        }
       const bool Reached = any_of(Read.keys(), [&](StringRef File) {
         return Edited.count(File.str());
       });
@@ -53,52 +46,93 @@ bool isWorse(const FileResult &After, const FileResult &Before) {
          After.NvccErrors > Before.NvccErrors;
 }
 
-/// Finds the fixes that together add no error to any unit.
+/// What stays the same of a finding when its file is edited.
+using FindingName = std::array<std::string, 4>;
+
+FindingName stableName(const Finding &F) {
+  return {F.At.File, F.Function, F.Check, F.Subject};
+}
+
+/// Of the findings with one name: the sites of those that warn, the sites of
+/// all, and their figures. A fix must lower it.
+using Remainder = std::array<int64_t, 3>;
+
+std::map<FindingName, Remainder> remaindersIn(ArrayRef<Report> Units) {
+  std::map<FindingName, Remainder> Result;
+  for (const Report &Unit : Units)
+    for (const Finding &F : Unit.Findings)
+      for (const Finding &Part : F.parts()) {
+        auto &[Warned, Sites, Figures] = Result[stableName(Part)];
+        const auto Own = static_cast<int64_t>(Part.Sites.size());
+        Warned += Part.Pedantic ? 0 : Own;
+        Sites += Own;
+        for (const int64_t Figure : make_second_range(Part.Size))
+          Figures += Figure;
+      }
+  return Result;
+}
+
+/// Finds the fixes that together add no error to any unit, and end their
+/// findings.
 class TrialBuild {
 public:
-  TrialBuild(std::vector<Job> Units, const Options &Given)
-      : Units(std::move(Units)), Given(Given) {}
+  TrialBuild(std::vector<Job> Units, Options Asked, const Sources &Files)
+      : Units(std::move(Units)), Given(std::move(Asked)), Files(Files) {
+    // nvcc cannot read the edited text.
+    Given.Compile = false;
+  }
 
   Error run(ArrayRef<Finding *> Fixes) {
     if (Error Failure = lintEach(Units, Given, {}).moveInto(Before))
       return Failure;
+    Remained = remaindersIn(Before);
     return admit(Fixes);
   }
 
   std::vector<Finding *> Kept;
-  /// Each with a unit that it breaks.
-  std::vector<std::pair<Finding *, std::string>> Dropped;
+  std::vector<Finding> Dropped;
 
 private:
-  /// "" if there is none.
-  Expected<std::string> unitBrokenBy(ArrayRef<Finding *> Fixes) const {
-    Expected<Rewrites> Files = planRewrites(Fixes);
-    if (!Files)
-      return Files.takeError();
-    Overlay Texts;
-    for (const auto &[Path, Change] : *Files)
-      Texts[Path] = Change.after();
-    auto After = lintEach(Units, Given, Texts);
+  /// "" if nothing is.
+  Expected<std::string> whatIsWrongWith(ArrayRef<Finding *> Fixes) const {
+    Expected<Rewrites> Planned = planRewrites(Fixes);
+    if (!Planned)
+      return Planned.takeError();
+    Overlay Edited;
+    for (const auto &[Path, Change] : *Planned)
+      Edited.Texts[Path] = Change.after();
+    auto After = lintEach(Units, Given, Edited);
     if (!After)
       return After.takeError();
     for (const auto &[New, Old] : zip(*After, Before))
       // A Python file may have no program that could be linted.
       if (!Old.Files.empty() &&
           (New.Files.empty() || isWorse(New.Files.front(), Old.Files.front())))
-        return Old.Files.front().File;
-    return "";
+        return "that would break the build of '" +
+               Files.path(Old.Files.front().File) + "'";
+
+    std::map<FindingName, Remainder> Remains = remaindersIn(*After);
+    auto Ends = [&](const Finding &Part) {
+      const auto It = Remained.find(stableName(Part));
+      return It == Remained.end() || Remains[It->first] < It->second;
+    };
+    return all_of(Fixes,
+                  [&](const Finding *F) { return any_of(F->parts(), Ends); })
+               ? ""
+               : "that would not end the finding";
   }
 
   Error admit(ArrayRef<Finding *> Fixes) {
     std::vector<Finding *> All = Kept;
     append_range(All, Fixes);
-    Expected<std::string> Broken = unitBrokenBy(All);
-    if (!Broken)
-      return Broken.takeError();
-    if (Broken->empty()) {
+    Expected<std::string> Wrong = whatIsWrongWith(All);
+    if (!Wrong)
+      return Wrong.takeError();
+    if (Wrong->empty()) {
       Kept = std::move(All);
     } else if (Fixes.size() == 1) {
-      Dropped.emplace_back(Fixes.front(), *Broken);
+      Finding &F = Dropped.emplace_back(*Fixes.front());
+      F.Repair.refuse({F.At, *Wrong});
     } else {
       if (Error Failure = admit(Fixes.take_front(Fixes.size() / 2)))
         return Failure;
@@ -108,47 +142,90 @@ private:
   }
 
   const std::vector<Job> Units;
-  const Options &Given;
+  Options Given;
+  const Sources &Files;
   std::vector<Report> Before;
+  std::map<FindingName, Remainder> Remained;
 };
+
+/// Neither git nor patch takes a path that leads out of its folder.
+std::string folderOfPatch(const Rewrites &Planned, StringRef Current) {
+  auto HoldsAll = [&](StringRef Folder) {
+    return all_of(make_first_range(Planned),
+                  [&](StringRef Path) { return isBelow(Path, Folder); });
+  };
+  if (HoldsAll(Current))
+    return Current.str();
+  const std::string Root = rootOf(Planned.begin()->first, {});
+  const Arguments Above = foldersAbove(Current);
+  const auto It = find_if(Above, [&](StringRef Folder) {
+    return isBelow(Root, Folder) && HoldsAll(Folder);
+  });
+  return It == Above.end() ? "/" : *It;
+}
 
 } // namespace
 
-Error fix(Report &R, const Project &Linted, const Options &Given,
-          const Sources &Files, Arguments &Remarks) {
-  const std::vector<Finding *> Chosen =
-      chooseFixes(R.Findings, Given.UnsafeFixes);
-  if (Chosen.empty())
-    return Error::success();
-  Rewrites Planned;
-  if (Error Failure = planRewrites(Chosen).moveInto(Planned))
-    return Failure;
-  TrialBuild Tried(unitsToTry(Linted, Planned), Given);
-  if (Error Failure = Tried.run(Chosen))
-    return Failure;
-  for (const auto &[F, Unit] : Tried.Dropped) {
-    Remarks.push_back("did not fix " + Files.place(F->At) + ": to " +
-                      F->Repair.Description + " would break the build of '" +
-                      Files.path(Unit) + "'");
-    F->Repair = {};
+Arguments remarksOnUnfixed(ArrayRef<Finding> Findings, const Options &Given,
+                           const Sources &Files) {
+  Arguments Remarks;
+  size_t Unsafe = 0;
+  for (const Finding &F : Findings) {
+    const Note &Why = F.Repair.Obstacle;
+    if (!Why.Message.empty())
+      Remarks.push_back("did not fix " + Files.place(F.At) + ": cannot " +
+                        F.Repair.Description + ", as " + Why.Message +
+                        (Why.At == F.At ? "" : ", at " + Files.place(Why.At)));
+    Unsafe += !Given.UnsafeFixes && !F.Repair.isSafe();
   }
+  if (Unsafe)
+    Remarks.push_back("--unsafe-fixes has an edit for " +
+                      plural(Unsafe, "finding"));
+  return Remarks;
+}
 
-  if (Error Failure = planRewrites(Tried.Kept).moveInto(Planned))
-    return Failure;
-  if (Given.FixDiff)
-    printUnifiedDiff(Planned, Files.root(), outs());
-  else if (Error Failure = writeRewrites(Planned))
-    return Failure;
-  std::set<std::string> Fixed;
-  for (const Finding *F : Tried.Kept) {
-    Remarks.push_back((Given.FixDiff ? "would fix " : "fixed ") +
-                      Files.place(F->At) + ": " + F->Repair.summary());
-    Fixed.insert(F->Fingerprint);
+void FixOutcome::withdraw(MutableArrayRef<Finding> Findings) const {
+  for (Finding &F : Findings)
+    for (const Finding &Old : Dropped)
+      if (stableName(F) == stableName(Old) &&
+          F.Repair.Description == Old.Repair.Description)
+        F.Repair.refuse({F.At, Old.Repair.Obstacle.Message});
+}
+
+Expected<FixOutcome> fix(std::vector<Finding> Findings, const Project &Linted,
+                         const Options &Given, const Sources &Files) {
+  FixOutcome Done;
+  std::vector<Finding *> Chosen = chooseFixes(Findings, Given.UnsafeFixes);
+  Rewrites Planned;
+  if (!Chosen.empty()) {
+    if (Error Failure = planRewrites(Chosen).moveInto(Planned))
+      return std::move(Failure);
+    TrialBuild Tried(unitsToTry(Linted, Planned), Given, Files);
+    if (Error Failure = Tried.run(Chosen))
+      return std::move(Failure);
+    Chosen = std::move(Tried.Kept);
+    Done.Dropped = std::move(Tried.Dropped);
   }
-  if (!Given.FixDiff)
-    erase_if(R.Findings,
-             [&](const Finding &F) { return Fixed.count(F.Fingerprint); });
-  return Error::success();
+  if (Error Failure = planRewrites(Chosen).moveInto(Planned))
+    return std::move(Failure);
+  for (const Finding *F : Chosen)
+    Done.Remarks.push_back((Given.FixDiff ? "would fix " : "fixed ") +
+                           Files.place(F->At) + ": " + F->Repair.summary());
+
+  if (Planned.empty()) {
+    Done.Remarks.emplace_back(Given.FixDiff ? "there is no edit to print"
+                                            : "no file was changed");
+  } else if (Given.FixDiff) {
+    const std::string Folder = folderOfPatch(Planned, Files.root());
+    printUnifiedDiff(Planned, Folder, outs());
+    if (Folder != Files.root())
+      Done.Remarks.push_back("apply the patch in '" + Folder + "'");
+  } else {
+    if (Error Failure = writeRewrites(Planned))
+      return std::move(Failure);
+    Done.Edited = true;
+  }
+  return Done;
 }
 
 } // namespace warplint

@@ -8,10 +8,25 @@
 
 namespace warplint {
 
-/// Takes the findings that it fixes out of \p R. With `--fix-diff` it prints
-/// the edits instead.
-llvm::Error fix(Report &R, const Project &Linted, const Options &Given,
-                const Sources &Files, Arguments &Remarks);
+struct FixOutcome {
+  /// Files were written, so the findings are out of date.
+  bool Edited = false;
+  /// The findings whose fix failed its trial, each with the obstacle.
+  std::vector<Finding> Dropped;
+  Arguments Remarks;
+
+  /// Takes those fixes from the same findings of a later run.
+  void withdraw(llvm::MutableArrayRef<Finding> Findings) const;
+};
+
+/// With `--fix-diff` it prints the edits instead.
+llvm::Expected<FixOutcome> fix(std::vector<Finding> Findings,
+                               const Project &Linted, const Options &Given,
+                               const Sources &Files);
+
+/// Why \p Findings were left, where they have an edit or were refused one.
+Arguments remarksOnUnfixed(llvm::ArrayRef<Finding> Findings,
+                           const Options &Given, const Sources &Files);
 
 } // namespace warplint
 

@@ -1,7 +1,7 @@
 #include "tools/warplint/Gate.h"
-#include "clang-tidy/GlobList.h"
 #include "project/Paths.h"
 #include "tools/warplint/NewFindings.h"
+#include "tools/warplint/RunScope.h"
 #include "tools/warplint/Summary.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -39,35 +39,23 @@ Expected<Gate> Gate::open(const Options &Given) {
   return Opened;
 }
 
-/// Whether this run would have seen the finding behind \p Entry.
-bool Gate::covers(const Baseline::Key &Entry, const Report &R) const {
-  if (!clang::tidy::GlobList("*," + Given->Checks).contains(Entry.Check))
-    return false;
-  const std::string File = Known->pathOf(Entry);
-  if (!sys::fs::exists(File))
-    return true;
-  for (const FileResult &Unit : R.Files)
-    if (Unit.File == File && Unit.Outcome == Status::Ok &&
-        !Partly.contains(File))
-      return true;
-  // A header's finding may come from any unit.
-  return R.complete() && Given->Shards == 1 &&
-         (Given->Inputs.Paths.empty() ||
-          any_of(Given->Inputs.Paths, [&](const std::string &Path) {
-            return isBelow(File, canonicalPath(Path));
-          }));
-}
-
-Error Gate::write(Report &R, Arguments &Remarks) {
+Error Gate::write(Report &R, ArrayRef<Finding> Unshown, const Project &Linted,
+                  Arguments &Remarks) {
   if (!R.complete() && !Given->AllowPartial) {
     Remarks.emplace_back(
         "the baseline was not written, because it would lack the findings "
         "in code that was not analysed");
     return Error::success();
   }
-  Known->erase([&](const Baseline::Key &Entry) { return covers(Entry, R); });
-  const size_t Count = R.Findings.size();
-  Known->add(std::exchange(R.Findings, {}));
+  const Baseline Old = *Known;
+  RunScope Scope(R, Linted, *Given);
+  Known->erase([&](const Baseline::Key &Entry) {
+    return Scope.covers(Entry, Known->pathOf(Entry));
+  });
+  Known->add(R.Findings);
+  Known->keep(Unshown, Old);
+  Known->addMasked(Unshown, R.Findings);
+  const size_t Count = std::exchange(R.Findings, {}).size();
   if (Error Failure = writeToOutput(canonicalPath(Given->WriteBaseline),
                                     [&](raw_ostream &Out) {
                                       Out << Known->print();
@@ -80,36 +68,38 @@ Error Gate::write(Report &R, Arguments &Remarks) {
   return Error::success();
 }
 
-Error Gate::apply(Report &R, ArrayRef<Finding> Hidden, const Project &Linted,
+Error Gate::apply(Report &R, ArrayRef<Finding> Unshown, const Project &Linted,
                   Arguments &Remarks) {
-  for (const Job &Unit : Linted.Jobs)
-    if (!Unit.OnlyFor.empty())
-      Partly.insert(Unit.File);
   if (Known) {
     Known->migrate(R.Findings);
-    Known->migrate(Hidden);
+    Known->migrate(Unshown);
   }
   if (!Given->WriteBaseline.empty())
-    return write(R, Remarks);
+    return write(R, Unshown, Linted, Remarks);
 
+  const std::vector<Finding> All =
+      Changed ? R.Findings : std::vector<Finding>();
   auto IsChanged = [&](const Finding &F) {
     return Changed && Changed->touch(F);
   };
   if (Known) {
+    Known->absorbMasked(Unshown);
     if (const unsigned Old = Known->absorb(R.Findings, IsChanged))
       Remarks.push_back("the baseline holds back " + plural(Old, "finding"));
     // An entry that was written under --pedantic is not gone without it.
-    std::vector<Finding> Unshown = Hidden;
-    Known->absorb(Unshown, IsChanged);
-    for (const auto &[Entry, Count] : Known->entries())
-      if (covers(Entry, R))
+    std::vector<Finding> Rest = Unshown;
+    Known->absorb(Rest, IsChanged);
+    RunScope Scope(R, Linted, *Given);
+    for (const auto &[Entry, Limits] : Known->entries())
+      if (!Limits.rbegin()->first.Masked &&
+          Scope.covers(Entry, Known->pathOf(Entry)))
         Remarks.push_back(formatv(
             "stale baseline entry, no longer occurs: {0}: {1} in '{2}'{3}",
             Entry.File, Entry.Check, Entry.Function,
             Entry.Subject.empty() ? "" : ", on '" + Entry.Subject + "'"));
   }
   if (Changed)
-    keepNewFindings(R, *Changed, Linted, *Given, Remarks);
+    keepNewFindings(R, All, *Changed, Linted, *Given, Remarks);
   return Error::success();
 }
 

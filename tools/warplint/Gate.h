@@ -6,7 +6,6 @@
 #include "report/Baseline.h"
 #include "report/Changes.h"
 #include "tools/warplint/Options.h"
-#include "llvm/ADT/StringSet.h"
 
 namespace warplint {
 
@@ -16,19 +15,18 @@ public:
   static llvm::Expected<Gate> open(const Options &Given);
 
   /// Takes the old findings out of \p R, or writes the baseline. Adds what
-  /// there is to say about that to \p Remarks.
-  llvm::Error apply(Report &R, llvm::ArrayRef<Finding> Hidden,
+  /// there is to say about that to \p Remarks. \p Unshown are the findings that
+  /// were hidden or filtered out.
+  llvm::Error apply(Report &R, llvm::ArrayRef<Finding> Unshown,
                     const Project &Linted, Arguments &Remarks);
 
 private:
   explicit Gate(const Options &Given) : Given(&Given) {}
 
-  bool covers(const Baseline::Key &Entry, const Report &R) const;
-  llvm::Error write(Report &R, Arguments &Remarks);
+  llvm::Error write(Report &R, llvm::ArrayRef<Finding> Unshown,
+                    const Project &Linted, Arguments &Remarks);
 
   const Options *Given;
-  /// Units that ran only for the sake of their headers.
-  llvm::StringSet<> Partly;
   std::optional<Baseline> Known;
   std::optional<Changes> Changed;
 };

@@ -6,8 +6,10 @@
 #include "tools/warplint/Fixing.h"
 #include "tools/warplint/Gate.h"
 #include "tools/warplint/LintProject.h"
+#include "tools/warplint/Loading.h"
 #include "tools/warplint/Outputs.h"
 #include "tools/warplint/Summary.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Process.h"
 
 using namespace llvm;
@@ -60,84 +62,121 @@ static void print(const Report &R, const Options &Given, Sources &Files) {
   }
 }
 
-Expected<ExitStatus> runLint(const Options &Given) {
-  if (Error Failure = checkOutputs(Given))
-    return std::move(Failure);
+namespace {
+
+/// A project's findings, as far as the settings and the gate let them through.
+struct Examined {
+  Project Linted;
+  Report Shown;
+  /// The pedantic ones, and those and all that the gate has held back.
+  std::vector<Finding> Hidden, Unshown;
+  Arguments Remarks;
+};
+
+} // namespace
+
+static Expected<Examined> examine(const Options &Given) {
   Expected<Gate> Narrower = Gate::open(Given);
   if (!Narrower)
     return Narrower.takeError();
-  Expected<Project> Linted = loadProject(Given.Inputs);
-  if (!Linted)
-    return Linted.takeError();
-  keepShard(Linted->Jobs, Given);
-  Expected<Report> R = lintProject(Linted->Jobs, Given);
-  if (!R)
-    return R.takeError();
+  Examined Result;
+  auto &[Linted, R, Hidden, Unshown, Remarks] = Result;
+  if (Error Failure = loadProject(Given).moveInto(Linted))
+    return std::move(Failure);
+  keepShard(Linted.Jobs, Given);
+  if (Error Failure = lintProject(Linted.Jobs, Given).moveInto(R))
+    return std::move(Failure);
+  for (const auto &[File, Reason] : Linted.Foreign)
+    R.NotLinted.push_back({{File, 1, 1}, Reason});
 
-  for (const auto &[File, Reason] : Linted->Foreign)
-    R->NotLinted.push_back({{File, 1, 1}, Reason});
-
-  Arguments Remarks = Linted->Remarks;
-  if (const size_t Count = count_if(R->Findings, [](const Finding &F) {
-        return F.Filtered && !F.Hidden;
-      }))
+  Remarks = Linted.Remarks;
+  if (const size_t Count = count_if(
+          R.Findings, [](const Finding &F) { return F.Filtered && !F.Hidden; }))
     Remarks.push_back("the header filter in .clang-tidy hides " +
                       plural(Count, "finding"));
-  erase_if(R->Findings, std::mem_fn(&Finding::Filtered));
-  std::vector<Finding> Hidden;
-  copy_if(R->Findings, std::back_inserter(Hidden),
-          std::mem_fn(&Finding::Hidden));
-  erase_if(R->Findings, std::mem_fn(&Finding::Hidden));
-  Sources Files(canonicalPath("."));
-  assignFingerprints(*R, Files.root());
-  std::vector<Finding> Unshown = R->Findings;
-  if (Error Failure = Narrower->apply(*R, Hidden, *Linted, Remarks))
+  std::vector<Finding> Withheld = std::move(R.Latent);
+  for (Finding &F : std::exchange(R.Findings, {})) {
+    if (F.Hidden && !F.Filtered)
+      Hidden.push_back(F);
+    (F.Hidden || F.Filtered ? Withheld : R.Findings).push_back(std::move(F));
+  }
+  assignFingerprints(R, canonicalPath("."));
+  Unshown = R.Findings;
+  if (Error Failure = Narrower->apply(R, Withheld, Linted, Remarks))
     return std::move(Failure);
+  StringSet<> Left;
+  for (const Finding &F : R.Findings)
+    Left.insert(F.Fingerprint);
+  erase_if(Unshown,
+           [&](const Finding &F) { return Left.contains(F.Fingerprint); });
+  append_range(Unshown, Hidden);
+  return Result;
+}
+
+/// What it leaves is found again, at the lines that it has now.
+static Error fixAndExamine(Examined &Found, const Options &Given,
+                           Sources &Files) {
+  Expected<FixOutcome> Done =
+      fix(Found.Shown.Findings, Found.Linted, Given, Files);
+  if (!Done)
+    return Done.takeError();
+  if (Done->Edited) {
+    if (Error Failure = examine(Given).moveInto(Found))
+      return Failure;
+    Files = Sources(Files.root());
+  }
+  Done->withdraw(Found.Shown.Findings);
+  append_range(Found.Remarks, Done->Remarks);
+  append_range(Found.Remarks,
+               remarksOnUnfixed(Found.Shown.Findings, Given, Files));
+  return Error::success();
+}
+
+Expected<ExitStatus> runLint(const Options &Given) {
+  if (Error Failure = checkOutputs(Given))
+    return std::move(Failure);
+  Expected<Examined> Found = examine(Given);
+  if (!Found)
+    return Found.takeError();
+  Sources Files(canonicalPath("."));
+  if (Given.Fix)
+    if (Error Failure = fixAndExamine(*Found, Given, Files))
+      return std::move(Failure);
+  auto &[Linted, R, Hidden, Unshown, Remarks] = *Found;
   const ExitStatus Coverage =
-      R->complete() || Given.AllowPartial ? Clean : Trouble;
+      R.complete() || Given.AllowPartial ? Clean : Trouble;
 
   if (Given.PrintCommand) {
-    if (!R->Findings.empty())
-      outs() << profileCommands(profileRequest(*R, Given));
+    if (!R.Findings.empty())
+      outs() << profileCommands(profileRequest(R, Given));
     outs().flush();
-    Remarks.emplace_back(R->Findings.empty()
+    Remarks.emplace_back(R.Findings.empty()
                              ? "there is nothing to profile"
                              : "build with -lineinfo, run those, and give the "
                                "CSV file to --profile");
-    printSummary(*R, Hidden, *Linted, Remarks, Given, Files);
+    printSummary(R, Hidden, Linted, Remarks, Given, Files);
     return Coverage;
   }
-  if (Given.Command == Action::Confirm) {
-    // A line that a hidden or old finding covers is not unexplained.
-    erase_if(Unshown, [&](const Finding &Old) {
-      return any_of(R->Findings, [&](const Finding &F) {
-        return F.Fingerprint == Old.Fingerprint;
-      });
-    });
-    append_range(Unshown, Hidden);
-    if (Error Failure = confirm(*R, Unshown, Given, Files, Remarks))
-      return std::move(Failure);
-  }
-
-  if (Given.Fix)
-    if (Error Failure = fix(*R, *Linted, Given, Files, Remarks))
+  // A line that a hidden or old finding covers is not unexplained.
+  if (Given.Command == Action::Confirm)
+    if (Error Failure = confirm(R, Unshown, Given, Files, Remarks))
       return std::move(Failure);
 
   if (Given.Sort != Order::Usual)
-    sortFindings(R->Findings, Given.Sort == Order::Gain);
+    sortFindings(R.Findings, Given.Sort == Order::Gain);
   if (!Given.FixDiff)
-    print(*R, Given, Files);
+    print(R, Given, Files);
   outs().flush();
-  printSummary(*R, Hidden, *Linted, Remarks, Given, Files);
+  printSummary(R, Hidden, Linted, Remarks, Given, Files);
   if (!Given.Html.empty())
     if (Error Failure =
             writeToOutput(canonicalPath(Given.Html), [&](raw_ostream &Out) {
-              printHtml(*R, Files, Out);
+              printHtml(Found->Shown, Files, Out);
               return Error::success();
             }))
       return createStringError("cannot write " + toString(std::move(Failure)));
   const bool Fails =
-      !Given.ExitZero && !all_of(R->Findings, std::mem_fn(&Finding::refuted));
+      !Given.ExitZero && !all_of(R.Findings, std::mem_fn(&Finding::refuted));
   return std::max(Coverage, Fails ? HasFindings : Clean);
 }
 

@@ -1,11 +1,9 @@
 #include "tools/warplint/LintProject.h"
-#include "dialect/ParseLog.h"
 #include "project/Compile.h"
-#include "project/EarlyHeaders.h"
+#include "project/Inference.h"
 #include "project/Paths.h"
 #include "project/Preambles.h"
 #include "project/ProjectFile.h"
-#include "project/Recipes.h"
 #include "report/Sources.h"
 #include "report/Transfer.h"
 #include "tools/warplint/LintUnit.h"
@@ -26,10 +24,8 @@ namespace warplint {
 static std::string keyOf(const Job &Unit, const Imports &Told,
                          const ClangTidyOptions &Values, const Options &Given,
                          const Cache &Store) {
-  // The libraries' flags stand for the searches that a preamble saves the unit.
-  return Store.key({"result", Unit.File, Unit.Directory,
-                    join(Unit.Command.Flags, "\n"),
-                    join(libraryFlags(Unit), "\n"), configurationAsText(Values),
+  return Store.key({"result", Unit.source(), Unit.directory(),
+                    join(Unit.Command.Flags, "\n"), configurationAsText(Values),
                     Told.text(), Given.Target ? cacheKeyOf(*Given.Target) : "",
                     Given.Compile ? compileKey(Unit) : "",
                     Unit.Command.DebugsDevice ? "-G" : ""});
@@ -49,9 +45,10 @@ static void narrow(Report &R, const Job &Unit) {
   erase_if(R.DroppedKernels, std::not_fn(Wanted));
 }
 
-static void addGuesses(FileResult &File, const Guesses &Guessed) {
+static void addGuesses(FileResult &File, const Job &Unit) {
+  const Guesses &Guessed = Unit.Guessed;
   File.Inferred = Guessed.Flags;
-  File.Ninja = Guessed.Ninja;
+  File.Ninja = Unit.Ninja;
   const Sources Files(canonicalPath("."));
   for (const Note &Header : File.MissingHeaders)
     for (Note &Gap : File.Gaps)
@@ -80,7 +77,7 @@ namespace {
 
 /// The units of a run, and their latest reports.
 struct Run {
-  ArrayRef<Job> Jobs;
+  MutableArrayRef<Job> Jobs;
   const Options &Given;
   const Overlay &Texts;
   std::optional<Cache> Store;
@@ -89,6 +86,8 @@ struct Run {
 
   /// Lints those of \p Wanted whose result is not in the cache.
   void lint(ArrayRef<size_t> Wanted, ArrayRef<Imports> Told);
+  /// Lints again, without a doubtful guess, those that it may have cost code.
+  void withdrawGuesses(ArrayRef<size_t> Wanted, ArrayRef<Imports> Told);
   /// What ptxas says of \p Unit, from the cache if it is there.
   Expected<std::string> compile(const Job &Unit);
   std::string logKey(const Job &Unit) const {
@@ -125,28 +124,29 @@ void Run::lint(ArrayRef<size_t> Wanted, ArrayRef<Imports> Told) {
     return;
 
   showProgress(0, Pending.size(), "");
-  auto Lint = [&](size_t I, const Preambles &Choices) {
+  auto Lint = [&](size_t I, const Preamble &Shared) {
     const size_t N = Pending[I] - Jobs.data();
     std::string Log, NotCompiled;
     if (Given.Compile)
       if (Error Failure = compile(Jobs[N]).moveInto(Log))
         NotCompiled = toString(std::move(Failure));
-    const Machine For{Given.Target, parsePtxasLog(Log)};
-    Report Result;
+    const Machine For{
+        Given.Target,
+        parsePtxasLog(
+            Log, is_contained(Jobs[N].Command.Flags, "-D__CUDACC_RDC__") ||
+                     is_contained(Jobs[N].Command.Flags, "-D__CUDACC_EWP__"))};
     std::string Manifest;
-    size_t EarlyLayers = SIZE_MAX;
-    for (const auto &Tried : Choices) {
-      if (layersIn(Tried->Early) > EarlyLayers)
-        continue;
-      const auto Files = makeIntrusiveRefCnt<InputLog>(Texts, Tried->Files);
-      if (std::optional<Report> Done =
-              lintUnit(Jobs[N], Told[N], Values[N]->Values, For, *Tried, Files,
-                       EarlyLayers)) {
-        Result = std::move(*Done);
-        Manifest = Files->manifest() + Tried->Manifest;
-        break;
-      }
-    }
+    auto LintWith = [&](const Preamble &Start) {
+      const auto Files = makeIntrusiveRefCnt<InputLog>(Texts, Start.Files);
+      Report Made =
+          lintUnit(Jobs[N], Told[N], Values[N]->Values, For, Start, Files);
+      Manifest = Files->manifest(Start.Manifest);
+      return Made;
+    };
+    Report Result = LintWith(Shared);
+    // Another run may have pruned the preamble meanwhile.
+    if (!Shared.empty() && Result.Files.front().Outcome == Status::Failed)
+      Result = LintWith({});
 
     Result.Files.front().NotCompiled = NotCompiled;
     std::string Packed = pack(std::move(Result));
@@ -160,8 +160,8 @@ void Run::lint(ArrayRef<size_t> Wanted, ArrayRef<Imports> Told) {
   };
   size_t Done = 0;
   runWithPreambles(
-      Pending, Store ? &*Store : nullptr, Given.Limits, preprocessLikeNvcc,
-      Lint, [&](size_t I, Expected<std::string> Packed) {
+      Pending, Store ? &*Store : nullptr, Given.Limits, Lint,
+      [&](size_t I, Expected<std::string> Packed) {
         const Job &Unit = *Pending[I];
         Reports[&Unit - Jobs.data()] =
             Packed ? unpack(*Packed).value_or(failedReport(
@@ -171,6 +171,29 @@ void Run::lint(ArrayRef<size_t> Wanted, ArrayRef<Imports> Told) {
       });
   if (Store)
     Store->prune();
+}
+
+void Run::withdrawGuesses(ArrayRef<size_t> Wanted, ArrayRef<Imports> Told) {
+  auto Loss = [](const Report &R) {
+    const FileResult &File = R.Files.front();
+    return std::tuple(File.Outcome, File.KernelsSkipped, File.Gaps.size(),
+                      !File.FirstError.Message.empty());
+  };
+  for (const Doubt About : Doubts) {
+    std::map<size_t, std::pair<Job, Report>> Before;
+    for (const size_t N : Wanted)
+      if (const FileResult &File = Reports[N].Files.front();
+          File.Errors > File.MissingHeaders.size() &&
+          (File.Outcome == Status::Ok ? !File.FirstError.Message.empty()
+                                      : File.MissingHeaders.empty()))
+        if (Job Other = Jobs[N]; guessAgain(About, Other))
+          Before[N] = {std::exchange(Jobs[N], std::move(Other)),
+                       std::move(Reports[N])};
+    lint(to_vector(make_first_range(Before)), Told);
+    for (auto &[N, Old] : Before)
+      if (Loss(Old.second) <= Loss(Reports[N]))
+        std::tie(Jobs[N], Reports[N]) = std::move(Old);
+  }
 }
 
 Expected<std::vector<Report>>
@@ -184,7 +207,7 @@ lintEach(std::vector<Job> Jobs, const Options &Given, const Overlay &Texts) {
              << printable(toString(std::move(Failure))) << "\n";
   PythonUnits Python;
   if (Error Failure =
-          Python.expand(Jobs, Given.Inputs, Texts, Store ? &*Store : nullptr)
+          Python.expand(Jobs, Given, Texts, Store ? &*Store : nullptr)
               .moveInto(Jobs))
     return std::move(Failure);
 
@@ -197,7 +220,12 @@ lintEach(std::vector<Job> Jobs, const Options &Given, const Overlay &Texts) {
     if (!Own)
       return Own.takeError();
     All.Values.push_back(&*Own);
-    applyExtraArguments(Unit, Own->Values);
+    // Another revision may have other settings.
+    if (ExtraArguments Extra = Own->extraArguments();
+        Unit.Problem.empty() && !(Extra == Unit.Extra)) {
+      Unit.Extra = std::move(Extra);
+      Unit.translate();
+    }
     if (!Unit.Problem.empty())
       All.Reports[N] = failedReport(Unit.File, Unit.Problem);
     else if (!Disk->exists(Unit.File))
@@ -211,6 +239,7 @@ lintEach(std::vector<Job> Jobs, const Options &Given, const Overlay &Texts) {
   if (Jobs.size() == 1)
     Told.front().TriesAll = Jobs.front().AmongAll;
   All.lint(Wanted, Told);
+  All.withdrawGuesses(Wanted, Told);
 
   // What each unit offers does not depend on what it is told, so twice will do.
   if (Jobs.size() > 1) {
@@ -225,8 +254,8 @@ lintEach(std::vector<Job> Jobs, const Options &Given, const Overlay &Texts) {
 
   for (const auto &[Unit, Own, Result] : zip(Jobs, All.Values, All.Reports)) {
     narrow(Result, Unit);
-    selectFindings(Result.Findings, Given, Own->TurnedOff);
-    addGuesses(Result.Files.front(), Unit.Guessed);
+    selectFindings(Result, Given, Own->TurnedOff);
+    addGuesses(Result.Files.front(), Unit);
   }
   return std::move(Python).fold(std::move(All.Reports));
 }

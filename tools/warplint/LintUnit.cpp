@@ -3,13 +3,11 @@
 #include "checks/common/Session.h"
 #include "clang-tidy/ClangTidy.h"
 #include "clang-tidy/ClangTidyModule.h"
-#include "project/EarlyHeaders.h"
 #include "project/Parse.h"
 #include "project/Paths.h"
 #include "tools/warplint/DroppedKernels.h"
 #include "tools/warplint/Settings.h"
 #include "clang/AST/ASTContext.h"
-#include "clang/Frontend/FrontendAction.h"
 #include "llvm/Support/xxhash.h"
 #include <set>
 
@@ -68,7 +66,7 @@ Links linksOf(const Coverage &Covered) {
   return Result;
 }
 
-class LintAction : public ASTFrontendAction, public Observer {
+class LintAction : public PreambleUser, public Observer {
 public:
   LintAction(const Job &Unit, const Imports &Told, const Preamble &Precompiled,
              tidy::ClangTidyContext &Context,
@@ -85,16 +83,13 @@ public:
   std::vector<std::pair<Emitted, Finding>> Candidates;
   /// Has no file until the checks have run.
   Report Result;
-  std::shared_ptr<const EarlyVerdict> Early;
 
 private:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef File) override {
     // The checks match only the unit itself, so nothing else need be visited.
     Compiler.getASTContext().setTraversalScope({});
-    Early = watchEarlyHeaders(Compiler.getPreprocessor(), Precompiled.Early);
-    return skipHostBodies(Checks.createASTConsumer(Compiler, File),
-                          {Early, &Early->Holds});
+    return skipHostBodies(Checks.createASTConsumer(Compiler, File));
   }
 
   Location locate(SourceLocation Where) {
@@ -106,8 +101,12 @@ private:
     if (!File)
       return {Unit.File, 1, 1};
     std::string &Path = Paths[Id];
-    if (Path.empty())
-      Path = canonicalPath(File->getName(), Unit.Directory);
+    // In another revision, a link may lead elsewhere.
+    if (SmallString<256> Real; Path.empty())
+      Path = Sources.getFileManager().getVirtualFileSystem().getRealPath(
+                 File->getName(), Real)
+                 ? canonicalPath(File->getName(), Unit.directory())
+                 : Real.str().str();
     Location At{Path, Sources.getLineNumber(Id, Offset),
                 Sources.getColumnNumber(Id, Offset)};
     if (At.Line == 1 && At.Column > 3 &&
@@ -148,7 +147,7 @@ private:
   }
 
   const Gpu *target() override { return For.Target ? &*For.Target : nullptr; }
-  const CompiledKernels &compiled() override { return For.Kernels; }
+  const CompiledFunctions &compiled() override { return For.Kernels; }
 
   const Summaries &summaries() override { return Others; }
 
@@ -195,6 +194,9 @@ private:
                  });
     F.Kernels.assign(W.Kernels.begin(), W.Kernels.end());
     F.Size = W.Figures;
+    constexpr double MaxCount = 1e18;
+    F.Runs = {std::llround(std::min(W.Runs.PerWarp, MaxCount)),
+              std::llround(std::min(W.Runs.Warps, MaxCount))};
     for (const SourceLocation Site : W.Sites)
       F.Sites.push_back(locate(Site));
     for (const Warning::Note &N : W.Notes)
@@ -202,7 +204,10 @@ private:
     F.Warp = {W.Request.Offsets, static_cast<unsigned>(W.Request.Width),
               W.Predicted, W.Ideal, W.Stores};
     if (W.Repair) {
-      F.Repair = {W.Repair->Description, W.Repair->Assumption, {}};
+      F.Repair = {W.Repair->Description, W.Repair->Holds.assumptions(), {}, {}};
+      if (const MaybeObstacle &Why = W.Repair->Holds.refusal())
+        F.Repair.refuse(
+            {locate(Why->At.isValid() ? Why->At : W.Location), Why->Reason});
       for (const FixItHint &Hint : W.Repair->Edits)
         F.Repair.Edits.push_back(editFor(Hint));
     }
@@ -254,7 +259,12 @@ private:
     Result.TriedTemplates = Places(Covered.TriedTemplates);
     Result.KeptKernels = Places(Covered.Keywords);
     Result.DroppedKernels = findDroppedKernels(
-        getCompilerInstance(), Unit.Directory, Result.KeptKernels);
+        getCompilerInstance(), Unit.directory(), Result.KeptKernels);
+    std::set<Note> Analysed;
+    for (const FunctionDecl *Function : Covered.Analysed)
+      Analysed.insert(
+          {{locate(Function->getLocation()).File, 1, 1}, plainName(*Function)});
+    Result.Analysed.assign(Analysed.begin(), Analysed.end());
     Result.Linked = linksOf(Covered);
   }
 
@@ -271,11 +281,10 @@ private:
 
 } // namespace
 
-std::optional<Report> lintUnit(const Job &Unit, const Imports &Told,
-                               const tidy::ClangTidyOptions &Chosen,
-                               const Machine &For, const Preamble &Precompiled,
-                               IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files,
-                               size_t &EarlyLayers) {
+Report lintUnit(const Job &Unit, const Imports &Told,
+                const tidy::ClangTidyOptions &Chosen, const Machine &For,
+                const Preamble &Precompiled,
+                IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files) {
   // What the header filter hides is marked instead, so that it can be counted.
   tidy::ClangTidyOptions Unfiltered = Chosen;
   Unfiltered.HeaderFilterRegex = ".*";
@@ -290,13 +299,6 @@ std::optional<Report> lintUnit(const Job &Unit, const Imports &Told,
   Session::observe(nullptr);
 
   const std::vector<tidy::ClangTidyError> Errors = Run.Consumer.take();
-  EarlyLayers = Action.Early ? Action.Early->Layers : 0;
-  // The checks do not run if the preamble does not hold, and a failure may mean
-  // that another run has pruned the preamble meanwhile.
-  if (const auto &Done = Action.Result.Files;
-      !Precompiled.empty() &&
-      (Done.empty() || Done.front().Outcome == Status::Failed))
-    return std::nullopt;
   if (Action.Result.Files.empty())
     return failedReport(
         Unit.File,

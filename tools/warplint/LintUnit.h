@@ -15,17 +15,13 @@ namespace warplint {
 /// What is known of the GPU and the machine code, beyond the unit's command.
 struct Machine {
   std::optional<Gpu> Target;
-  CompiledKernels Kernels;
+  CompiledFunctions Kernels;
 };
 
-/// Nothing if \p Precompiled turns out not to suit the unit. An empty one does.
-/// \p EarlyLayers is then how many layers of its libraries still may.
-std::optional<Report>
-lintUnit(const Job &Unit, const Imports &Told,
-         const clang::tidy::ClangTidyOptions &Chosen, const Machine &For,
-         const Preamble &Precompiled,
-         llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files,
-         size_t &EarlyLayers);
+Report lintUnit(const Job &Unit, const Imports &Told,
+                const clang::tidy::ClangTidyOptions &Chosen, const Machine &For,
+                const Preamble &Precompiled,
+                llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files);
 
 } // namespace warplint
 

@@ -9,8 +9,10 @@
 namespace warplint {
 
 /// Keeps the findings that an edit touches, and those that are new or worse
-/// because of an edit somewhere else.
-void keepNewFindings(Report &R, const Changes &Changed, const Project &Linted,
+/// because of an edit somewhere else. \p All are those of \p R before a
+/// baseline has held some back.
+void keepNewFindings(Report &R, llvm::ArrayRef<Finding> All,
+                     const Changes &Changed, const Project &Linted,
                      const Options &Given, Arguments &Remarks);
 
 } // namespace warplint

@@ -1,4 +1,5 @@
 #include "tools/warplint/PythonUnits.h"
+#include "project/Inference.h"
 #include "project/JobMaker.h"
 #include "project/Paths.h"
 #include "report/Transfer.h"
@@ -45,51 +46,65 @@ static Arguments flagsOf(const PythonProgram &Program, StringRef Origin) {
 }
 
 Expected<std::vector<Job>> PythonUnits::expand(ArrayRef<Job> Jobs,
-                                               const Request &Asked,
+                                               const Options &Given,
                                                const Overlay &Texts,
-                                               const Cache *Store) {
+                                               Cache *Store) {
   const auto Disk = fileSystemWith(Texts);
   Folded.resize(Jobs.size());
   std::vector<Job> Units;
   std::vector<size_t> Owners;
-  Arguments Sources;
+  Arguments Modules;
   for (const auto &[N, Unit] : enumerate(Jobs))
     if (!isPython(Unit.File)) {
       Units.push_back(Unit);
-      Parts.push_back({N, "", "", {}});
+      Parts.push_back(
+          {N, Unit.Inferred && Unit.Ninja.empty() ? Unit.File : "", "", {}});
     } else if (const auto Text = Disk->getBufferForFile(Unit.File); !Text) {
       Folded[N] = failedReport(Unit.File, Text.getError().message());
     } else if (any_of(PythonKernelWords, [&](StringRef Word) {
                  return (*Text)->getBuffer().contains(Word);
                })) {
       Owners.push_back(N);
-      Sources.push_back((*Text)->getBuffer().str());
+      Modules.push_back(Unit.File);
     }
 
   std::vector<PythonFile> Files;
-  if (!Sources.empty())
-    if (Error Failure = findPythonKernels(Sources).moveInto(Files))
-      Files.assign(Sources.size(), {{}, {{{}, toString(std::move(Failure))}}});
-  JobMaker Maker(Asked);
+  if (!Modules.empty())
+    if (Error Failure = findPythonKernels(Modules, *Disk).moveInto(Files)) {
+      const std::string Why = toString(std::move(Failure));
+      for (const size_t N : std::exchange(Owners, {}))
+        Folded[N] =
+            failedReport(Jobs[N].File, "its strings could not be read: " + Why);
+    }
+  JobMaker Maker(Given.Inputs);
   for (const auto &[N, Found] : zip(Owners, Files)) {
     const std::string &Origin = Jobs[N].File;
     for (const auto &[At, Reason] : Found.LeftOut)
-      Folded[N].NotLinted.push_back({{Origin, At.Line, At.Column}, Reason});
+      Folded[N].NotLinted.push_back({{At.File, At.Line, At.Column}, Reason});
+    for (const std::string &File : Found.Reads)
+      Read.try_emplace(File, false);
     for (PythonProgram &Program : Found.Programs) {
       Expected<std::string> File = save(Program.Text, Store);
       if (!File)
         return File.takeError();
-      Units.push_back(Maker.embedded(*File, Origin, flagsOf(Program, Origin)));
+      Units.push_back(Maker.embedded(*File, Origin, Program.Compiler,
+                                     flagsOf(Program, Origin)));
       Parts.push_back({N, *File, Origin, std::move(Program)});
     }
   }
+  std::vector<Job *> Embedded;
+  for (Job &Unit : Units)
+    if (!Unit.Origin.empty())
+      Embedded.push_back(&Unit);
+  inferFlags(Embedded, Maker.UsualRoots, {Store, Given.Limits});
   return Units;
 }
 
 /// An edit would have to suit Python's quoting too.
 static void dropFixes(std::vector<Finding> &Findings) {
   for (Finding &F : Findings) {
-    F.Repair = {};
+    if (!F.Repair.Edits.empty())
+      F.Repair.refuse({F.At, "it is in a Python string"});
     dropFixes(F.Parts);
   }
 }
@@ -122,17 +137,22 @@ std::vector<Report> PythonUnits::fold(std::vector<Report> Reports) && {
       continue;
     }
     FileResult &File = R.Files.front();
-    if (!Own.Program->Complete && (File.Outcome != Status::Ok || File.Errors)) {
+    // What it shows without those options is worth having, but is not all.
+    if (const PythonPlace &At = Own.Program->At; !Own.Program->Complete) {
       Whole.NotLinted.push_back(
-          {{Own.Origin, Own.Program->At.Line, Own.Program->At.Column},
-           "it needs options that are put together at run time"});
-      continue;
+          {{At.File, At.Line, At.Column},
+           "it has options that are put together at run time"});
+      if (File.Outcome != Status::Ok || File.Errors ||
+          none_of(R.Findings, std::not_fn(&Finding::Hidden)))
+        continue;
     }
+    for (const PythonProgram::Run &Piece : Own.Program->Runs)
+      Read[Piece.At.File] = true;
     relocate(R, [&From = Own](Location &At) {
       if (At.File != From.File)
         return;
       const PythonPlace There = From.Program->placeOf(At.Line, At.Column);
-      At = {From.Origin, There.Line, There.Column};
+      At = {There.File, There.Line, There.Column};
     });
     dropFixes(R.Findings);
     File.File = Own.Origin;
@@ -141,9 +161,25 @@ std::vector<Report> PythonUnits::fold(std::vector<Report> Reports) && {
     else
       add(Whole.Files.front(), std::move(File));
     append_range(Whole.Findings, R.Findings);
+    append_range(Whole.Latent, R.Latent);
+    append_range(Whole.Analysed, R.Analysed);
     for (const auto List : Report::Places)
       append_range(Whole.*List, R.*List);
   }
+
+  // A file that Python compiles is linted as Python has it. Alone, it may lack
+  // what Python puts before it.
+  for (const Part &Own : Parts)
+    if (const auto It = Read.find(Own.File); !Own.Program && It != Read.end()) {
+      Report &Alone = Folded[Own.Owner];
+      if (It->second) {
+        Alone = {};
+      } else if (!Alone.complete() || Alone.Files.front().Errors) {
+        Alone = {};
+        Alone.NotLinted.push_back(
+            {{Own.File, 1, 1}, "Python completes it at run time"});
+      }
+    }
   return std::move(Folded);
 }
 

@@ -19,9 +19,8 @@ public:
   /// \p Jobs, with each Python file replaced by one unit for each of its
   /// programs. Their text is put in \p Store, or else in a temporary folder.
   llvm::Expected<std::vector<Job>> expand(llvm::ArrayRef<Job> Jobs,
-                                          const Request &Asked,
-                                          const Overlay &Texts,
-                                          const Cache *Store);
+                                          const Options &Given,
+                                          const Overlay &Texts, Cache *Store);
 
   /// From a report for each of those units, one for each of the jobs, at the
   /// Python files' own lines.
@@ -31,6 +30,7 @@ private:
   struct Part {
     /// Its place among the jobs.
     size_t Owner = 0;
+    /// For a job that was no Python file, File is set if it has no command.
     std::string File, Origin;
     std::optional<PythonProgram> Program;
   };
@@ -39,6 +39,8 @@ private:
 
   std::vector<Part> Parts;
   std::vector<Report> Folded;
+  /// The files that Python reads to compile them, and whether that was linted.
+  std::map<std::string, bool> Read;
   llvm::SmallString<128> Scratch;
 };
 

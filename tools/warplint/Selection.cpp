@@ -29,14 +29,17 @@ static void setTier(Finding &F, const Options &Given,
     setTier(Part, Given, TurnedOff);
 }
 
-void selectFindings(std::vector<Finding> &Findings, const Options &Given,
+void selectFindings(Report &R, const Options &Given,
                     ArrayRef<StringRef> TurnedOff) {
-  erase_if(Findings, [&](const Finding &F) {
-    return is_contained(TurnedOff, F.Check) ||
-           (!F.ExplainedBy.empty() && !is_contained(TurnedOff, F.ExplainedBy));
-  });
-  for (Finding &F : Findings)
+  for (Finding &F : std::exchange(R.Findings, {})) {
+    if (is_contained(TurnedOff, F.Check))
+      continue;
     setTier(F, Given, TurnedOff);
+    const bool Latent =
+        !F.ExplainedBy.empty() && !is_contained(TurnedOff, F.ExplainedBy);
+    F.Hidden |= Latent;
+    (Latent ? R.Latent : R.Findings).push_back(std::move(F));
+  }
 }
 
 } // namespace warplint

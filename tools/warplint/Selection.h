@@ -8,7 +8,7 @@
 
 namespace warplint {
 
-void selectFindings(std::vector<Finding> &Findings, const Options &Given,
+void selectFindings(Report &R, const Options &Given,
                     llvm::ArrayRef<llvm::StringRef> TurnedOff);
 
 } // namespace warplint

@@ -82,15 +82,10 @@ static llvm::Error checkOptions(const Settings::Chosen &C) {
   return llvm::Error::success();
 }
 
-void applyExtraArguments(Job &Unit, const ClangTidyOptions &Values) {
-  Arguments &Flags = Unit.Command.Flags;
-  const Arguments Before = Values.ExtraArgsBefore.value_or(Arguments());
-  const Arguments After = Values.ExtraArgs.value_or(Arguments());
-  for (const std::string &Removed : Values.RemovedArgs.value_or(Arguments()))
-    llvm::erase(Flags, Removed);
-  Flags.insert(Flags.begin(), Before.begin(), Before.end());
-  llvm::append_range(Flags, After);
-  Unit.Command.Absolute &= Before.empty() && After.empty();
+ExtraArguments Settings::Chosen::extraArguments() const {
+  return {Values.ExtraArgsBefore.value_or(Arguments()),
+          Values.ExtraArgs.value_or(Arguments()),
+          Values.RemovedArgs.value_or(Arguments())};
 }
 
 llvm::Expected<const Settings::Chosen &> Settings::forFile(StringRef File) {

@@ -18,10 +18,6 @@ struct Tidy {
   std::optional<clang::DiagnosticsEngine> Engine;
 };
 
-/// Adds to the command of \p Unit what `ExtraArgs` and its kin say.
-void applyExtraArguments(Job &Unit,
-                         const clang::tidy::ClangTidyOptions &Values);
-
 class Settings {
 public:
   struct Chosen {
@@ -30,6 +26,8 @@ public:
     Arguments Sources;
     /// The checks whose findings are not wanted, though Values may run them.
     std::vector<llvm::StringRef> TurnedOff;
+
+    ExtraArguments extraArguments() const;
   };
 
   explicit Settings(const Options &Given,

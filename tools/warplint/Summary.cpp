@@ -152,11 +152,6 @@ static void printNotLinted(const Report &R, const Project &Linted,
                               Places.size() - Shown)
                           .str()
                     : ""));
-  if (!Linted.Unbuilt.empty())
-    say(formatv("{0} not in the compile database, and so not linted unless "
-                "named; first '{1}'",
-                plural(Linted.Unbuilt.size(), "CUDA file"),
-                Files.path(Linted.Unbuilt.front())));
   if (!Linted.Excluded.empty())
     say(formatv("{0} excludes {1}", ProjectFileName,
                 plural(Linted.Excluded.size(), "file")));
@@ -170,14 +165,18 @@ static void printGuesses(const Report &R, const Sources &Files) {
       Ninjas.insert(Files.path(File.Ninja));
     bool Torch = false;
     for (StringRef Flag : File.Inferred)
-      if (Flag.ends_with("/torch/include") && Flag.consume_front("-isystem")) {
+      if (Flag.starts_with("-arch")) {
+        Guesses.insert(Flag.str());
+      } else if (Flag.ends_with("/torch/include") &&
+                 Flag.consume_front("-isystem")) {
         Guesses.insert("PyTorch's flags, for " +
                        Files.path(Flag.drop_back(8).str()));
         Torch = true;
       } else if (const size_t Start = Flag.find('/');
                  Start != StringRef::npos &&
                  (!Torch || Flag.starts_with("-I") ||
-                  Flag.starts_with("-iquote"))) {
+                  Flag.starts_with("-iquote")) &&
+                 !Flag.starts_with("--")) {
         const std::string Folder = Flag.substr(Start).str();
         Guesses.insert(Flag.take_front(Start).str() +
                        (Folder == Files.root() ? "." : Files.path(Folder)));

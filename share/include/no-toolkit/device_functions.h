@@ -46,8 +46,12 @@ __WARPLINT_ATOMIC(atomicXor)
 #undef __WARPLINT_ATOMIC
 
 #define __WARPLINT_MIN_MAX(A, B, Min, Max)                                     \
-  __device__ inline decltype((A)0 + (B)0) min(A a, B b) { return Min(a, b); }  \
-  __device__ inline decltype((A)0 + (B)0) max(A a, B b) { return Max(a, b); }
+  __device__ inline decltype((A)0 + (B)0) min(A a, B b) {                      \
+    return Min(decltype(a + b)(a), decltype(a + b)(b));                        \
+  }                                                                            \
+  __device__ inline decltype((A)0 + (B)0) max(A a, B b) {                      \
+    return Max(decltype(a + b)(a), decltype(a + b)(b));                        \
+  }
 #define __WARPLINT_MIN_MAX_WIDER(A, B, Min, Max)                               \
   __WARPLINT_MIN_MAX(A, B, Min, Max)                                           \
   __WARPLINT_MIN_MAX(B, A, Min, Max)                                           \

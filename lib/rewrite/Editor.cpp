@@ -1,4 +1,4 @@
-#include "checks/common/Editor.h"
+#include "rewrite/Editor.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Lex/Lexer.h"
 #include "llvm/Support/Regex.h"
@@ -39,9 +39,7 @@ void Editor::edit(const Span &In, size_t Begin, size_t End, const Twine &Text) {
                                     Start.getLocWithOffset(End)),
       Text.str());
   // An inlined helper has its text once, however often it is called.
-  if (llvm::none_of(Edits, [&](const FixItHint &Other) {
-        return Other.RemoveRange.getAsRange() == Hint.RemoveRange.getAsRange();
-      }))
+  if (Edited.insert(Hint.RemoveRange.getAsRange()).second)
     Edits.push_back(Hint);
 }
 
@@ -62,7 +60,8 @@ void Editor::insertAfter(SourceRange Tokens, const Twine &Text) {
 
 std::optional<Editor::Span> Editor::need(SourceRange Tokens) {
   std::optional<Span> At = locate(Tokens);
-  Failed |= !At;
+  Holds.require(At.has_value(), Tokens.getBegin(),
+                "this text is in a macro or a system header");
   return At;
 }
 
@@ -93,7 +92,9 @@ void Editor::addLinesBefore(const Stmt &S, ArrayRef<std::string> Lines) {
     return;
   const auto Leading = Code.directivesBefore(S.getBeginLoc());
   const WrittenCode::Directive *Attached = firstAttached(Leading);
-  Failed |= !Attached && !Leading.empty();
+  Holds.require(
+      Attached || Leading.empty(), S.getBeginLoc(),
+      "the directives before this statement belong to other code too");
   std::string Text;
   for (const std::string &Line : Lines)
     Text += ((Line.front() == '#' ? "" : At->indent()) + Line + At->newline())
@@ -129,12 +130,12 @@ void Editor::dropUnrollCount(const Stmt &Loop) {
     edit(*At, Parts[1].begin() - At->Buffer.data(),
          Parts[1].end() - At->Buffer.data(), "");
   else
-    Failed = true;
+    Holds.require(false, Loop.getBeginLoc(), "its pragma is not a plain count");
 }
 
 void Editor::include(StringRef Header, SourceLocation Use) {
   const std::optional<Span> At = need(Use);
-  if (!At || At->Buffer.contains(Header))
+  if (!At || Code.includesBefore(Header, Use))
     return;
   // After a BOM and the opening comment, which may be a licence.
   Lexer Raw(Context.getSourceManager().getLocForStartOfFile(At->File),
@@ -147,12 +148,11 @@ void Editor::include(StringRef Header, SourceLocation Use) {
   edit(*At, Where, Where, "#include <" + Header + ">" + At->newline());
 }
 
-std::optional<Warning::Fix> Editor::finish(std::string Description,
-                                           std::string Assumption) {
-  if (Failed || Edits.empty())
-    return std::nullopt;
-  return Warning::Fix{std::move(Description), std::move(Assumption),
-                      std::move(Edits)};
+SharedRepair Editor::finish(const Twine &Description) {
+  if (Holds.refusal())
+    Edits.clear();
+  return std::make_shared<Repair>(
+      Repair{Description.str(), std::move(Holds), std::move(Edits)});
 }
 
 } // namespace warplint

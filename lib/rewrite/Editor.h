@@ -1,10 +1,10 @@
-// Collects the edits of one fix, and gives up on any that cannot be made.
+// Collects the edits of one fix, with their proof.
 
-#ifndef WARPLINT_CHECKS_COMMON_EDITOR_H
-#define WARPLINT_CHECKS_COMMON_EDITOR_H
+#ifndef WARPLINT_REWRITE_EDITOR_H
+#define WARPLINT_REWRITE_EDITOR_H
 
 #include "ast/WrittenCode.h"
-#include "checks/common/Warning.h"
+#include "rewrite/Proof.h"
 
 namespace warplint {
 
@@ -32,8 +32,11 @@ public:
   /// At the top of the file that has \p Use, unless it is included there.
   void include(llvm::StringRef Header, clang::SourceLocation Use);
 
-  std::optional<Warning::Fix> finish(std::string Description,
-                                     std::string Assumption = "");
+  /// It has edits only if the proof stands.
+  SharedRepair finish(const llvm::Twine &Description);
+
+  /// An edit that cannot be made refuses it too.
+  Proof Holds;
 
 private:
   /// Offsets into a file's text.
@@ -65,7 +68,7 @@ private:
   WrittenCode &Code;
   const clang::ASTContext &Context;
   std::vector<clang::FixItHint> Edits;
-  bool Failed = false;
+  llvm::DenseSet<clang::SourceRange> Edited;
 };
 
 } // namespace warplint

@@ -1,0 +1,36 @@
+// Variables that a fix declares before a loop, to stand for places in memory.
+
+#ifndef WARPLINT_REWRITE_LOOPVARIABLES_H
+#define WARPLINT_REWRITE_LOOPVARIABLES_H
+
+#include "model/KernelModel.h"
+#include "rewrite/Uses.h"
+#include "llvm/ADT/StringSet.h"
+
+namespace warplint {
+
+/// Each obligation goes to one proof.
+class LoopVariables {
+public:
+  /// Proves that a declaration can stand before \p L, and that in every build
+  /// the loop does only what \p Model has.
+  LoopVariables(const Loop &L, const KernelModel &Model, UseClassifier &Uses,
+                Proof &Holds);
+
+  /// Proves that \p Place, which \p A accesses, can be written before the loop
+  /// and mean the same. Returns a new name for it.
+  std::string add(const clang::Expr &Place, const Access &A);
+
+private:
+  void requireUnchanged(const clang::VarDecl &Variable);
+
+  const Loop &L;
+  UseClassifier &Uses;
+  Proof &Holds;
+  llvm::SmallPtrSet<const clang::VarDecl *, 8> Unchanged;
+  llvm::StringSet<> Names;
+};
+
+} // namespace warplint
+
+#endif

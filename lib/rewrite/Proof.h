@@ -1,0 +1,83 @@
+// Whether an edit leaves a program's results as they are.
+
+#ifndef WARPLINT_REWRITE_PROOF_H
+#define WARPLINT_REWRITE_PROOF_H
+
+#include "clang/Basic/Diagnostic.h"
+#include "llvm/ADT/StringExtras.h"
+#include <memory>
+#include <optional>
+
+namespace warplint {
+
+/// What stands in the way of an edit, in words for the user.
+struct Obstacle {
+  clang::SourceLocation At;
+  std::string Reason;
+};
+
+using MaybeObstacle = std::optional<Obstacle>;
+
+/// It starts as proved, and only goes down: to assuming a list of things, and
+/// then to refused. An assumption is about the program's data or its purpose,
+/// which only the user knows. What the source can tell is never one.
+class Proof {
+public:
+  /// These return whether the proof still stands. The first obstacle is kept.
+  bool require(bool Holds, clang::SourceLocation At,
+               const llvm::Twine &Otherwise) {
+    if (!Holds && !Refusal)
+      Refusal = {At, Otherwise.str()};
+    return !Refusal;
+  }
+  bool requireNo(const MaybeObstacle &Found) {
+    if (!Refusal)
+      Refusal = Found;
+    return !Refusal;
+  }
+
+  void assume(llvm::StringRef Clause) {
+    if (!llvm::is_contained(Assumptions, Clause))
+      Assumptions.emplace_back(Clause);
+  }
+
+  void add(const Proof &Other) {
+    requireNo(Other.Refusal);
+    for (const std::string &Clause : Other.Assumptions)
+      assume(Clause);
+  }
+
+  const MaybeObstacle &refusal() const { return Refusal; }
+  llvm::ArrayRef<std::string> assumptions() const { return Assumptions; }
+
+private:
+  MaybeObstacle Refusal;
+  std::vector<std::string> Assumptions;
+};
+
+/// An edit of the user's files, with its proof.
+struct Repair {
+  /// Completes "--fix will ...".
+  std::string Description;
+  Proof Holds;
+  /// None if the proof is refused.
+  std::vector<clang::FixItHint> Edits;
+
+  bool isSafe() const { return !Edits.empty() && Holds.assumptions().empty(); }
+};
+
+/// Many warnings may share one. Null where the advice is not mechanical.
+using SharedRepair = std::shared_ptr<const Repair>;
+
+/// \p Old, under the further conditions of \p More.
+inline SharedRepair weakened(const Repair &Old, const Proof &More) {
+  auto New = std::make_shared<Repair>(Old);
+  New->Holds.add(More);
+  if (New->Holds.refusal())
+    New->Edits.clear();
+  return New;
+}
+
+} // namespace warplint
+
+#endif
