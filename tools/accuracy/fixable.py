@@ -1,55 +1,18 @@
 """Generates kernels that invite a safe fix, some with a reason to refuse it."""
 
-from dataclasses import dataclass
 from random import Random
 
-# No kernel reads what it wrote after a barrier, so running all threads twice stands
-# in for __syncthreads on the CPU.
-PRELUDE = """#pragma once
-#ifdef __CUDACC__
-#define LAUNCH(kernel, ...) kernel<<<1, dim3(32, 32)>>>(__VA_ARGS__)
-#else
-#define __global__
-#define __device__
-#define __host__
-#define __grid_constant__
-#define __shared__ static
-#define __syncthreads()
-inline struct { unsigned x, y; } threadIdx;
-#define LAUNCH(kernel, ...) \\
-  for (unsigned t = 0; t < 2048; ++t) \\
-    threadIdx = {t % 32, t / 32 % 32}, kernel(__VA_ARGS__)
-#endif
-#define X threadIdx.x
-#define Y threadIdx.y
-#define ME (threadIdx.y * 32 + threadIdx.x)
-"""
-OTHER_BRANCHES = ["defined(OTHER)", "defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 800"]
-
-
-@dataclass(frozen=True)
-class Case:
-    definitions: str
-    # What two units that share the definitions each add: declarations, and a launch.
-    uses: tuple[tuple[str, str], tuple[str, str]]
-
-
-def sometimes(random: Random, *lines: str) -> str:
-    """Nothing, or one of `lines`, perhaps in a branch that warplint does not parse."""
-    if random.random() < 0.6:
-        return ""
-    line = random.choice(lines)
-    if random.random() < 0.5:
-        return f"#if {random.choice(OTHER_BRANCHES)}\n  {line}\n#endif\n"
-    return f"  {line}\n"
+from fix_cases import OTHER_BRANCHES, Case, either, sometimes
 
 
 def tile(random: Random) -> Case:
-    element = random.choice(["float", "int", "double", "T"])
+    element = random.choice(["float", "int", "double", "T", "number_t_@"])
     size = random.choice(
         ["32", "64", "WIDTH_@", "sizes_@[1]", "16 << 1", "N", "2 * 16"]
     )
-    spare = random.choice(["1024"] * 6 + ["SPARE", "11250", "ROOM_@"])
+    spare = random.choice(
+        ["1024"] * 10 + ["SPARE", "11250", "ROOM_@", "room_@", "OPEN_ROOM"]
+    )
     if element == "double" or size == "64":
         spare = "1024"
     hazard = sometimes(
@@ -63,6 +26,14 @@ def tile(random: Random) -> Case:
         "if constexpr (SPARE > 1024) v += sizeof(tile[1]);",
         "v += tile[0][ME % 64];",
         "v += tile[Y / 2][X];",
+        "v += next_@(tile[Y / 2][31]);",
+        "{ auto &first = tile[Y / 2][31]; v += (&first)[1]; }",
+        "{ const auto &own = tile[Y][X]; v += own; }",
+        "v += Peek_@{} << tile[Y / 2][31];",
+        "v += [&](auto &rows) { return (&rows[0][0])[ME % 64]; }(tile);",
+        "v += [&](auto i) { return (&tile[0][0])[i]; }(ME % 64);",
+        "v += ME % 2 ? tile[Y][X] : tile[X][Y];",
+        "if (SPARE > 1024) v += *(tile[Y / 2] + 32 + X);",
         "__shared__ float more[1]; more[0] = 1; v += more[0];",
     )
     if spare != "1024" and "more" in hazard:
@@ -85,9 +56,15 @@ def tile(random: Random) -> Case:
 #else
 #define ROOM_@ 1024
 #endif
+{either(random, "constexpr int room_@ = 1024;", "constexpr int room_@ = 11250;")}\
+typedef float number_t_@;
+template <class T> __device__ T beyond_@(const T &first, int i) {{ return (&first)[i]; }}
+template <class T> __device__ T next_@(T &at) {{ return beyond_@(at, 1); }}
+struct Peek_@ {{
+  template <class T> __device__ T operator<<(const T &at) {{ return (&at)[1]; }}
+}};
 constexpr int sizes_@[2] = {{8, 32}};
 template <int N> __device__ int number_@() {{ return N; }}
-template <class T> __device__ T beyond_@(const T &first, int i) {{ return (&first)[i]; }}
 {helper}{head} __global__ void k_@(const float *in, float *out) {{
   __shared__ float spare[{spare}];
   spare[ME] = in[ME + 1];
@@ -100,6 +77,7 @@ template <class T> __device__ T beyond_@(const T &first, int i) {{ return (&firs
             ("", "LAUNCH((k_@<float, 32, 1024>), in, out);"),
             ("", "LAUNCH((k_@<int, 32, 11250>), in, out);"),
         ),
+        "end of its row" if "tile[0][ME" in hazard else "",
     )
 
 
@@ -107,10 +85,19 @@ def parameter(random: Random) -> Case:
     head = random.choice(["", "template <int M> "])
     signature = "(Taps_@ f, const float *in, float *out, int n)"
     hazard = sometimes(
-        random, "f.gain *= 2;", "{ float *p = f.taps; s += *p; }", "s += f.gain;"
+        random,
+        "f.gain *= 2;",
+        "{ float *p = f.taps; s += *p; }",
+        "s += f.gain;",
+        "s += which_@(f.gain);",
+        "s += f + 1;",
+        "[&] { f.gain += 1; }();",
     )
     declared = f"{head}__global__ void k_@{signature};\n"
     definitions = f"""struct Taps_@ {{ float taps[{random.choice([16, 24])}], gain; }};
+__device__ inline float which_@(float &) {{ return 1; }}
+__device__ inline float which_@(const float &) {{ return 2; }}
+__device__ inline float operator+(Taps_@ &f, int i) {{ return f.gain + i; }}
 {random.choice(["", declared])}{head}__global__ void k_@{signature} {{
   float s = 0;
 {hazard}  for (int i = 0; i < n; ++i) s = s * in[ME] + f.taps[i];
@@ -159,19 +146,49 @@ template <int N> __global__ void k_@(const float *in, float *out, int n) {{
     return Case(definitions, (("", first), ("", second)))
 
 
-def files(seed: int) -> dict[str, str]:
-    """The unit a{seed}.cu, and at times b{seed}.cu with a header that both include."""
-    random = Random(seed)
-    case = random.choice([tile, tile, parameter, loop])(random)
-    shared = random.random() < 0.3
-    start = '#include "prelude.h"\n' + case.definitions
-    texts = {f"h{seed}.cuh": start} if shared else {}
-    for unit, (declarations, launch) in zip(
-        "ab"[: 1 + shared], case.uses, strict=False
-    ):
-        texts[f"{unit}{seed}.cu"] = (
-            (f'#include "h{seed}.cuh"\n' if shared else start)
-            + f"{declarations}\n"
-            + f"void run_@(const float *in, float *out, int n) {{ {launch} }}\n"
+def table(random: Random) -> Case:
+    element = random.choice(["float", "float", "int", "entry_@", "varying_@", "T"])
+    first = "1"
+    if element == "float":
+        first = random.choice(
+            [
+                "1",
+                "0.5",
+                "-0.0",
+                "1e-50",
+                "1e-30f * 1e-30f",
+                "N",
+                "FIRST_@",
+                "OPEN_STEP",
+            ]
         )
-    return {name: text.replace("@", str(seed)) for name, text in texts.items()}
+    constant = random.choice(["const ", ""])
+    hazard = sometimes(
+        random,
+        "v += ME % 2 ? steps[1] : steps[2];",
+        "v += sizeof(steps);",
+        "v += [steps] { return steps[1]; }();",
+        "v += which_@(steps[1]);",
+        *([] if constant else ["if (N > 1) steps[1] += ME; v += steps[1];"]),
+    )
+    definitions = f"""typedef float entry_@;
+struct Boxed_@ {{
+  float inner;
+  __device__ Boxed_@(float from = 0) : inner(from) {{}}
+  __device__ operator float() const {{ return inner; }}
+  __device__ void operator+=(float more) {{ inner += more; }}
+}};
+{either(random, "typedef float varying_@;", "typedef Boxed_@ varying_@;")}\
+{either(random, "#define FIRST_@ 1", "#define FIRST_@ float(n)")}\
+template <class E> __device__ float which_@(E &) {{ return 1; }}
+template <class E> __device__ float which_@(const E &) {{ return 2; }}
+template <class T, int N> __global__ void k_@(const float *in, float *out, int n) {{
+  {constant}{element} steps[64] = {{{first}, 2, 3, 5, 8, 13, 21, 34, 55, 89}};
+  float v = steps[int(in[ME]) & 63];
+{hazard}  out[ME] = v;
+}}
+"""
+    first, second = (
+        f"LAUNCH((k_@<{kinds}>), in, out, n);" for kinds in ("float, 1", "int, 2")
+    )
+    return Case(definitions, (("", first), ("", second)))

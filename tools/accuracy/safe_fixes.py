@@ -1,85 +1,108 @@
 #!/usr/bin/env python3
-"""Checks that what --fix edits still compiles with nvcc, and computes the same.
+"""Checks that what --unsafe-fixes edits still compiles with nvcc, and computes the same.
 
 Results are compared on the CPU, for each architecture's and each macro's branches.
 """
 
 import argparse
+import math
 import os
+import re
+import shutil
 import sys
 import tempfile
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from random import Random
 
-from fixable import PRELUDE, files
-from judges import output_of
+from fix_cases import Case
+from fixable import loop, parameter, table, tile
+from fixable_unsafely import accumulator, promotion, reload, timing, unstored
+from judges import ROOT, output_of
 
 BATCH = 100
+KINDS = [tile, parameter, loop, table, promotion, accumulator, reload, unstored, timing]
+# The first ones have the most ways to go wrong.
+DRAWN = [tile, promotion, promotion, *KINDS]
 TARGETS = [f"-gencode=arch=compute_{n},code=sm_{n}" for n in (75, 90)]
+COMMON = ["-std=c++17", f"-I{ROOT / 'include'}"]
 STRICT = ["-Xcompiler=-Werror=unknown-pragmas"]
-MAIN = """#include <cstdio>
-static float in[8192], out[1024];
-static void show(int seed, void (*run)(const float *, float *, int)) {
-  for (int i = 0; i < 8192; ++i) in[i] = i * 7 % 61;
-  run(in, out, 3);
-  double sum = 0;
-  for (int i = 0; i < 1024; ++i) sum += (i + 1.0) * out[i];
-  printf("%d %a\\n", seed, sum);
-}
-int main() {
-"""
+OTHER_MACROS = ["-DOTHER", "-DOPEN_ROOM=11250", "-DOPEN_STEP=3"]
 
 
-def results(folder: Path, unit: str, seeds: list[int]) -> list[str]:
+def files(seed: int) -> tuple[Case, dict[str, str]]:
+    """The unit a{seed}.cu, and at times b{seed}.cu with a header that both include."""
+    random = Random(seed)
+    case = DRAWN[seed % len(DRAWN)](random)
+    shared = random.random() < 0.3
+    start = '#include "on_cpu.h"\n' + case.definitions
+    texts = {f"h{seed}.cuh": start} if shared else {}
+    for unit, (declarations, launch) in zip(
+        "ab"[: 1 + shared], case.uses, strict=False
+    ):
+        texts[f"{unit}{seed}.cu"] = (
+            (f'#include "h{seed}.cuh"\n' if shared else start)
+            + f"{declarations}\n"
+            + f"void run_@(float *in, float *out, int n) {{ {launch} }}\n"
+        )
+    return case, {name: text.replace("@", str(seed)) for name, text in texts.items()}
+
+
+def results(folder: Path, unit: str, seeds: list[int]) -> list[list[str]]:
     """Builds the units together, since nvcc takes long to start."""
     whole = "".join(f'#include "{unit}{seed}.cu"\n' for seed in seeds)
     calls = "".join(f"show({seed}, run_{seed});\n" for seed in seeds)
-    (folder / "main.cpp").write_text(f"{whole}{MAIN}{calls}}}\n")
+    main = f'#include "on_cpu.h"\n{whole}int main() {{\n{calls}}}\n'
+    (folder / "main.cpp").write_text(main)
     lines = []
-    for macros in (["-D__CUDA_ARCH__=900"], ["-D__CUDA_ARCH__=750", "-DOTHER"]):
-        output_of("g++", "-w", "-std=c++17", *macros, "main.cpp", cwd=folder)
+    for macros in (["-D__CUDA_ARCH__=900"], ["-D__CUDA_ARCH__=750", *OTHER_MACROS]):
+        output_of("g++", "-w", *COMMON, *macros, "main.cpp", cwd=folder)
         lines += output_of(folder / "a.out").stdout.splitlines()
-    return lines
+    return [line.split() for line in lines]
 
 
-def check(seeds: range, warplint: str) -> int:
-    """Returns how many cases were edited."""
+def differ(old: list[str], new: list[str]) -> bool:
+    before, after, tolerance = map(float.fromhex, (old[1], new[1], old[2]))
+    return not math.isclose(before, after, rel_tol=tolerance)
+
+
+def check(seeds: range, warplint: str) -> list[int]:
+    """Returns the cases that were edited."""
     with tempfile.TemporaryDirectory() as name:
         before, after = Path(name, "before"), Path(name, "after")
         cases = {seed: files(seed) for seed in seeds}
         for folder in (before, after):
             folder.mkdir()
-            (folder / "prelude.h").write_text(PRELUDE)
-            for texts in cases.values():
+            shutil.copy(Path(__file__).with_name("on_cpu.h"), folder)
+            for _, texts in cases.values():
                 for file, text in texts.items():
                     (folder / file).write_text(text)
-        output_of(
-            warplint,
-            "--fix",
-            "--pedantic",
-            "--exit-zero",
-            "-j1",
-            ".",
-            "--",
-            *TARGETS,
-            cwd=after,
-        )
+        options = ["--unsafe-fixes", "--pedantic", "--exit-zero", "-j1", "."]
+        said = output_of(warplint, *options, "--", *TARGETS, *COMMON, cwd=after).stderr
         edited = [
             seed
-            for seed, texts in cases.items()
+            for seed, (_, texts) in cases.items()
             if any((after / file).read_text() != text for file, text in texts.items())
         ]
+        excused = {
+            seed
+            for seed, summary in re.findall(r": fixed \w(\d+)\.\w+:(.*)", said)
+            if (words := cases[int(seed)][0].breaks) and words in summary
+        }
         for unit in "ab":
-            own = [seed for seed in edited if f"{unit}{seed}.cu" in cases[seed]]
+            own = [seed for seed in edited if f"{unit}{seed}.cu" in cases[seed][1]]
             if not own:
                 continue
-            old, new = results(before, unit, own), results(after, unit, own)
-            if changed := {line.split()[0] for line in set(old) ^ set(new)}:
+            pairs = zip(
+                results(before, unit, own), results(after, unit, own), strict=True
+            )
+            if changed := {old[0] for old, new in pairs if differ(old, new)} - excused:
                 raise SystemExit(f"other results for seeds {' '.join(sorted(changed))}")
-            for macros in ([], ["-DOTHER"]):
-                flags = [*TARGETS, *STRICT, *macros]
+            for macros in ([], OTHER_MACROS):
+                flags = [*TARGETS, *COMMON, *STRICT, *macros]
                 output_of("nvcc", *flags, "-x=cu", "-c", "main.cpp", cwd=after)
-        return len(edited)
+        return edited
 
 
 def main() -> int:
@@ -91,9 +114,14 @@ def main() -> int:
     seeds = range(options.seed, options.seed + options.cases)
     batches = [seeds[i : i + BATCH] for i in range(0, len(seeds), BATCH)]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        edited = sum(pool.map(lambda batch: check(batch, options.warplint), batches))
-    print(f"{edited} of {len(seeds)} were edited; all compile and compute the same")
-    return int(edited * 3 < len(seeds))
+        done = pool.map(lambda batch: check(batch, options.warplint), batches)
+        edited = Counter(DRAWN[seed % len(DRAWN)] for batch in done for seed in batch)
+    print(", ".join(f"{kind.__name__} {edited[kind]}" for kind in KINDS))
+    print(
+        f"{edited.total()} of {len(seeds)} were edited; all compile and compute the same"
+    )
+    # Refusing every edit would pass the rest.
+    return int(edited.total() * 3 < len(seeds) or len(edited) < len(KINDS))
 
 
 if __name__ == "__main__":
