@@ -74,10 +74,11 @@ SmallVector<const FunctionDecl *> formsOf(const FunctionDecl &Function) {
 }
 
 const FunctionDecl &outermostFunction(const FunctionDecl &Function) {
-  const auto *Outer =
-      dyn_cast_or_null<FunctionDecl>(Function.getParentFunctionOrMethod());
-  return Outer && isLambdaCallOperator(&Function) ? outermostFunction(*Outer)
-                                                  : Function;
+  const FunctionDecl *Result = &Function;
+  while (isLambdaCallOperator(Result) &&
+         isa_and_present<FunctionDecl>(Result->getParentFunctionOrMethod()))
+    Result = cast<FunctionDecl>(Result->getParentFunctionOrMethod());
+  return *Result;
 }
 
 std::string nameWithArguments(const FunctionDecl &Function) {
