@@ -21,14 +21,19 @@ from typing import Any
 from judges import output_of
 from projects import Project, generate
 
+# Most of a compiler's time would go to CUDA's headers, which set none of our macros.
+NVCC = ["nvcc", "-w", "-x=cu", "-ptx", "-D__CUDA_RUNTIME_H__"]
+NVCC += ["-include", "crt/host_defines.h,device_launch_parameters.h"]
+SEEDS_FOR_ONE_WITH_TOOLKIT = 7
+
 
 class Fault(Exception):
     pass
 
 
-def lint(warplint: str, folder: Path, *options: str) -> Any:
+def lint(warplint: list[str], folder: Path, *options: str) -> Any:
     done = subprocess.run(
-        [warplint, "-j1", "--pedantic", "--format=json", *options, "."],
+        [*warplint, "-j1", "--pedantic", "--format=json", *options, "."],
         cwd=folder,
         env={**os.environ, "XDG_CACHE_HOME": str(folder / ".cache")},
         capture_output=True,
@@ -44,7 +49,7 @@ def frames_in_ptx(project: Project, folder: Path) -> dict[str, set[int]]:
     frames: dict[str, set[int]] = {}
     for unit, flags in project.units.items():
         ptx = folder / ".cache/unit.ptx"
-        output_of("nvcc", "-w", *flags, "-x=cu", "-ptx", unit, "-o", ptx, cwd=folder)
+        output_of(*NVCC, *flags, unit, "-o", ptx, cwd=folder)
         entry = r"\.entry (\w+)\(.*?__local_depot\d+\[(\d+)\]"
         for name, size in re.findall(entry, ptx.read_text(), re.S):
             frames.setdefault(name, set()).add(int(size))
@@ -72,7 +77,9 @@ def compare(project: Project, folder: Path, report: Any, exact: bool) -> Counter
     return counts
 
 
-def check(seed: int, warplint: str) -> Counter[str]:
+def check(seed: int, program: str) -> Counter[str]:
+    toolkit = ["CUDA_PATH=none"] if seed % SEEDS_FOR_ONE_WITH_TOOLKIT else []
+    warplint = ["env", *toolkit, program]
     project = generate(seed)
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name).resolve()
