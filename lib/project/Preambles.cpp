@@ -131,8 +131,9 @@ void runWithPreambles(ArrayRef<const Job *> Units, Cache *Store,
                       const WorkerLimits &Limits,
                       function_ref<std::string(size_t, const Preamble &)> Task,
                       function_ref<void(size_t, Expected<std::string>)> Done) {
-  const std::vector<Trace> Traces = Store ? Tracer{Store, Limits}.run(Units)
-                                          : std::vector<Trace>(Units.size());
+  const std::vector<Trace> Traces = Store
+                                        ? Tracer{Store, Limits}.runStarts(Units)
+                                        : std::vector<Trace>(Units.size());
   Schedule Plan(Units, Traces, Store);
   runWorkers([&] { return Plan.next(); }, Limits,
              [&](size_t I) -> std::string {

@@ -6,7 +6,10 @@
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Lex/DependencyDirectivesScanner.h"
 #include "clang/Lex/Preprocessor.h"
+#include "clang/Lex/PreprocessorOptions.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
 #include <deque>
 
 using namespace clang;
@@ -137,35 +140,64 @@ Trace decode(Cache::Entry Stored) {
   return T;
 }
 
-} // namespace
+/// A unit, and the text that stands in for its file, if any.
+struct TraceRequest {
+  Job Unit;
+  std::optional<std::string> Text;
 
-std::vector<Trace> Tracer::run(ArrayRef<const Job *> Units) const {
-  auto Key = [&](const Job &Unit) {
-    return Store->key({"trace", Unit.source(), Unit.directory(),
-                       llvm::join(Unit.Command.Flags, "\n")});
-  };
-  std::vector<Trace> Traces(Units.size());
+  std::string key(const Cache &Store) const {
+    return Store.key({"trace", Unit.source(), Unit.directory(),
+                      llvm::join(Unit.Command.Flags, "\n"), Text.value_or("")});
+  }
+};
+
+constexpr llvm::StringLiteral StartName = "/warplint-start.cu";
+
+/// The directives before the first code of \p Unit, as a file beside it.
+TraceRequest startOf(const Job &Unit, llvm::vfs::FileSystem &Files) {
+  const auto Read = Files.getBufferForFile(Unit.source());
+  const StringRef Text = Read ? (*Read)->getBuffer() : "";
+  LangOptions Language;
+  Language.LineComment = true;
+  TraceRequest Start{
+      Unit, Text.take_front(Lexer::ComputePreamble(Text, Language).Size).str()};
+  Start.Unit.Link =
+      (llvm::sys::path::parent_path(Unit.source()) + StartName).str();
+  return Start;
+}
+
+Cache::Entry traceOne(const TraceRequest &Wanted, const Tracer &How) {
+  const auto Log = llvm::makeIntrusiveRefCnt<InputLog>(
+      How.Store ? How.Store->overlay() : Overlay());
+  IgnoringDiagConsumer Ignored;
+  TraceAction Action(Wanted.Unit);
+  if (const auto Compiler = makeCompiler(
+          Wanted.Unit, "", How.Store ? Log : fileSystemWith({}), Ignored)) {
+    if (Wanted.Text)
+      Compiler->getPreprocessorOpts().addRemappedFile(
+          Wanted.Unit.source(),
+          llvm::MemoryBuffer::getMemBufferCopy(*Wanted.Text).release());
+    Compiler->getFrontendOpts().DisableFree = How.Limits.has_value();
+    Compiler->ExecuteAction(Action);
+  }
+  return {Log->manifest(), encode(Action.Result)};
+}
+
+std::vector<Trace> traceEach(ArrayRef<TraceRequest> All, const Tracer &How) {
+  Cache *const Store = How.Store;
+  std::vector<Trace> Traces(All.size());
   std::vector<size_t> Pending;
-  for (const auto &[N, Unit] : llvm::enumerate(Units))
-    if (auto Stored = Store ? Store->find(Key(*Unit)) : std::nullopt)
+  for (const auto &[N, Wanted] : llvm::enumerate(All))
+    if (auto Stored = Store ? Store->find(Wanted.key(*Store)) : std::nullopt)
       Traces[N] = decode(std::move(*Stored));
-    else if (Unit->Problem.empty())
+    else if (Wanted.Unit.Problem.empty())
       Pending.push_back(N);
 
   auto Task = [&](size_t I) {
-    const Job &Unit = *Units[Pending[I]];
-    const auto Log = llvm::makeIntrusiveRefCnt<InputLog>(
-        Store ? Store->overlay() : Overlay());
-    IgnoringDiagConsumer Ignored;
-    TraceAction Action(Unit);
-    if (const auto Compiler =
-            makeCompiler(Unit, "", Store ? Log : fileSystemWith({}), Ignored)) {
-      Compiler->getFrontendOpts().DisableFree = Limits.has_value();
-      Compiler->ExecuteAction(Action);
-    }
-    const Cache::Entry Made{Log->manifest(), encode(Action.Result)};
+    const TraceRequest &Wanted = All[Pending[I]];
+    const Cache::Entry Made = traceOne(Wanted, How);
     if (Store)
-      Store->store(Key(Unit), Made);
+      Store->store(Wanted.key(*Store), Made);
     return Made.text();
   };
   auto Done = [&](size_t I, llvm::Expected<std::string> Text) {
@@ -173,11 +205,48 @@ std::vector<Trace> Tracer::run(ArrayRef<const Job *> Units) const {
             llvm::expectedToOptional(std::move(Text)).value_or("")))
       Traces[Pending[I]] = decode(*Made);
   };
-  if (Limits)
-    runWorkers(Pending.size(), *Limits, Task, Done);
+  if (How.Limits)
+    runWorkers(Pending.size(), *How.Limits, Task, Done);
   else
     for (size_t I = 0; I < Pending.size(); ++I)
       Done(I, Task(I));
+  return Traces;
+}
+
+} // namespace
+
+std::vector<Trace> Tracer::run(ArrayRef<const Job *> Units) const {
+  std::vector<TraceRequest> All;
+  for (const Job *Unit : Units)
+    All.push_back({*Unit, std::nullopt});
+  return traceEach(All, *this);
+}
+
+std::vector<Trace> Tracer::runStarts(ArrayRef<const Job *> Units) const {
+  std::vector<Trace> Traces(Units.size());
+  const auto Files = fileSystemWith(Store->overlay());
+  std::vector<TraceRequest> Starts;
+  llvm::MapVector<std::string, std::vector<size_t>, llvm::StringMap<unsigned>>
+      Users;
+  for (const auto &[N, Unit] : llvm::enumerate(Units))
+    if (auto Whole = Store->find(TraceRequest{*Unit, {}}.key(*Store))) {
+      Traces[N] = decode(std::move(*Whole));
+    } else if (Unit->Problem.empty()) {
+      TraceRequest Start = startOf(*Unit, *Files);
+      Users[Start.key(*Store)].push_back(N);
+      if (Users.size() > Starts.size())
+        Starts.push_back(std::move(Start));
+    }
+  for (const auto &[Shared, Same] : zip(traceEach(Starts, *this), Users))
+    for (const size_t N : Same.second) {
+      Traces[N] = Shared;
+      // Where the unit's own file is included, its start does not stand for it.
+      if (llvm::any_of(Shared.Includes, [&](const Trace::Include &I) {
+            return StringRef(I.Found).ends_with(StartName) ||
+                   llvm::sys::fs::equivalent(I.Found, Units[N]->File);
+          }))
+        Traces[N].Prefixes.clear();
+    }
   return Traces;
 }
 

@@ -39,6 +39,9 @@ struct Tracer {
   std::optional<WorkerLimits> Limits;
 
   std::vector<Trace> run(llvm::ArrayRef<const Job *> Units) const;
+  /// Enough to give the Prefixes. Units that start with the same directives
+  /// share one trace of those. This needs the Store.
+  std::vector<Trace> runStarts(llvm::ArrayRef<const Job *> Units) const;
 };
 
 } // namespace warplint

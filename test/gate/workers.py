@@ -129,6 +129,19 @@ class Workers(InScratchFolder):
                 )
         self.assertEqual(self.times_precompiled(b"big_bulk"), 1)
 
+    def test_a_unit_that_includes_itself(self):
+        self.library("lib/big.h", "#ifndef BINS\n#define BINS 32\n#endif\n")
+        for name in "abc":
+            self.write(
+                f"{name}.cu",
+                "#ifndef AGAIN\n#define AGAIN\n#include __FILE__\n#include <big.h>\n"
+                + bad_kernel().replace("[32]", "[BINS]")
+                + "#else\n#define BINS 64\n#endif\n",
+            )
+        self.database(*(f"nvcc -isystem lib -c {name}.cu" for name in "abc"))
+        sizes = [f["message"].split()[2] for f in lint()["findings"]]
+        self.assertEqual(sizes, ["256"] * 3)
+
     def test_directives_that_no_header_heeds_do_not_end_a_prefix(self):
         self.library("lib/big.h", "#define BINS 32\n")
         self.write(
