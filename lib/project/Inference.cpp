@@ -44,11 +44,22 @@ bool lacks(const Arguments &Path, const Job &Unit, StringRef Name,
          !(Unit.Command.Cuda.Include == SystemFolder && Name.starts_with("cu"));
 }
 
+/// What a folder of the project would hide, if it were searched first.
+struct Hidden {
+  bool System = false, Toolkit = false;
+};
+
+/// The search path without guesses, which units with the same flags share.
+struct SearchPath {
+  Arguments Folders;
+  /// By the project's root, and a folder.
+  std::map<std::pair<std::string, std::string>, Hidden> Hides;
+};
+
 /// Makes the guesses for one trace of one unit.
 class Guesser {
 public:
-  /// \p Path is the unit's search path without guesses.
-  Guesser(const Job &Unit, const Arguments &Path, StringRef Root,
+  Guesser(const Job &Unit, SearchPath &Path, StringRef Root,
           function_ref<const SourceTree &()> Tree)
       : Unit(Unit), Path(Path), Root(Root), Tree(Tree) {}
 
@@ -57,7 +68,7 @@ public:
       if (!Wanted.FromSystem &&
           (Wanted.Found.empty() ||
            (!Wanted.Folder.empty() &&
-            lacks(Path, Unit, Wanted.Name, Wanted.Quoted))))
+            lacks(Path.Folders, Unit, Wanted.Name, Wanted.Quoted))))
         guessFor(Wanted);
     // A command from Ninja has its macros already.
     if (!Unit.Ninja.empty())
@@ -104,22 +115,30 @@ private:
 
   /// A folder of stand-ins for another platform must not hide the real headers.
   void addFolder(const std::string &Folder, const Trace::Include &Wanted) {
-    bool HidesSystem = false, HidesToolkit = false;
-    for (const std::string &Entry : entriesOf(Folder))
-      if (const StringRef Other = holderOf(sys::path::filename(Entry), Path);
-          !Other.empty() && hides(Entry, Other)) {
-        HidesSystem = true;
-        HidesToolkit |= Unit.Command.Cuda.holds(Other) ||
-                        isBelow(Other, resourceFolder()) ||
-                        isBelow(Other, dataPath("."));
-      }
-    if (!HidesSystem)
+    const auto [It, New] = Path.Hides.try_emplace({Root.str(), Folder});
+    if (New)
+      It->second = hiddenBy(Folder);
+    if (!It->second.System)
       return addInOrder("-I" + Folder, Wanted.Name);
-    if (Wanted.Quoted && !HidesToolkit)
+    if (Wanted.Quoted && !It->second.Toolkit)
       return addInOrder("-iquote" + Folder, Wanted.Name);
     // It is searched last, and what it holds is still the user's.
     addInOrder("-idirafter" + Folder, Wanted.Name);
     add("--no-system-header-prefix=" + Wanted.Name);
+  }
+
+  Hidden hiddenBy(const std::string &Folder) const {
+    Hidden Result;
+    for (const std::string &Entry : entriesOf(Folder))
+      if (const StringRef Other =
+              holderOf(sys::path::filename(Entry), Path.Folders);
+          !Other.empty() && hides(Entry, Other)) {
+        Result.System = true;
+        Result.Toolkit |= Unit.Command.Cuda.holds(Other) ||
+                          isBelow(Other, resourceFolder()) ||
+                          isBelow(Other, dataPath("."));
+      }
+    return Result;
   }
 
   /// Whether \p Entry, or a file below it, is also in \p Other.
@@ -155,7 +174,7 @@ private:
   }
 
   const Job &Unit;
-  const Arguments &Path;
+  SearchPath &Path;
   const StringRef Root;
   const function_ref<const SourceTree &()> Tree;
   Guesses Made;
@@ -169,18 +188,18 @@ private:
 void inferFlags(ArrayRef<Job *> Units, const Arguments &UsualRoots,
                 const Tracer &Tracing) {
   std::map<std::string, SourceTree> Trees;
-  std::map<Arguments, Arguments> Paths;
-  DenseMap<const Job *, const Arguments *> PathOf;
+  std::map<Arguments, SearchPath> Paths;
+  DenseMap<const Job *, SearchPath *> PathOf;
   IncludeScanner Scanner;
   std::vector<Job *> Unsettled;
   for (Job *Unit : Units)
     if (Unit->Inferred && Unit->Problem.empty()) {
       const auto [It, New] = Paths.try_emplace(Unit->Command.Flags);
       if (New)
-        It->second = searchPath(*Unit);
+        It->second.Folders = searchPath(*Unit);
       PathOf[Unit] = &It->second;
       if (any_of(Scanner.foreignIncludes(*Unit), [&](const auto &D) {
-            return lacks(*PathOf[Unit], *Unit, D.Name, D.Quoted);
+            return lacks(PathOf[Unit]->Folders, *Unit, D.Name, D.Quoted);
           }))
         Unsettled.push_back(Unit);
     }
