@@ -3,6 +3,7 @@
 #include "project/Inputs.h"
 #include "clang/Lex/HeaderSearch.h"
 #include "clang/Lex/Preprocessor.h"
+#include <set>
 
 using namespace clang;
 
@@ -150,11 +151,21 @@ private:
             : Seen.getIdentifierInfo();
     if (Word)
       use(Word);
+    if (Seen.is(tok::string_literal) && !Pragma.empty())
+      stack(PP.getSpelling(Seen));
     if (!std::exchange(InPragma, false))
       return;
-    const StringRef Pragma = Word ? Word->getName() : "";
+    Pragma = Word ? Word->getName() : "";
     Open.back().Movable &= Pragma == "once";
-    Pushed += (Pragma == "push_macro") - (Pragma == "pop_macro");
+  }
+
+  /// To pop a macro that is not pushed does nothing.
+  void stack(const std::string &Macro) {
+    if (Pragma == "push_macro")
+      Pushed.insert(Macro);
+    else if (Pragma == "pop_macro")
+      Pushed.extract(Macro);
+    Pragma = "";
   }
 
   void stop() {
@@ -203,14 +214,14 @@ private:
     OpenFile &Parent = Open.back();
     if (!Left.File) {
       Parent.Lookups = digest(Log);
-      Pushed = 0;
+      Pushed.clear();
       if (!Stopped)
         addPrefix();
     } else if (useGuard(*Left.File) && !Left.Directive.empty()) {
       Parent.Headers += Left.Directive;
       Parent.Lookups += digest(StringRef(Log).substr(Left.Start));
       // A precompiled header does not keep the macros that were pushed.
-      if (!Pushed && llvm::all_of(Open, std::mem_fn(&OpenFile::Movable)))
+      if (Pushed.empty() && llvm::all_of(Open, std::mem_fn(&OpenFile::Movable)))
         addPrefix();
     } else {
       // The unit will read it again, as if it were part of its includer.
@@ -239,7 +250,9 @@ private:
   /// For the file that is about to be entered.
   std::string Directive;
   bool InPragma = false, Stopped = false;
-  int Pushed = 0;
+  /// The last one, until its string is read.
+  StringRef Pragma;
+  std::multiset<std::string> Pushed;
   uint64_t Tokens = 0;
   std::vector<Prefix> Found;
 };

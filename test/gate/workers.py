@@ -129,6 +129,12 @@ class Workers(InScratchFolder):
                 )
         self.assertEqual(self.times_precompiled(b"big_bulk"), 1)
 
+    def test_a_macro_that_is_pushed_ends_a_prefix(self):
+        pushed = '#pragma push_macro("BINS")\n#undef BINS\n#define BINS 64\n'
+        self.library("lib/big.h", pushed + '#pragma pop_macro("OTHER")\n')
+        text = '#include <big.h>\n#pragma pop_macro("BINS")\n'
+        self.assertEqual(self.units([text] * 3, "-isystem lib -DBINS=32"), [128] * 3)
+
     def test_a_unit_that_includes_itself(self):
         self.library("lib/big.h", "#ifndef BINS\n#define BINS 32\n#endif\n")
         for name in "abc":
