@@ -29,9 +29,10 @@ public:
   /// Those that lead to no file of the user's. One is Certain if all on the way
   /// to it are too.
   std::vector<Directive> foreignIncludes(const Job &Unit);
+  /// Those that \p File itself has.
+  const std::vector<Directive> &scan(llvm::StringRef File);
 
 private:
-  const std::vector<Directive> &scan(llvm::StringRef File);
   /// Visits each directive that \p Unit reaches, with the canonical path of the
   /// user's file that it names or "". It enters that file if told to.
   void walk(const Job &Unit,

@@ -60,8 +60,8 @@ struct SearchPath {
 class Guesser {
 public:
   Guesser(const Job &Unit, SearchPath &Path, StringRef Root,
-          function_ref<const SourceTree &()> Tree)
-      : Unit(Unit), Path(Path), Root(Root), Tree(Tree) {}
+          function_ref<const SourceTree &()> Tree, IncludeScanner &Scanner)
+      : Unit(Unit), Path(Path), Root(Root), Tree(Tree), Scanner(Scanner) {}
 
   Guesses run(const Trace &Seen) {
     for (const Trace::Include &Wanted : Seen.Includes)
@@ -85,13 +85,33 @@ private:
         Wanted.Name, isBelow(Wanted.From, Root) ? Wanted.From : Unit.home());
     if (Folders.empty())
       addPackage(Wanted.Name);
-    else if (Folders.size() == 1)
-      addFolder(Folders.front(), Wanted);
-    else
+    else if (Folders.size() > 1)
       for (const std::string &Folder : Folders)
         if (Arguments &Named = Made.Undecided[Wanted.Name];
             !is_contained(Named, Folder + "/" + Wanted.Name))
           Named.push_back(Folder + "/" + Wanted.Name);
+    if (Folders.size() != 1)
+      return;
+    addFolder(Folders.front(), Wanted);
+    if (Wanted.Found.empty())
+      lookAhead(absolutePath(Wanted.Name, Folders.front()));
+  }
+
+  /// Saves a round: the next trace will enter \p Header, and so reach each of
+  /// its includes that is under no `#if`.
+  void lookAhead(const std::string &Header) {
+    if (!Entered.insert(canonicalPath(Header)).second)
+      return;
+    for (const IncludeScanner::Directive &D : Scanner.scan(Header)) {
+      if (!D.Certain || D.Name.empty())
+        continue;
+      if (const std::string Beside =
+              absolutePath(D.Name, sys::path::parent_path(Header));
+          D.Quoted && sys::fs::is_regular_file(Beside))
+        lookAhead(Beside);
+      else if (lacks(Path.Folders, Unit, D.Name, D.Quoted))
+        guessFor({D.Name, Header, "", "", D.Quoted});
+    }
   }
 
   bool addPackage(StringRef Header) {
@@ -177,6 +197,8 @@ private:
   SearchPath &Path;
   const StringRef Root;
   const function_ref<const SourceTree &()> Tree;
+  IncludeScanner &Scanner;
+  StringSet<> Entered;
   Guesses Made;
   Arguments Packages;
   /// By a header's name, the flag of the project's folder that has it.
@@ -212,7 +234,8 @@ void inferFlags(ArrayRef<Job *> Units, const Arguments &UsualRoots,
         return Trees.try_emplace(Root, Root).first->second;
       };
       const Guesses Before = std::exchange(
-          Unit->Guessed, Guesser(*Unit, *PathOf[Unit], Root, Tree).run(Seen));
+          Unit->Guessed,
+          Guesser(*Unit, *PathOf[Unit], Root, Tree, Scanner).run(Seen));
       if (Before.Flags == Unit->Guessed.Flags)
         continue;
       Unit->translate();

@@ -30,14 +30,15 @@ struct OpenFile {
   std::string Headers, Lookups;
 };
 
-/// The search path counts only through the files that it leads to, so units
-/// with different paths can share a prefix.
+/// The search path counts only through the files that it leads to, and whether
+/// those are the system's. So units with different paths can share a prefix.
 std::string flagsButFolders(ArrayRef<std::string> Flags) {
   std::string Text;
   while (!Flags.empty())
     if (StringRef Flag = Flags.consume_front();
         !Flag.consume_front("-I") && !Flag.consume_front("-isystem") &&
-        !Flag.consume_front("-iquote") && !Flag.consume_front("-idirafter"))
+        !Flag.consume_front("-iquote") && !Flag.consume_front("-idirafter") &&
+        !Flag.starts_with("--no-system-header-prefix="))
       Text.append(Flag).push_back('\n');
     else if (Flag.empty() && !Flags.empty())
       Flags = Flags.drop_front();
