@@ -3,7 +3,7 @@
 #ifndef WARPLINT_CHECKS_RULES_H
 #define WARPLINT_CHECKS_RULES_H
 
-#include "report/Evidence.h"
+#include "finding/Evidence.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace warplint {

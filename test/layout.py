@@ -33,19 +33,30 @@ def folders(parent):
 
 
 class Layout(unittest.TestCase):
+    def assert_includes_only(self, folder, layers, *others):
+        allowed = (*(f"{layer}/" for layer in layers), *others)
+        for file, name in includes(ROOT / folder):
+            self.assertTrue(name.startswith(allowed), f"{folder}/{file}: {name}")
+
     def test_a_library_includes_only_those_that_it_links(self):
         self.assertEqual(folders(ROOT / "lib"), set(LAYERS))
         for layer in LAYERS:
-            for file, name in includes(ROOT / "lib" / layer):
-                self.assertIn(name.split("/")[0], reachable(layer), f"{file}: {name}")
+            table = ["checks/Rules."] if "engine" in reachable(layer) else []
+            self.assert_includes_only(f"lib/{layer}", reachable(layer), *table)
+
+    def test_a_proof_cannot_see_a_guess(self):
+        for layer in ("prove", "rewrite"):
+            self.assertFalse(reachable(layer) & {"nvcc", "warp", "cost"})
 
     def test_a_rule_includes_no_other_rule(self):
-        self.assertEqual(folders(ROOT / "checks"), FOLDERS | {"common"})
-        for own in folders(ROOT / "checks"):
-            allowed = ("checks/Rules.", "checks/common/", f"checks/{own}/")
-            allowed += tuple(f"{layer}/" for layer in reachable("cost") | {"rewrite"})
-            for file, name in includes(ROOT / "checks" / own):
-                self.assertTrue(name.startswith(allowed), f"{file}: {name}")
+        self.assertEqual(folders(ROOT / "checks"), FOLDERS)
+        for own in FOLDERS:
+            folder = f"checks/{own}"
+            self.assert_includes_only(folder, reachable("engine"), f"{folder}/")
+
+    def test_a_program_includes_no_other_and_no_rule(self):
+        for folder in ("tools/warplint", "tools/editors"):
+            self.assert_includes_only(folder, LAYERS, "checks/Rules.h", f"{folder}/")
 
     def test_no_library_names_a_rule(self):
         for path in ROOT.glob("lib/*/*"):

@@ -14,6 +14,6 @@ add_executable(warplint ${sources})
 target_link_libraries(warplint PRIVATE
   warplint-checks warplint-libraries warplint-clang)
 
-reuse_precompiled_header(warplint warplint-checks)
+reuse_precompiled_header(warplint warplint-engine)
 
 add_subdirectory(editors)

@@ -1,6 +1,6 @@
 #include "checks/atomic-contention/Contention.h"
-#include "checks/common/KernelCheck.h"
-#include "checks/common/Wording.h"
+#include "engine/KernelCheck.h"
+#include "engine/Wording.h"
 
 namespace warplint {
 namespace {

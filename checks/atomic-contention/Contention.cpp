@@ -1,5 +1,5 @@
 #include "checks/atomic-contention/Contention.h"
-#include "cost/WarpCost.h"
+#include "warp/WarpCost.h"
 #include "clang/AST/Expr.h"
 #include <set>
 

@@ -3,7 +3,7 @@
 #ifndef WARPLINT_CHECKS_ATOMIC_CONTENTION_CONTENTION_H
 #define WARPLINT_CHECKS_ATOMIC_CONTENTION_CONTENTION_H
 
-#include "cost/Warp.h"
+#include "warp/Warp.h"
 
 namespace warplint {
 

@@ -1,7 +1,7 @@
 #include "checks/block-uniform-load/Hoist.h"
 #include "checks/block-uniform-load/UniformLoads.h"
-#include "checks/common/KernelCheck.h"
-#include "checks/common/Wording.h"
+#include "engine/KernelCheck.h"
+#include "engine/Wording.h"
 #include "model/Source.h"
 
 namespace warplint {

@@ -1,7 +1,7 @@
 #include "checks/block-uniform-load/UniformLoads.h"
-#include "cost/WarpCost.h"
 #include "model/Algebra.h"
 #include "target/Nvcc.h"
+#include "warp/WarpCost.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/MapVector.h"
 

@@ -3,7 +3,7 @@
 #ifndef WARPLINT_CHECKS_DIVERGENT_CONSTANT_LOAD_CONSTANTLOADS_H
 #define WARPLINT_CHECKS_DIVERGENT_CONSTANT_LOAD_CONSTANTLOADS_H
 
-#include "cost/WarpCost.h"
+#include "warp/WarpCost.h"
 
 namespace warplint {
 

@@ -1,6 +1,6 @@
-#include "checks/common/KernelCheck.h"
-#include "checks/common/Wording.h"
 #include "checks/divergent-constant-load/ConstantLoads.h"
+#include "engine/KernelCheck.h"
+#include "engine/Wording.h"
 
 namespace warplint {
 namespace {

@@ -1,9 +1,9 @@
 #include "ast/Precision.h"
 #include "ast/SourceQueries.h"
-#include "checks/common/KernelCheck.h"
-#include "checks/common/Wording.h"
 #include "checks/double-promotion/Narrow.h"
 #include "checks/double-promotion/Promotions.h"
+#include "engine/KernelCheck.h"
+#include "engine/Wording.h"
 #include "model/Source.h"
 
 namespace warplint {

@@ -1,7 +1,7 @@
 #include "checks/double-promotion/Promotions.h"
 #include "ast/Precision.h"
 #include "ast/SourceQueries.h"
-#include "cost/Unrolling.h"
+#include "nvcc/Unrolling.h"
 #include "target/Nvcc.h"
 
 using namespace clang;

@@ -1,7 +1,7 @@
-#include "checks/common/KernelCheck.h"
-#include "checks/common/Wording.h"
 #include "checks/global-accumulator/Accumulators.h"
 #include "checks/global-accumulator/Register.h"
+#include "engine/KernelCheck.h"
+#include "engine/Wording.h"
 #include "model/Source.h"
 
 namespace warplint {
@@ -23,6 +23,8 @@ private:
     for (const Accumulator &A : All) {
       Warning W = aboutBuffer(*A.Store);
       W.InLoop = A.InLoop;
+      // Both come from one possible alias, and the loads cost more.
+      W.YieldsTo = "cuda-block-uniform-load";
       W.Pedantic = A.InLoop->MaxTrips.value_or(MinTrips) < MinTrips;
       W.Message = formatv("each thread stores its element of {0} to global "
                           "memory on every iteration",

@@ -1,5 +1,5 @@
-#include "checks/common/KernelCheck.h"
-#include "checks/common/Wording.h"
+#include "engine/KernelCheck.h"
+#include "engine/Wording.h"
 #include "model/Source.h"
 
 namespace warplint {

@@ -1,9 +1,9 @@
-#include "checks/common/KernelCheck.h"
-#include "checks/common/Wording.h"
 #include "checks/local-array/Static.h"
 #include "checks/local-array/Unroll.h"
-#include "cost/LocalArrays.h"
+#include "engine/KernelCheck.h"
+#include "engine/Wording.h"
 #include "model/Source.h"
+#include "nvcc/LocalArrays.h"
 #include "llvm/ADT/EquivalenceClasses.h"
 
 namespace warplint {

@@ -1,8 +1,8 @@
-#include "checks/common/KernelCheck.h"
-#include "checks/common/Wording.h"
-#include "cost/Independence.h"
+#include "engine/KernelCheck.h"
+#include "engine/Wording.h"
 #include "model/Divisions.h"
 #include "model/Source.h"
+#include "prove/Independence.h"
 
 namespace warplint {
 namespace {

@@ -1,6 +1,6 @@
-#include "checks/common/KernelCheck.h"
-#include "checks/common/Wording.h"
 #include "checks/non-interleaved-buffer/Rows.h"
+#include "engine/KernelCheck.h"
+#include "engine/Wording.h"
 #include "model/Source.h"
 #include <numeric>
 
@@ -17,7 +17,7 @@ private:
   void checkKernel(const KernelModel &Model) override {
     std::optional<Rows> Kernel;
     for (const StridedAccess &S : stridesOf(Model)) {
-      if (ruleFor(S) != name())
+      if (S.Is != StridedAccess::Shape::Slice)
         continue;
       Warning W = aboutBuffer(*S.MemOp);
       // A run-time stride may be no longer than what the thread uses.

@@ -1,5 +1,5 @@
 #include "checks/non-interleaved-buffer/Rows.h"
-#include "cost/Independence.h"
+#include "prove/Independence.h"
 
 namespace warplint {
 

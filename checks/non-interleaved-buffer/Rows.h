@@ -3,7 +3,7 @@
 #ifndef WARPLINT_CHECKS_NON_INTERLEAVED_BUFFER_ROWS_H
 #define WARPLINT_CHECKS_NON_INTERLEAVED_BUFFER_ROWS_H
 
-#include "checks/common/Strides.h"
+#include "warp/Strides.h"
 #include "llvm/ADT/DenseSet.h"
 
 namespace warplint {

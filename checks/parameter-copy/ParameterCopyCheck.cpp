@@ -1,8 +1,8 @@
-#include "checks/common/KernelCheck.h"
-#include "checks/common/Wording.h"
 #include "checks/parameter-copy/GridConstant.h"
-#include "cost/ParameterCopies.h"
+#include "engine/KernelCheck.h"
+#include "engine/Wording.h"
 #include "model/Source.h"
+#include "nvcc/ParameterCopies.h"
 
 namespace warplint {
 namespace {

@@ -1,7 +1,7 @@
-#include "checks/common/KernelCheck.h"
-#include "checks/common/Wording.h"
-#include "cost/Frame.h"
-#include "cost/LocalArrays.h"
+#include "engine/KernelCheck.h"
+#include "engine/Wording.h"
+#include "nvcc/Frame.h"
+#include "nvcc/LocalArrays.h"
 #include "clang/AST/ASTContext.h"
 
 namespace warplint {

@@ -1,6 +1,6 @@
 #include "checks/shared-bank-conflict/BankConflicts.h"
-#include "checks/common/NvccErrors.h"
-#include "cost/Joining.h"
+#include "nvcc/NvccErrors.h"
+#include "warp/Joining.h"
 #include "clang/AST/ASTContext.h"
 #include "llvm/ADT/MapVector.h"
 

@@ -3,7 +3,7 @@
 #ifndef WARPLINT_CHECKS_SHARED_BANK_CONFLICT_BANKCONFLICTS_H
 #define WARPLINT_CHECKS_SHARED_BANK_CONFLICT_BANKCONFLICTS_H
 
-#include "cost/WarpCost.h"
+#include "warp/WarpCost.h"
 
 namespace warplint {
 

@@ -1,7 +1,7 @@
 #include "checks/shared-bank-conflict/Pad.h"
 #include "ast/SourceQueries.h"
-#include "cost/WarpCost.h"
 #include "rewrite/Editor.h"
+#include "warp/WarpCost.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/TypeLoc.h"
 

@@ -1,8 +1,8 @@
-#include "checks/common/KernelCheck.h"
-#include "checks/common/Wording.h"
 #include "checks/shared-bank-conflict/BankConflicts.h"
 #include "checks/shared-bank-conflict/Pad.h"
 #include "checks/shared-bank-conflict/SharedBudget.h"
+#include "engine/KernelCheck.h"
+#include "engine/Wording.h"
 #include "rewrite/OtherBuilds.h"
 #include "clang/AST/Decl.h"
 

@@ -1,7 +1,7 @@
 #include "checks/shared-bank-conflict/SharedBudget.h"
 #include "ast/Instantiations.h"
-#include "checks/common/NvccErrors.h"
-#include "checks/common/Wording.h"
+#include "engine/Wording.h"
+#include "nvcc/NvccErrors.h"
 #include "rewrite/OtherBuilds.h"
 #include "clang/AST/ASTContext.h"
 

@@ -1,5 +1,5 @@
-#include "checks/common/KernelCheck.h"
-#include "checks/common/Wording.h"
+#include "engine/KernelCheck.h"
+#include "engine/Wording.h"
 
 namespace warplint {
 namespace {
@@ -14,7 +14,8 @@ public:
 private:
   void checkKernel(const KernelModel &Model) override {
     for (const StridedAccess &S : stridesOf(Model)) {
-      if (ruleFor(S) != name())
+      // A slice has its own rule. A view's stride may be 1.
+      if (S.Is == Shape::Slice || S.Is == Shape::View)
         continue;
       Warning W = aboutBuffer(*S.MemOp);
       W.Pedantic = !S.costsAtLeast(S.Is == Shape::Field &&

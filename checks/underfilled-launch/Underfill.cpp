@@ -1,6 +1,6 @@
 #include "checks/underfilled-launch/Underfill.h"
-#include "cost/Independence.h"
 #include "cost/Time.h"
+#include "prove/Independence.h"
 
 namespace warplint {
 

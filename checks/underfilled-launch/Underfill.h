@@ -3,7 +3,7 @@
 #ifndef WARPLINT_CHECKS_UNDERFILLED_LAUNCH_UNDERFILL_H
 #define WARPLINT_CHECKS_UNDERFILLED_LAUNCH_UNDERFILL_H
 
-#include "cost/Warp.h"
+#include "warp/Warp.h"
 
 namespace warplint {
 

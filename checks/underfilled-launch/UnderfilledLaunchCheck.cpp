@@ -1,8 +1,8 @@
-#include "checks/common/KernelCheck.h"
-#include "checks/common/Wording.h"
 #include "checks/underfilled-launch/Underfill.h"
-#include "cost/Independence.h"
+#include "engine/KernelCheck.h"
+#include "engine/Wording.h"
 #include "model/Source.h"
+#include "prove/Independence.h"
 #include "clang/AST/ASTContext.h"
 
 namespace warplint {

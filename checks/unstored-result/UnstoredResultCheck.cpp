@@ -1,7 +1,7 @@
-#include "checks/common/KernelCheck.h"
-#include "checks/common/Wording.h"
 #include "checks/unstored-result/DeadWork.h"
 #include "checks/unstored-result/Keep.h"
+#include "engine/KernelCheck.h"
+#include "engine/Wording.h"
 #include "model/Source.h"
 
 namespace warplint {

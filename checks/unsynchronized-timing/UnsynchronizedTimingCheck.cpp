@@ -1,6 +1,6 @@
-#include "checks/common/KernelCheck.h"
-#include "checks/common/Wording.h"
 #include "checks/unsynchronized-timing/Wait.h"
+#include "engine/KernelCheck.h"
+#include "engine/Wording.h"
 #include "host/HostTiming.h"
 
 namespace warplint {

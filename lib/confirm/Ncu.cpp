@@ -1,5 +1,5 @@
 #include "confirm/Ncu.h"
-#include "report/Sources.h"
+#include "finding/Sources.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"

@@ -4,7 +4,7 @@
 #define WARPLINT_CONFIRM_SAVINGS_H
 
 #include "confirm/Profile.h"
-#include "report/Report.h"
+#include "finding/Report.h"
 
 namespace warplint {
 

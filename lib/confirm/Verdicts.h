@@ -4,7 +4,7 @@
 #define WARPLINT_CONFIRM_VERDICTS_H
 
 #include "confirm/Profile.h"
-#include "report/Sources.h"
+#include "finding/Sources.h"
 
 namespace warplint {
 

@@ -1,11 +1,11 @@
 // Counts a kernel's work from its model.
 
 #include "ast/Precision.h"
-#include "cost/ParameterCopies.h"
 #include "cost/Spills.h"
 #include "cost/Streams.h"
-#include "cost/Weights.h"
 #include "cost/Workload.h"
+#include "nvcc/ParameterCopies.h"
+#include "nvcc/Weights.h"
 #include "target/Fitted.h"
 #include "clang/AST/Decl.h"
 

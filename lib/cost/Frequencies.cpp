@@ -1,6 +1,6 @@
 #include "cost/Frequencies.h"
-#include "cost/Independence.h"
-#include "cost/Unrolling.h"
+#include "nvcc/Unrolling.h"
+#include "prove/Independence.h"
 #include "llvm/ADT/bit.h"
 #include <cmath>
 

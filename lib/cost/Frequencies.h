@@ -3,7 +3,7 @@
 #ifndef WARPLINT_COST_FREQUENCIES_H
 #define WARPLINT_COST_FREQUENCIES_H
 
-#include "cost/Warp.h"
+#include "warp/Warp.h"
 #include "llvm/ADT/DenseSet.h"
 
 namespace warplint {

@@ -3,8 +3,8 @@
 #ifndef WARPLINT_COST_STREAMS_H
 #define WARPLINT_COST_STREAMS_H
 
-#include "cost/Joining.h"
 #include "cost/Workload.h"
+#include "warp/Joining.h"
 
 namespace warplint {
 

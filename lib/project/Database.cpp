@@ -1,6 +1,6 @@
 #include "project/Database.h"
-#include "project/Paths.h"
-#include "project/Programs.h"
+#include "support/Paths.h"
+#include "support/Programs.h"
 #include "clang/Tooling/JSONCompilationDatabase.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/Path.h"

@@ -3,7 +3,7 @@
 #ifndef WARPLINT_PROJECT_DATABASE_H
 #define WARPLINT_PROJECT_DATABASE_H
 
-#include "project/Compilers.h"
+#include "flags/Compilers.h"
 
 namespace warplint {
 

@@ -1,8 +1,8 @@
 #include "project/EditorCommands.h"
-#include "project/AllowedFlags.h"
+#include "flags/AllowedFlags.h"
 #include "project/Includes.h"
 #include "project/JobMaker.h"
-#include "project/Paths.h"
+#include "support/Paths.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
 #include <mutex>

@@ -1,5 +1,5 @@
 #include "project/Includes.h"
-#include "project/Paths.h"
+#include "support/Paths.h"
 #include "clang/Lex/DependencyDirectivesScanner.h"
 #include "llvm/Support/Path.h"
 

@@ -3,7 +3,7 @@
 #ifndef WARPLINT_PROJECT_INCLUDES_H
 #define WARPLINT_PROJECT_INCLUDES_H
 
-#include "project/Job.h"
+#include "flags/Job.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSet.h"
 

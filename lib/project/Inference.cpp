@@ -1,9 +1,9 @@
 #include "project/Inference.h"
+#include "frontend/Parse.h"
 #include "project/Includes.h"
 #include "project/Packages.h"
-#include "project/Parse.h"
-#include "project/Paths.h"
 #include "project/SourceTree.h"
+#include "support/Paths.h"
 #include "target/Gpu.h"
 #include "llvm/Support/Path.h"
 

@@ -3,7 +3,7 @@
 #ifndef WARPLINT_PROJECT_INFERENCE_H
 #define WARPLINT_PROJECT_INFERENCE_H
 
-#include "project/Trace.h"
+#include "frontend/Trace.h"
 
 namespace warplint {
 

@@ -1,7 +1,7 @@
 #include "project/JobMaker.h"
 #include "project/Database.h"
-#include "project/Paths.h"
 #include "project/SourceTree.h"
+#include "support/Paths.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;

@@ -1,5 +1,5 @@
 #include "project/Packages.h"
-#include "project/Paths.h"
+#include "support/Paths.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Process.h"

@@ -3,7 +3,7 @@
 #ifndef WARPLINT_PROJECT_PACKAGES_H
 #define WARPLINT_PROJECT_PACKAGES_H
 
-#include "project/Environment.h"
+#include "flags/Environment.h"
 
 namespace warplint {
 

@@ -3,9 +3,9 @@
 #include "project/Includes.h"
 #include "project/Inference.h"
 #include "project/JobMaker.h"
-#include "project/Paths.h"
 #include "project/PythonKernels.h"
 #include "project/SourceTree.h"
+#include "support/Paths.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include <set>

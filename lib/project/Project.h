@@ -3,7 +3,7 @@
 #ifndef WARPLINT_PROJECT_PROJECT_H
 #define WARPLINT_PROJECT_PROJECT_H
 
-#include "project/Trace.h"
+#include "frontend/Trace.h"
 #include <functional>
 #include <set>
 

@@ -1,6 +1,6 @@
 #include "project/ProjectFile.h"
-#include "project/Compilers.h"
-#include "project/Paths.h"
+#include "flags/Compilers.h"
+#include "support/Paths.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"

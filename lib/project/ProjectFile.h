@@ -3,7 +3,7 @@
 #ifndef WARPLINT_PROJECT_PROJECTFILE_H
 #define WARPLINT_PROJECT_PROJECTFILE_H
 
-#include "project/NvccFlags.h"
+#include "flags/NvccFlags.h"
 #include "llvm/Support/GlobPattern.h"
 #include <map>
 

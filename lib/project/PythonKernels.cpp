@@ -1,6 +1,6 @@
 #include "project/PythonKernels.h"
-#include "project/Paths.h"
-#include "project/Programs.h"
+#include "support/Paths.h"
+#include "support/Programs.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/FormatVariadic.h"

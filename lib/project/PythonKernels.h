@@ -3,7 +3,7 @@
 #ifndef WARPLINT_PROJECT_PYTHONKERNELS_H
 #define WARPLINT_PROJECT_PYTHONKERNELS_H
 
-#include "project/NvccFlags.h"
+#include "flags/NvccFlags.h"
 
 namespace warplint {
 

@@ -1,6 +1,6 @@
 #include "project/SourceTree.h"
-#include "project/Paths.h"
 #include "project/ProjectFile.h"
+#include "support/Paths.h"
 #include "llvm/Support/Path.h"
 #include <deque>
 #include <set>

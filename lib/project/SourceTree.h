@@ -3,7 +3,7 @@
 #ifndef WARPLINT_PROJECT_SOURCETREE_H
 #define WARPLINT_PROJECT_SOURCETREE_H
 
-#include "project/NvccFlags.h"
+#include "flags/NvccFlags.h"
 #include "llvm/ADT/StringMap.h"
 
 namespace warplint {

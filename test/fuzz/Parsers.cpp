@@ -1,9 +1,9 @@
 // Feeds our own parsers arbitrary bytes. The first byte chooses the parser.
 
 #include "confirm/Profile.h"
+#include "flags/NvccFlags.h"
+#include "gate/Baseline.h"
 #include "interpret/InlinePtx.h"
-#include "project/NvccFlags.h"
-#include "report/Baseline.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;

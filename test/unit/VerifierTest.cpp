@@ -1,8 +1,8 @@
 // The verifier accepts a model as it is built, and names what is broken in one.
 
 #include "model/Verifier.h"
-#include "cost/Unrolling.h"
 #include "interpret/Unit.h"
+#include "nvcc/Unrolling.h"
 #include "clang/Frontend/ASTUnit.h"
 #include "clang/Tooling/Tooling.h"
 #include "gtest/gtest.h"

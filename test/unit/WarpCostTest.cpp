@@ -1,7 +1,7 @@
 // The model's sector and bank counts equal a brute-force count, for random
 // index expressions and block shapes.
 
-#include "cost/WarpCost.h"
+#include "warp/WarpCost.h"
 #include "interpret/Unit.h"
 #include "clang/Frontend/ASTUnit.h"
 #include "clang/Tooling/Tooling.h"

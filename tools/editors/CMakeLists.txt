@@ -3,7 +3,7 @@
 
 add_library(warplint-open-files OBJECT OpenFiles.cpp)
 target_link_libraries(warplint-open-files PUBLIC warplint-llvm)
-target_precompile_headers(warplint-open-files REUSE_FROM warplint-checks)
+target_precompile_headers(warplint-open-files REUSE_FROM warplint-engine)
 file(GLOB modules ${LLVM_LIBRARY_DIR}/libclangTidy*Module.a)
 
 function(add_editor_program name source)
@@ -17,7 +17,7 @@ function(add_editor_program name source)
   endforeach()
 
   add_executable(${name} ${source})
-  reuse_precompiled_header(${name} warplint-checks)
+  reuse_precompiled_header(${name} warplint-engine)
   # clangd's refactorings register themselves, and nothing refers to them.
   list(TRANSFORM libraries REPLACE ".*Tweaks.a" "-Wl,--whole-archive;\\0;-Wl,--no-whole-archive")
   target_link_libraries(${name} PRIVATE

@@ -6,10 +6,10 @@
 #include "clang-tidy/ClangTidy.h"
 #include "checks/Rules.h"
 #include "clang-tidy/tool/ClangTidyMain.h"
-#include "project/AllowedFlags.h"
+#include "flags/AllowedFlags.h"
 #include "project/EditorCommands.h"
-#include "project/Paths.h"
 #include "project/ProjectFile.h"
+#include "support/Paths.h"
 #include "tools/editors/OpenFiles.h"
 #include "llvm/Support/WithColor.h"
 

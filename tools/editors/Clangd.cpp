@@ -5,10 +5,10 @@
 
 #include "checks/Rules.h"
 #include "clang-tidy/ClangTidyOptions.h"
+#include "frontend/Parse.h"
 #include "project/EditorCommands.h"
-#include "project/Parse.h"
-#include "project/Paths.h"
 #include "project/ProjectFile.h"
+#include "support/Paths.h"
 #include "tools/editors/OpenFiles.h"
 #include "clang/Frontend/PrecompiledPreamble.h"
 #include "llvm/ADT/FunctionExtras.h"

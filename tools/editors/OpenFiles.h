@@ -4,7 +4,7 @@
 #ifndef WARPLINT_TOOLS_EDITORS_OPENFILES_H
 #define WARPLINT_TOOLS_EDITORS_OPENFILES_H
 
-#include "checks/common/Session.h"
+#include "engine/Session.h"
 #include "llvm/ADT/StringMap.h"
 #include <mutex>
 

@@ -3,7 +3,7 @@
 #ifndef WARPLINT_TOOLS_COMMANDS_H
 #define WARPLINT_TOOLS_COMMANDS_H
 
-#include "report/Formats.h"
+#include "output/Formats.h"
 #include "tools/warplint/Options.h"
 
 namespace warplint {

@@ -1,8 +1,8 @@
 // `warplint compdb`: the translated database, for other Clang tools.
 
-#include "project/Paths.h"
+#include "driver/Loading.h"
+#include "support/Paths.h"
 #include "tools/warplint/Commands.h"
-#include "tools/warplint/Loading.h"
 #include "tools/warplint/Outputs.h"
 #include "tools/warplint/Summary.h"
 #include "llvm/Support/FileSystem.h"
@@ -14,7 +14,7 @@ using namespace llvm;
 namespace warplint {
 
 Expected<ExitStatus> runCompdb(const Options &Given) {
-  Expected<Project> Loaded = loadProject(Given);
+  Expected<Project> Loaded = loadProject(Given.Run);
   if (!Loaded)
     return Loaded.takeError();
   const std::string Path =
@@ -49,7 +49,7 @@ Expected<ExitStatus> runCompdb(const Options &Given) {
         return Error::success();
       }))
     return createStringError("cannot write " + toString(std::move(Failure)));
-  errs() << "warplint: wrote " << plural(Loaded->Jobs.size(), "command")
+  errs() << "warplint: wrote " << counted(Loaded->Jobs.size(), "command")
          << " to " << printable(Path) << "\n";
   return Clean;
 }

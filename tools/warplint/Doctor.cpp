@@ -1,14 +1,14 @@
 // `warplint doctor`: what a run would use, and what is wrong with it.
 
 #include "Config.h"
-#include "checks/common/MissingHeaders.h"
-#include "project/Cache.h"
+#include "driver/Loading.h"
+#include "driver/Settings.h"
+#include "engine/MissingHeaders.h"
+#include "frontend/Cache.h"
+#include "frontend/Parse.h"
 #include "project/JobMaker.h"
-#include "project/Parse.h"
-#include "project/Paths.h"
+#include "support/Paths.h"
 #include "tools/warplint/Commands.h"
-#include "tools/warplint/Loading.h"
-#include "tools/warplint/Settings.h"
 #include "tools/warplint/Summary.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
@@ -35,7 +35,7 @@ public:
         problem("'" + Needed +
                 "' is missing; install warplint and Clang 22's headers again");
 
-    Expected<Project> Loaded = loadProject(Given);
+    Expected<Project> Loaded = loadProject(Given.Run);
     const ArrayRef<Job> Jobs =
         Loaded ? ArrayRef(Loaded->Jobs) : ArrayRef<Job>();
     examineToolkits(Jobs);
@@ -86,9 +86,10 @@ private:
   void examineLibrary(ArrayRef<Job> Jobs) {
     const auto *First = find_if(
         Jobs, [](const Job &Unit) { return !Unit.Command.Flags.empty(); });
-    const Arguments Folders = searchPath(
-        First != Jobs.end() ? *First
-                            : JobMaker(Given.Inputs).withoutDatabase("any.cu"));
+    const Arguments Folders =
+        searchPath(First != Jobs.end()
+                       ? *First
+                       : JobMaker(Given.Run.Inputs).withoutDatabase("any.cu"));
     const auto Found = find_if(Folders, [](StringRef Folder) {
       return sys::fs::exists(Folder + "/type_traits");
     });
@@ -100,7 +101,7 @@ private:
 
   void examineDatabase(const Project &Loaded) {
     show("database", (Loaded.Database.empty() ? "none" : Loaded.Database) +
-                         "; " + plural(Loaded.Jobs.size(), "CUDA unit"));
+                         "; " + counted(Loaded.Jobs.size(), "CUDA unit"));
     for (const Job &Unit : Loaded.Jobs) {
       if (!Unit.Problem.empty())
         problem(Unit.Problem);
@@ -131,7 +132,7 @@ private:
     std::optional<Cache> Store = expectedToOptional(Cache::open());
     std::set<std::string> Missing;
     for (const Trace &Seen :
-         Tracer{Store ? &*Store : nullptr, Given.Limits}.run(Units))
+         Tracer{Store ? &*Store : nullptr, Given.Run.Limits}.run(Units))
       for (const Trace::Include &I : Seen.Includes)
         if (I.Found.empty() && Missing.insert(I.Name).second)
           show("missing", "header '" + I.Name + "', which " +
@@ -139,7 +140,7 @@ private:
   }
 
   void examineSettings(ArrayRef<Job> Jobs) {
-    Settings All(Given);
+    Settings All(Given.Run);
     Arguments Files;
     for (const Job &Unit : Jobs)
       Files.push_back(Unit.File);

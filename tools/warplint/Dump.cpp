@@ -1,17 +1,18 @@
 // `warplint dump`: the model of each kernel, and what each fix gains.
 
-#include "cost/Dump.h"
+#include "engine/Dump.h"
 #include "cost/Estimator.h"
-#include "cost/Unrolling.h"
+#include "driver/LintProject.h"
+#include "driver/Loading.h"
+#include "driver/Settings.h"
+#include "finding/Sources.h"
+#include "frontend/Parse.h"
 #include "interpret/Trials.h"
 #include "interpret/Unit.h"
-#include "project/Parse.h"
-#include "project/Paths.h"
-#include "report/Sources.h"
+#include "nvcc/Unrolling.h"
+#include "support/Paths.h"
 #include "tools/warplint/Commands.h"
-#include "tools/warplint/LintProject.h"
-#include "tools/warplint/Loading.h"
-#include "tools/warplint/Settings.h"
+#include "warp/Views.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Frontend/FrontendAction.h"
 #include "llvm/ADT/StringExtras.h"
@@ -61,9 +62,11 @@ private:
       return;
     }
     analyseLoops(**Model);
+    findLayouts(**Model);
     WrittenCode Code(Kernel.getASTContext(),
                      getCompilerInstance().getPreprocessor());
-    dumpKernel(**Model, Given.Target ? *Given.Target : gpuOf(Code), Out);
+    dumpKernel(**Model, Given.Run.Target ? *Given.Run.Target : gpuOf(Code),
+               Out);
   }
 
   void EndSourceFileAction() override {
@@ -73,7 +76,7 @@ private:
          llvm::concat<ParseError>(Log->UnreadFiles, Log->Refusals))
       Out << Gap << Error.Message << "\n";
     Unit Source(getCompilerInstance().getASTContext(), *Log,
-                Given.SystemHeaders);
+                Given.Run.SystemHeaders);
     for (const Unit::Kernel &K : Source.kernels())
       if (isWanted(*K.Function))
         dump(*K.Function, Source);
@@ -129,8 +132,8 @@ void printGain(const Finding &F, const Sources &Files) {
 }
 
 llvm::Error printGains(std::vector<Job> Jobs, Options Given) {
-  Given.Pedantic = true;
-  llvm::Expected<Report> Linted = lintProject(std::move(Jobs), Given);
+  Given.Run.Pedantic = true;
+  llvm::Expected<Report> Linted = lintProject(std::move(Jobs), Given.Run);
   if (!Linted)
     return Linted.takeError();
   const Sources Files(canonicalPath("."));
@@ -146,10 +149,10 @@ llvm::Error printGains(std::vector<Job> Jobs, Options Given) {
 } // namespace
 
 llvm::Expected<ExitStatus> runDump(const Options &Given) {
-  llvm::Expected<Project> Loaded = loadProject(Given);
+  llvm::Expected<Project> Loaded = loadProject(Given.Run);
   if (!Loaded)
     return Loaded.takeError();
-  Settings All(Given);
+  Settings All(Given.Run);
   llvm::erase_if(Loaded->Jobs,
                  [](const Job &Input) { return isPython(Input.File); });
   if (Loaded->Jobs.empty())
@@ -166,7 +169,7 @@ llvm::Expected<ExitStatus> runDump(const Options &Given) {
 
   std::vector<std::string> Texts(Jobs.size());
   runWorkers(
-      Jobs.size(), Given.Limits,
+      Jobs.size(), Given.Run.Limits,
       [&](size_t I) { return dumpUnit(Jobs[I], Given); },
       [&](size_t I, llvm::Expected<std::string> Text) {
         Texts[I] = Text ? std::move(*Text)

@@ -1,12 +1,12 @@
 // The default command and `confirm`: lint, narrow, judge, print.
 
-#include "project/Paths.h"
+#include "apply/Fixing.h"
+#include "confirm/Confirm.h"
+#include "driver/LintProject.h"
+#include "driver/Loading.h"
+#include "gate/Gate.h"
+#include "support/Paths.h"
 #include "tools/warplint/Commands.h"
-#include "tools/warplint/Confirm.h"
-#include "tools/warplint/Fixing.h"
-#include "tools/warplint/Gate.h"
-#include "tools/warplint/LintProject.h"
-#include "tools/warplint/Loading.h"
 #include "tools/warplint/Outputs.h"
 #include "tools/warplint/Summary.h"
 #include "llvm/ADT/StringSet.h"
@@ -22,10 +22,10 @@ static void keepShard(std::vector<Job> &Jobs, const Options &Given) {
   for (const Job &Unit : Jobs)
     Ranks.try_emplace(Unit.File, Ranks.size());
   erase_if(Jobs, [&](const Job &Unit) {
-    return Ranks[Unit.File] % Given.Shards != Given.Shard - 1;
+    return Ranks[Unit.File] % Given.Run.Shards != Given.Run.Shard - 1;
   });
   for (Job &Unit : Jobs)
-    Unit.AmongAll &= Given.Shards == 1;
+    Unit.AmongAll &= Given.Run.Shards == 1;
 }
 
 /// GitHub shows only ten annotations of each level, but all of this page.
@@ -53,12 +53,12 @@ static void print(const Report &R, const Options &Given, Sources &Files) {
   case Format::Json:
     return printJson(R, Files, outs());
   case Format::Sarif:
-    return printSarif(R, Files, ruleHelp(), Given.AllowPartial, outs());
+    return printSarif(R, Files, ruleHelp(), Given.Gating.AllowPartial, outs());
   case Format::GitHub:
     appendJobSummary(R, Files);
-    return printGitHub(R, Files, Given.AllowPartial, outs());
+    return printGitHub(R, Files, Given.Gating.AllowPartial, outs());
   case Format::GitLab:
-    return printGitLab(R, Files, Given.AllowPartial, outs());
+    return printGitLab(R, Files, Given.Gating.AllowPartial, outs());
   }
 }
 
@@ -76,15 +76,15 @@ struct Examined {
 } // namespace
 
 static Expected<Examined> examine(const Options &Given) {
-  Expected<Gate> Narrower = Gate::open(Given);
+  Expected<Gate> Narrower = Gate::open(Given.Gating, Given.Run);
   if (!Narrower)
     return Narrower.takeError();
   Examined Result;
   auto &[Linted, R, Hidden, Unshown, Remarks] = Result;
-  if (Error Failure = loadProject(Given).moveInto(Linted))
+  if (Error Failure = loadProject(Given.Run).moveInto(Linted))
     return std::move(Failure);
   keepShard(Linted.Jobs, Given);
-  if (Error Failure = lintProject(Linted.Jobs, Given).moveInto(R))
+  if (Error Failure = lintProject(Linted.Jobs, Given.Run).moveInto(R))
     return std::move(Failure);
   for (const auto &[File, Reason] : Linted.Foreign)
     R.NotLinted.push_back({{File, 1, 1}, Reason});
@@ -93,7 +93,7 @@ static Expected<Examined> examine(const Options &Given) {
   if (const size_t Count = count_if(
           R.Findings, [](const Finding &F) { return F.Filtered && !F.Hidden; }))
     Remarks.push_back("the header filter in .clang-tidy hides " +
-                      plural(Count, "finding"));
+                      counted(Count, "finding"));
   std::vector<Finding> Withheld = std::move(R.Latent);
   for (Finding &F : std::exchange(R.Findings, {})) {
     if (F.Hidden && !F.Filtered)
@@ -117,7 +117,7 @@ static Expected<Examined> examine(const Options &Given) {
 static Error fixAndExamine(Examined &Found, const Options &Given,
                            Sources &Files) {
   Expected<FixOutcome> Done =
-      fix(Found.Shown.Findings, Found.Linted, Given, Files);
+      fix(Found.Shown.Findings, Found.Linted, Given.Fixing, Given.Run, Files);
   if (!Done)
     return Done.takeError();
   if (Done->Edited) {
@@ -128,7 +128,7 @@ static Error fixAndExamine(Examined &Found, const Options &Given,
   Done->withdraw(Found.Shown.Findings);
   append_range(Found.Remarks, Done->Remarks);
   append_range(Found.Remarks,
-               remarksOnUnfixed(Found.Shown.Findings, Given, Files));
+               remarksOnUnfixed(Found.Shown.Findings, Given.Fixing, Files));
   return Error::success();
 }
 
@@ -144,11 +144,11 @@ Expected<ExitStatus> runLint(const Options &Given) {
       return std::move(Failure);
   auto &[Linted, R, Hidden, Unshown, Remarks] = *Found;
   const ExitStatus Coverage =
-      R.complete() || Given.AllowPartial ? Clean : Trouble;
+      R.complete() || Given.Gating.AllowPartial ? Clean : Trouble;
 
   if (Given.PrintCommand) {
     if (!R.Findings.empty())
-      outs() << profileCommands(profileRequest(R, Given));
+      outs() << profileCommands(profileRequest(R, Given.Profiling));
     outs().flush();
     Remarks.emplace_back(R.Findings.empty()
                              ? "there is nothing to profile"
@@ -159,12 +159,12 @@ Expected<ExitStatus> runLint(const Options &Given) {
   }
   // A line that a hidden or old finding covers is not unexplained.
   if (Given.Command == Action::Confirm)
-    if (Error Failure = confirm(R, Unshown, Given, Files, Remarks))
+    if (Error Failure = confirm(R, Unshown, Given.Profiling, Files, Remarks))
       return std::move(Failure);
 
   if (Given.Sort != Order::Usual)
     sortFindings(R.Findings, Given.Sort == Order::Gain);
-  if (!Given.FixDiff)
+  if (!Given.Fixing.FixDiff)
     print(R, Given, Files);
   outs().flush();
   printSummary(R, Hidden, Linted, Remarks, Given, Files);

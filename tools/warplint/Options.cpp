@@ -1,7 +1,7 @@
 #include "tools/warplint/Options.h"
 #include "Config.h"
 #include "target/Gain.h"
-#include "tools/warplint/Target.h"
+#include "target/Target.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/CommandLine.h"
@@ -155,7 +155,7 @@ Expected<Options> parseOptions(ArrayRef<const char *> Line) {
   const ArrayRef<const char *> Ours =
       Line.take_until([](StringRef Word) { return Word == "--"; });
   if (Ours.size() < Line.size())
-    Result.Inputs.Flags.emplace(Ours.end() + 1, Line.end());
+    Result.Run.Inputs.Flags.emplace(Ours.end() + 1, Line.end());
 
   for (cl::SubCommand *Command : {&cl::SubCommand::getTopLevel(), &List,
                                   &Explain, &Doctor, &Compdb, &Confirm, &Dump})
@@ -182,37 +182,37 @@ Expected<Options> parseOptions(ArrayRef<const char *> Line) {
   Result.Operand = Explain ? CheckName.getValue()
                    : Dump  ? KernelName.getValue()
                            : OutputFolder.getValue();
-  Result.Inputs.Paths = Paths;
-  Result.Inputs.BuildPath = BuildPath;
+  Result.Run.Inputs.Paths = Paths;
+  Result.Run.Inputs.BuildPath = BuildPath;
   Result.Output = Output;
-  Result.Checks = join(Checks, ",");
-  Result.Pedantic = Pedantic;
-  Result.MinGain = MinGain;
+  Result.Run.Checks = join(Checks, ",");
+  Result.Run.Pedantic = Pedantic;
+  Result.Run.MinGain = parseGain(MinGain);
   Result.Sort = Sort;
   Result.TargetName = Target;
-  Result.SystemHeaders = SystemHeaders;
+  Result.Run.SystemHeaders = SystemHeaders;
   Result.ExitZero = ExitZero;
-  Result.AllowPartial = AllowPartial;
+  Result.Gating.AllowPartial = AllowPartial;
   Result.Statistics = Statistics;
-  Result.Compile = Compile;
-  Result.NoCache = NoCache;
+  Result.Run.Compile = Compile;
+  Result.Run.NoCache = NoCache;
   Result.Fix = ApplyFixes || UnsafeFixes || FixDiff;
-  Result.FixDiff = FixDiff;
-  Result.UnsafeFixes = UnsafeFixes;
-  Result.Limits = {hardware_concurrency(Jobs).compute_thread_count(), Timeout,
-                   MaxMemory};
-  Result.Baseline = BaselinePath;
-  Result.WriteBaseline = WriteBaseline;
-  Result.Diff = Diff;
+  Result.Fixing.FixDiff = FixDiff;
+  Result.Fixing.UnsafeFixes = UnsafeFixes;
+  Result.Run.Limits = {hardware_concurrency(Jobs).compute_thread_count(),
+                       Timeout, MaxMemory};
+  Result.Gating.Baseline = BaselinePath;
+  Result.Gating.WriteBaseline = WriteBaseline;
+  Result.Gating.Diff = Diff;
   Result.Html = Html;
-  Result.Profile = ProfilePath;
+  Result.Profiling.Profile = ProfilePath;
   Result.PrintCommand = PrintCommand;
   if (Run || PrintCommand)
-    Result.Program =
-        std::exchange(Result.Inputs.Flags, {}).value_or(Arguments());
+    Result.Profiling.Program =
+        std::exchange(Result.Run.Inputs.Flags, {}).value_or(Arguments());
 
-  if (Result.Inputs.Flags)
-    moveFilesFromFlags(Result.Inputs);
+  if (Result.Run.Inputs.Flags)
+    moveFilesFromFlags(Result.Run.Inputs);
 
   // An unset variable in a CI script must not turn the gate into another one.
   for (const cl::opt<std::string> *Given :
@@ -221,19 +221,20 @@ Expected<Options> parseOptions(ArrayRef<const char *> Line) {
     if (Given->getNumOccurrences() && Given->empty())
       return createStringError("the value of option '" + Given->ArgStr +
                                "' is empty");
-  if (!MinGain.empty() && !parseGain(MinGain))
+  if (!MinGain.empty() && !Result.Run.MinGain)
     return createStringError("--min-gain is '" + MinGain +
                              "'; write a number of 1 or more, as in 1.5");
   if (!Target.empty())
-    if (Error Failure = loadTarget(Target).moveInto(Result.Target))
+    if (Error Failure = loadTarget(Target).moveInto(Result.Run.Target))
       return std::move(Failure);
   if (const auto [I, N] = StringRef(Shard).split('/');
-      !to_integer(I, Result.Shard, 10) || !to_integer(N, Result.Shards, 10) ||
-      Result.Shard < 1 || Result.Shard > Result.Shards)
+      !to_integer(I, Result.Run.Shard, 10) ||
+      !to_integer(N, Result.Run.Shards, 10) || Result.Run.Shard < 1 ||
+      Result.Run.Shard > Result.Run.Shards)
     return createStringError("--shard is '" + Shard +
                              "'; write I/N with I from 1 to N, as in 2/4");
   if (!WriteBaseline.empty() && (!BaselinePath.empty() || !Diff.empty() ||
-                                 Result.Shards > 1 || Result.Fix))
+                                 Result.Run.Shards > 1 || Result.Fix))
     return createStringError(
         "--write-baseline records every finding, so it cannot "
         "go with --baseline, --diff, --shard or --fix");
@@ -243,8 +244,8 @@ Expected<Options> parseOptions(ArrayRef<const char *> Line) {
   if (FixDiff && Output != Format::Text)
     return createStringError(
         "--fix-diff prints a patch, so it cannot go with --format");
-  if (Confirm &&
-      (ProfilePath.empty() ? Result.Program.empty() : Run || PrintCommand))
+  if (Confirm && (ProfilePath.empty() ? Result.Profiling.Program.empty()
+                                      : Run || PrintCommand))
     return createStringError(
         "confirm needs either --profile FILE, or --run or --print-command with "
         "your program after '--'");

@@ -3,9 +3,9 @@
 #ifndef WARPLINT_TOOLS_OPTIONS_H
 #define WARPLINT_TOOLS_OPTIONS_H
 
-#include "project/Project.h"
-#include "project/Workers.h"
-#include "target/Gpu.h"
+#include "apply/Fixing.h"
+#include "confirm/Confirm.h"
+#include "gate/Gate.h"
 
 namespace warplint {
 
@@ -26,27 +26,16 @@ enum ExitStatus : uint8_t { Clean = 0, HasFindings = 1, Trouble = 2 };
 
 struct Options {
   Action Command = Action::Lint;
-  Request Inputs;
+  RunOptions Run;
+  GateOptions Gating;
+  FixOptions Fixing;
+  ConfirmOptions Profiling;
   Format Output = Format::Text;
-  std::string Checks;
-  bool Pedantic = false, SystemHeaders = false;
-  bool ExitZero = false, AllowPartial = false;
-  /// As it was written; empty if it was not.
-  std::string MinGain;
   Order Sort = Order::Usual;
-  std::optional<Gpu> Target;
-  /// The file that it came from, or its name.
+  /// The file that the target came from, or its name.
   std::string TargetName;
-  bool Statistics = false, NoCache = false, Compile = false;
-  bool Fix = false, UnsafeFixes = false, FixDiff = false;
-  WorkerLimits Limits;
-  std::string Baseline, WriteBaseline, Diff, Html;
-  /// For confirm: the profile, or else the command to take one of.
-  std::string Profile;
-  Arguments Program;
-  bool PrintCommand = false;
-  /// Counted from 1.
-  unsigned Shard = 1, Shards = 1;
+  std::string Html;
+  bool ExitZero = false, Statistics = false, Fix = false, PrintCommand = false;
   /// The check to explain, the kernel to dump, or the folder that compdb writes
   /// to.
   std::string Operand;

@@ -1,6 +1,6 @@
 #include "tools/warplint/Outputs.h"
-#include "project/Paths.h"
-#include "report/Rewrite.h"
+#include "apply/Rewrite.h"
+#include "support/Paths.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
@@ -31,14 +31,16 @@ Error checkOutput(StringRef Option, StringRef Path) {
 // Only the page needs a look inside: the gate refuses a file that is no
 // baseline.
 Error checkOutputs(const Options &Given) {
-  if (Error Failure = checkOutput("--write-baseline", Given.WriteBaseline))
+  if (Error Failure =
+          checkOutput("--write-baseline", Given.Gating.WriteBaseline))
     return Failure;
   if (Error Failure = checkOutput("--html", Given.Html);
       Failure || Given.Html.empty())
     return Failure;
-  Arguments Used = Given.Inputs.Paths;
-  append_values(Used, Given.Baseline, Given.WriteBaseline, Given.Profile,
-                Given.Inputs.BuildPath, Given.TargetName);
+  Arguments Used = Given.Run.Inputs.Paths;
+  append_values(Used, Given.Gating.Baseline, Given.Gating.WriteBaseline,
+                Given.Profiling.Profile, Given.Run.Inputs.BuildPath,
+                Given.TargetName);
   if (any_of(Used, [&](StringRef Path) {
         return canonicalPath(Path) == canonicalPath(Given.Html);
       }))

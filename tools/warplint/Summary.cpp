@@ -1,6 +1,6 @@
 #include "tools/warplint/Summary.h"
-#include "project/Paths.h"
 #include "project/ProjectFile.h"
+#include "support/Paths.h"
 #include "target/Gain.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
@@ -13,10 +13,6 @@
 using namespace llvm;
 
 namespace warplint {
-
-std::string plural(size_t N, StringRef Noun) {
-  return formatv("{0:N} {1}{2}", N, Noun, N == 1 ? "" : "s");
-}
 
 std::string toolkitNotice(const Toolkit &Cuda) {
   if (!Cuda)
@@ -45,7 +41,7 @@ static void printHidden(ArrayRef<Finding> Hidden) {
     Most[F.Check] = std::max(Most[F.Check], F.Pays.Gain);
   for (const auto &[Check, Count] : countByCheck(Hidden))
     say(formatv("{0}: {1} hidden{2}; see --pedantic", Check,
-                plural(Count, "pedantic finding"),
+                counted(Count, "pedantic finding"),
                 Most[Check] == 0
                     ? ""
                     : (Count > 1 ? ", at best " : ", ") +
@@ -97,11 +93,11 @@ static void printGaps(const Report &R, const Options &Given,
       const bool Folded =
           Places.size() > (Headers.count(Message) ? 1 : MaxRepeats);
       errs() << Files.place(At) << ": ";
-      (Given.AllowPartial ? WithColor::note() : WithColor::error())
+      (Given.Gating.AllowPartial ? WithColor::note() : WithColor::error())
           << (Fatal.count(Message) ? "file not analysed: " : "")
           << printable(Message)
           << (Folded
-                  ? " (and in " + plural(Places.size() - 1, "more place") + ")"
+                  ? " (and in " + counted(Places.size() - 1, "more place") + ")"
                   : "")
           << "\n";
       if (Folded)
@@ -122,17 +118,17 @@ static void printGaps(const Report &R, const Options &Given,
   if (!Tolerated.empty())
     say(formatv("Clang rejected some code in {0}, which counts as unknown; "
                 "first at {1}: {2}",
-                plural(range_size(Tolerated), "file"),
+                counted(range_size(Tolerated), "file"),
                 Files.place(Tolerated.begin()->FirstError.At),
                 Tolerated.begin()->FirstError.Message));
   if (const std::vector<Location> Left = R.unanalysedTemplates(); !Left.empty())
     say(formatv("{0} never instantiated, and so not analysed; first at {1}",
-                plural(Left.size(), "kernel template"),
+                counted(Left.size(), "kernel template"),
                 Files.place(Left.front())));
   if (!R.DroppedKernels.empty())
     say(formatv(
         "{0} dropped by the preprocessor, and so not analysed; first at {1}",
-        plural(R.DroppedKernels.size(), "kernel"),
+        counted(R.DroppedKernels.size(), "kernel"),
         Files.place(R.DroppedKernels.front())));
 }
 
@@ -154,7 +150,7 @@ static void printNotLinted(const Report &R, const Project &Linted,
                     : ""));
   if (!Linted.Excluded.empty())
     say(formatv("{0} excludes {1}", ProjectFileName,
-                plural(Linted.Excluded.size(), "file")));
+                counted(Linted.Excluded.size(), "file")));
 }
 
 static void printGuesses(const Report &R, const Sources &Files) {
@@ -210,17 +206,17 @@ static void printBuild(const Report &R, const Sources &Files) {
                 "judged by the model: {2}",
                 Files.path(Units.front().str()),
                 Units.size() > 1
-                    ? " and " + plural(Units.size() - 1, "more file") + " were"
+                    ? " and " + counted(Units.size() - 1, "more file") + " were"
                     : " was",
                 Reason));
   if (Failures.size() > MaxReasons)
     say(formatv(
         "more files were not compiled, for {0}; --format json has them all",
-        plural(Failures.size() - MaxReasons, "other reason")));
+        counted(Failures.size() - MaxReasons, "other reason")));
   if (Unmatched)
     say(formatv(
         "ptxas's report lacks {0}, whose arrays are judged by the model",
-        plural(Unmatched, "kernel")));
+        counted(Unmatched, "kernel")));
   if (Timed)
     say(formatv("the launch at {0} is timed, but built with -G, which turns "
                 "optimisation off; time a build without it",
@@ -261,17 +257,19 @@ void printSummary(const Report &R, ArrayRef<Finding> Hidden,
   if (Accesses || Calls)
     say(formatv("the address is known for {0:N} of {1:N} {2}{3}", Known,
                 Accesses, Accesses == 1 ? "access" : "accesses",
-                Calls ? "; " + plural(Calls, "call") + " with no body to follow"
-                      : ""));
+                Calls
+                    ? "; " + counted(Calls, "call") + " with no body to follow"
+                    : ""));
   printBestEdits(R, Files);
   std::string Totals =
-      formatv("{0} in {1} of {2}", plural(R.Findings.size(), "finding"),
-              plural(Kernels, "kernel"), plural(R.Files.size(), "file"));
+      formatv("{0} in {1} of {2}", counted(R.Findings.size(), "finding"),
+              counted(Kernels, "kernel"), counted(R.Files.size(), "file"));
   if (Skipped)
-    Totals += "; " + plural(Skipped, "kernel") + " skipped";
+    Totals += "; " + counted(Skipped, "kernel") + " skipped";
   if (Incomplete)
-    Totals += "; " + plural(Incomplete, "file") + " not fully analysed" +
-              (Given.AllowPartial ? "" : " (--allow-partial accepts that)");
+    Totals +=
+        "; " + counted(Incomplete, "file") + " not fully analysed" +
+        (Given.Gating.AllowPartial ? "" : " (--allow-partial accepts that)");
   say(Totals);
 }
 

@@ -3,13 +3,10 @@
 #ifndef WARPLINT_TOOLS_SUMMARY_H
 #define WARPLINT_TOOLS_SUMMARY_H
 
-#include "report/Sources.h"
+#include "finding/Sources.h"
 #include "tools/warplint/Options.h"
 
 namespace warplint {
-
-/// "1 finding", or "2 findings".
-std::string plural(size_t N, llvm::StringRef Noun);
 
 /// The one line to say about a toolkit that is missing or lacks a part, or "".
 std::string toolkitNotice(const Toolkit &Cuda);

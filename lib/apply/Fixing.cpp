@@ -1,0 +1,232 @@
+#include "apply/Fixing.h"
+#include "apply/UnifiedDiff.h"
+#include "driver/LintProject.h"
+#include "project/Includes.h"
+#include "project/SourceTree.h"
+#include "support/Paths.h"
+#include "support/Text.h"
+#include <set>
+
+using namespace llvm;
+
+namespace warplint {
+
+namespace {
+
+/// The run's units, and the database's others that include an edited file. For
+/// those of the run that read none, the cache answers.
+std::vector<Job> unitsToTry(const Project &Linted, const Rewrites &Edited) {
+  IncludeScanner Scanner;
+  std::set<std::pair<std::string, Arguments>> Seen;
+  std::vector<Job> Result;
+  for (const std::vector<Job> *List : {&Linted.Jobs, &Linted.AllUnits})
+    for (const Job &Unit : *List) {
+      if (!Seen.emplace(Unit.source(), Unit.Command.Flags).second)
+        continue;
+      StringSet<> Read = Scanner.closure(Unit);
+      Read.insert(Unit.File);
+      const bool Reached = any_of(Read.keys(), [&](StringRef File) {
+        return Edited.count(File.str());
+      });
+      if (Reached || List == &Linted.Jobs)
+        Result.push_back(Unit);
+      if (Reached && any_of(Read.keys(), [](StringRef File) {
+            return mentionsAny(File, {"__CUDA_ARCH"});
+          }))
+        for (const std::string &Older : Unit.Command.OlderArchitectures)
+          Result.emplace_back(Unit).Command =
+              Unit.Command.forArchitecture(Older);
+    }
+  return Result;
+}
+
+bool isWorse(const FileResult &After, const FileResult &Before) {
+  return After.Outcome > Before.Outcome || After.Errors > Before.Errors ||
+         After.KernelsSkipped > Before.KernelsSkipped ||
+         After.NvccErrors > Before.NvccErrors;
+}
+
+/// What stays the same of a finding when its file is edited.
+using FindingName = std::array<std::string, 4>;
+
+FindingName stableName(const Finding &F) {
+  return {F.At.File, F.Function, F.Check, F.Subject};
+}
+
+/// Of the findings with one name: the sites of those that warn, the sites of
+/// all, and their figures. A fix must lower it.
+using Remainder = std::array<int64_t, 3>;
+
+std::map<FindingName, Remainder> remaindersIn(ArrayRef<Report> Units) {
+  std::map<FindingName, Remainder> Result;
+  for (const Report &Unit : Units)
+    for (const Finding &F : Unit.Findings)
+      for (const Finding &Part : F.parts()) {
+        auto &[Warned, Sites, Figures] = Result[stableName(Part)];
+        const auto Own = static_cast<int64_t>(Part.Sites.size());
+        Warned += Part.Pedantic ? 0 : Own;
+        Sites += Own;
+        for (const int64_t Figure : make_second_range(Part.Size))
+          Figures += Figure;
+      }
+  return Result;
+}
+
+/// Finds the fixes that together add no error to any unit, and end their
+/// findings.
+class TrialBuild {
+public:
+  TrialBuild(std::vector<Job> Units, RunOptions Asked, const Sources &Files)
+      : Units(std::move(Units)), Given(std::move(Asked)), Files(Files) {
+    // nvcc cannot read the edited text.
+    Given.Compile = false;
+  }
+
+  Error run(ArrayRef<Finding *> Fixes) {
+    if (Error Failure = lintEach(Units, Given, {}).moveInto(Before))
+      return Failure;
+    Remained = remaindersIn(Before);
+    return admit(Fixes);
+  }
+
+  std::vector<Finding *> Kept;
+  std::vector<Finding> Dropped;
+
+private:
+  /// "" if nothing is.
+  Expected<std::string> whatIsWrongWith(ArrayRef<Finding *> Fixes) const {
+    Expected<Rewrites> Planned = planRewrites(Fixes);
+    if (!Planned)
+      return Planned.takeError();
+    Overlay Edited;
+    for (const auto &[Path, Change] : *Planned)
+      Edited.Texts[Path] = Change.after();
+    auto After = lintEach(Units, Given, Edited);
+    if (!After)
+      return After.takeError();
+    for (const auto &[New, Old] : zip(*After, Before))
+      // A Python file may have no program that could be linted.
+      if (!Old.Files.empty() &&
+          (New.Files.empty() || isWorse(New.Files.front(), Old.Files.front())))
+        return "that would break the build of '" +
+               Files.path(Old.Files.front().File) + "'";
+
+    std::map<FindingName, Remainder> Remains = remaindersIn(*After);
+    auto Ends = [&](const Finding &Part) {
+      const auto It = Remained.find(stableName(Part));
+      return It == Remained.end() || Remains[It->first] < It->second;
+    };
+    return all_of(Fixes,
+                  [&](const Finding *F) { return any_of(F->parts(), Ends); })
+               ? ""
+               : "that would not end the finding";
+  }
+
+  Error admit(ArrayRef<Finding *> Fixes) {
+    std::vector<Finding *> All = Kept;
+    append_range(All, Fixes);
+    Expected<std::string> Wrong = whatIsWrongWith(All);
+    if (!Wrong)
+      return Wrong.takeError();
+    if (Wrong->empty()) {
+      Kept = std::move(All);
+    } else if (Fixes.size() == 1) {
+      Finding &F = Dropped.emplace_back(*Fixes.front());
+      F.Repair.refuse({F.At, *Wrong});
+    } else {
+      if (Error Failure = admit(Fixes.take_front(Fixes.size() / 2)))
+        return Failure;
+      return admit(Fixes.drop_front(Fixes.size() / 2));
+    }
+    return Error::success();
+  }
+
+  const std::vector<Job> Units;
+  RunOptions Given;
+  const Sources &Files;
+  std::vector<Report> Before;
+  std::map<FindingName, Remainder> Remained;
+};
+
+/// Neither git nor patch takes a path that leads out of its folder.
+std::string folderOfPatch(const Rewrites &Planned, StringRef Current) {
+  auto HoldsAll = [&](StringRef Folder) {
+    return all_of(make_first_range(Planned),
+                  [&](StringRef Path) { return isBelow(Path, Folder); });
+  };
+  if (HoldsAll(Current))
+    return Current.str();
+  const std::string Root = rootOf(Planned.begin()->first, {});
+  const Arguments Above = foldersAbove(Current);
+  const auto It = find_if(Above, [&](StringRef Folder) {
+    return isBelow(Root, Folder) && HoldsAll(Folder);
+  });
+  return It == Above.end() ? "/" : *It;
+}
+
+} // namespace
+
+Arguments remarksOnUnfixed(ArrayRef<Finding> Findings, const FixOptions &Given,
+                           const Sources &Files) {
+  Arguments Remarks;
+  size_t Unsafe = 0;
+  for (const Finding &F : Findings) {
+    const Note &Why = F.Repair.Obstacle;
+    if (!Why.Message.empty())
+      Remarks.push_back("did not fix " + Files.place(F.At) + ": cannot " +
+                        F.Repair.Description + ", as " + Why.Message +
+                        (Why.At == F.At ? "" : ", at " + Files.place(Why.At)));
+    Unsafe += !Given.UnsafeFixes && !F.Repair.isSafe();
+  }
+  if (Unsafe)
+    Remarks.push_back("--unsafe-fixes has an edit for " +
+                      counted(Unsafe, "finding"));
+  return Remarks;
+}
+
+void FixOutcome::withdraw(MutableArrayRef<Finding> Findings) const {
+  for (Finding &F : Findings)
+    for (const Finding &Old : Dropped)
+      if (stableName(F) == stableName(Old) &&
+          F.Repair.Description == Old.Repair.Description)
+        F.Repair.refuse({F.At, Old.Repair.Obstacle.Message});
+}
+
+Expected<FixOutcome> fix(std::vector<Finding> Findings, const Project &Linted,
+                         const FixOptions &Given, const RunOptions &Run,
+                         const Sources &Files) {
+  FixOutcome Done;
+  std::vector<Finding *> Chosen = chooseFixes(Findings, Given.UnsafeFixes);
+  Rewrites Planned;
+  if (!Chosen.empty()) {
+    if (Error Failure = planRewrites(Chosen).moveInto(Planned))
+      return std::move(Failure);
+    TrialBuild Tried(unitsToTry(Linted, Planned), Run, Files);
+    if (Error Failure = Tried.run(Chosen))
+      return std::move(Failure);
+    Chosen = std::move(Tried.Kept);
+    Done.Dropped = std::move(Tried.Dropped);
+  }
+  if (Error Failure = planRewrites(Chosen).moveInto(Planned))
+    return std::move(Failure);
+  for (const Finding *F : Chosen)
+    Done.Remarks.push_back((Given.FixDiff ? "would fix " : "fixed ") +
+                           Files.place(F->At) + ": " + F->Repair.summary());
+
+  if (Planned.empty()) {
+    Done.Remarks.emplace_back(Given.FixDiff ? "there is no edit to print"
+                                            : "no file was changed");
+  } else if (Given.FixDiff) {
+    const std::string Folder = folderOfPatch(Planned, Files.root());
+    printUnifiedDiff(Planned, Folder, outs());
+    if (Folder != Files.root())
+      Done.Remarks.push_back("apply the patch in '" + Folder + "'");
+  } else {
+    if (Error Failure = writeRewrites(Planned))
+      return std::move(Failure);
+    Done.Edited = true;
+  }
+  return Done;
+}
+
+} // namespace warplint

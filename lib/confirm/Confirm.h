@@ -1,0 +1,28 @@
+// The part of `warplint confirm` that follows linting.
+
+#ifndef WARPLINT_CONFIRM_CONFIRM_H
+#define WARPLINT_CONFIRM_CONFIRM_H
+
+#include "confirm/Ncu.h"
+#include "finding/Sources.h"
+
+namespace warplint {
+
+/// The profile, or else the command to take one of.
+struct ConfirmOptions {
+  std::string Profile;
+  Arguments Program;
+};
+
+/// The kernels that have findings, in the program that \p Given names.
+ProfileRequest profileRequest(const Report &R, const ConfirmOptions &Given);
+
+/// Reads or takes the profile, and judges \p R by it. \p Unshown are the
+/// findings that were left out. Adds the count of each verdict to \p Remarks.
+llvm::Error confirm(Report &R, llvm::ArrayRef<Finding> Unshown,
+                    const ConfirmOptions &Given, Sources &Files,
+                    Arguments &Remarks);
+
+} // namespace warplint
+
+#endif

@@ -1,0 +1,62 @@
+#include "engine/Session.h"
+#include "cost/Estimator.h"
+#include "engine/KernelCheck.h"
+#include "engine/Survey.h"
+#include "llvm/Support/thread.h"
+
+using namespace clang;
+
+namespace warplint {
+
+/// Enough for the model's nesting limit, which a host's own stack may not be.
+constexpr unsigned StackBytes = 256U << 20;
+
+// clangd parses several units at once, each on a thread of its own.
+static thread_local std::weak_ptr<Session> Current;
+static thread_local Observer *CurrentObserver = nullptr;
+
+static EditorContext *Editing = nullptr;
+
+void Session::useEditor(EditorContext &With) { Editing = &With; }
+
+void Session::observe(Observer *By) { CurrentObserver = By; }
+
+std::shared_ptr<Session> Session::join(Preprocessor &PP, KernelCheck &Check) {
+  std::shared_ptr<Session> Joined = Current.lock();
+  if (!Joined || Joined->Parser != &PP) {
+    Current = Joined = std::make_shared<Session>();
+    Joined->Parser = &PP;
+    Joined->Log = ParseLog::attach(PP);
+    Joined->Watcher = CurrentObserver;
+  }
+  Joined->Checks.push_back(&Check);
+  return Joined;
+}
+
+const std::vector<StridedAccess> &Session::stridesOf(const KernelModel &Model) {
+  if (Strided.first != Model.Kernel)
+    Strided = {Model.Kernel, findStridedAccesses(Model)};
+  return Strided.second;
+}
+
+void Session::run(ASTContext &Context, bool SystemHeaders) {
+  if (!Parser)
+    return;
+  Written.emplace(Context, *std::exchange(Parser, nullptr));
+  Uses.emplace(*Written);
+  Coverage Covered;
+  llvm::thread(std::optional(StackBytes), [&] {
+    if (Editing)
+      Editing->addErrors(Context, *Log);
+    const Gpu *Named = Watcher ? Watcher->target() : nullptr;
+    On = Named ? Named : &gpuOf(*Written);
+    Covered =
+        Survey{Checks, *Log, Watcher, Editing, *On}.run(Context, SystemHeaders);
+  }).join();
+  for (KernelCheck *Check : Checks)
+    Check->finish(Context, Covered, Watcher);
+  if (Watcher)
+    Watcher->finished(Covered, *Log);
+}
+
+} // namespace warplint

@@ -1,0 +1,103 @@
+// The checks that run on one translation unit, and the models that they share.
+
+#ifndef WARPLINT_ENGINE_SESSION_H
+#define WARPLINT_ENGINE_SESSION_H
+
+#include "ast/WrittenCode.h"
+#include "dialect/ParseLog.h"
+#include "engine/Coverage.h"
+#include "engine/Warning.h"
+#include "model/Summary.h"
+#include "rewrite/Uses.h"
+#include "target/Ptxas.h"
+#include "warp/Strides.h"
+#include "llvm/ADT/StringRef.h"
+
+namespace clang {
+class ASTContext;
+class Decl;
+} // namespace clang
+
+namespace warplint {
+
+class KernelCheck;
+
+/// Receives what clang-tidy's diagnostics cannot carry.
+class Observer {
+public:
+  virtual ~Observer() = default;
+
+  /// The user's declarations and the kernel templates in the unit's
+  /// precompiled header, if it has one and they are known.
+  virtual std::optional<std::vector<clang::Decl *>> precompiledRoots() = 0;
+
+  /// The GPU that the user has named, if any.
+  virtual const Gpu *target() = 0;
+
+  /// Empty unless the unit was compiled.
+  virtual const CompiledFunctions &compiled() = 0;
+
+  /// What the other units of the run know.
+  virtual const Summaries &summaries() = 0;
+  /// Whether this unit is the one to try a header's template that none of them
+  /// instantiates.
+  virtual bool shouldTry(clang::SourceLocation Template) = 0;
+
+  /// \p W was just emitted. If it is pedantic and its check does not show
+  /// those, that was only to learn whether the user's filters would let it
+  /// through.
+  virtual void warned(llvm::StringRef Check, const Warning &W,
+                      bool ShowsPedantic) = 0;
+  virtual void finished(const Coverage &Covered, const ParseLog &Log) = 0;
+};
+
+/// What an editor knows of a file beyond the text that it has just parsed.
+class EditorContext {
+public:
+  virtual ~EditorContext() = default;
+
+  /// Adds the errors in the file's precompiled headers to \p Log.
+  virtual void addErrors(clang::ASTContext &Context, ParseLog &Log) = 0;
+  /// The launches of \p Kernel in a unit that includes the file.
+  virtual std::vector<Launch> launchesOf(const clang::FunctionDecl &Kernel) = 0;
+};
+
+/// Builds each kernel's model once, shows it to every check, and frees it.
+class Session {
+public:
+  /// Adds \p Check to the session of the unit that \p PP is about to parse.
+  static std::shared_ptr<Session> join(clang::Preprocessor &PP,
+                                       KernelCheck &Check);
+
+  /// Applies to the sessions that this thread starts from now on.
+  static void observe(Observer *By);
+
+  /// Applies to every session. Call it before the first.
+  static void useEditor(EditorContext &With);
+
+  /// Only the first call does anything.
+  void run(clang::ASTContext &Context, bool SystemHeaders);
+
+  bool isObserved() const { return Watcher; }
+
+  /// Valid during `run`.
+  WrittenCode &written() { return *Written; }
+  UseClassifier &uses() { return *Uses; }
+  const Gpu &gpu() const { return *On; }
+  /// Two checks share them.
+  const std::vector<StridedAccess> &stridesOf(const KernelModel &Model);
+
+private:
+  clang::Preprocessor *Parser = nullptr;
+  std::optional<WrittenCode> Written;
+  std::optional<UseClassifier> Uses;
+  std::pair<const clang::FunctionDecl *, std::vector<StridedAccess>> Strided;
+  std::shared_ptr<ParseLog> Log;
+  std::vector<KernelCheck *> Checks;
+  Observer *Watcher = nullptr;
+  const Gpu *On = nullptr;
+};
+
+} // namespace warplint
+
+#endif

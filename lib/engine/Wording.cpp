@@ -1,0 +1,145 @@
+#include "engine/Wording.h"
+#include "model/Source.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/Basic/SourceManager.h"
+
+using namespace clang;
+
+namespace warplint {
+
+std::string withArticle(int64_t N) {
+  const std::string Digits = std::to_string(N);
+  return (Digits.front() == '8' || N == 11 || N == 18 ? "an " : "a ") + Digits;
+}
+
+SourceLocation declaredAt(const VarDecl &Variable) {
+  return Variable.getASTContext().getSourceManager().getFileLoc(
+      Variable.getLocation());
+}
+
+/// The variable through which the user's own code makes an access.
+static std::string variableAt(const Point &P) {
+  const Expr *E = P.In->InLibrary ? nullptr : dyn_cast<Expr>(P.Node);
+  while (E) {
+    E = E->IgnoreParenCasts();
+    if (const auto *Name = dyn_cast<DeclRefExpr>(E))
+      return Name->getDecl()->getNameAsString();
+    E = isa<MemberExpr, ArraySubscriptExpr, UnaryOperator>(E)
+            ? cast<Expr>(*E->child_begin())
+            : nullptr;
+  }
+  return "";
+}
+
+Warning aboutBuffer(const Access &A) {
+  Warning W;
+  W.Subject = A.Target->Name.empty() && A.At.In->Body ? variableAt(A.At)
+                                                      : A.Target->Name;
+  W.Location = outermostLocation(A.At);
+  if (const Frame *Body = A.At.In->Body)
+    W.Function = W.Instance = Body->Function;
+  W.Former = {kernelLocation(A.At), A.Target->FormerName.empty()
+                                        ? A.Target->Name
+                                        : A.Target->FormerName};
+  W.Sites = {innermostLocation(A.At)};
+  W.Accesses = {W.Sites.front()};
+  if (W.Sites.front() != W.Location)
+    W.note(W.Sites.front(), "the access is made here");
+  return W;
+}
+
+std::string bufferName(const Warning &W) {
+  return W.Subject.empty() ? "a global buffer" : "'" + W.Subject + "'";
+}
+
+std::string sectorCost(const StridedAccess &S) {
+  return formatv("a warp's {0} touches {1} memory sectors where {2} would do",
+                 S.MemOp->isLoad()                    ? "load"
+                 : S.MemOp->Kind == AccessKind::Store ? "store"
+                                                      : "atomic",
+                 S.Cost.Sectors, S.Cost.Ideal);
+}
+
+void noteStride(Warning &W, const StridedAccess &S) {
+  W.Request = S.Request;
+  W.Predicted = S.Cost.Sectors;
+  W.Ideal = S.Cost.Ideal;
+  W.Figures["sectors"] = S.Cost.Sectors;
+  W.Stores = !S.MemOp->isLoad();
+  if (S.PickedByData)
+    W.Doubt = "few lanes may make this access at once";
+  if (!S.StrideAssumed)
+    W.note(W.Location, "neighbouring threads start " +
+                           counted(S.stride(), "byte") + " apart");
+  else if (S.RowFromData)
+    W.note(W.Location, "neighbouring threads start a row apart, and rows are "
+                       "assumed to be long");
+  else if (S.StrideText.empty())
+    W.note(W.Location, "neighbouring threads start a run-time stride apart, "
+                       "which is assumed to be large");
+  else
+    W.note(W.Location, "neighbouring threads start '" + S.StrideText +
+                           "' bytes apart, which is assumed to be large");
+  if (S.UnitName)
+    W.note(W.Location,
+           "the view's innermost stride" +
+               (S.UnitName->empty() ? "" : ", '" + *S.UnitName + "',") +
+               " is assumed to be 1");
+  noteAssumedBlock(W, S.Config);
+}
+
+void adviseExchange(Warning &W, unsigned Axis) {
+  W.advise(W.Location,
+           formatv("exchange x and {0} in the kernel's thread indices, and in "
+                   "its grid",
+                   "xyz"[Axis]),
+           Remedy{Remedy::Kind::Exchange, {}, {}, Axis})
+      .KernelWide = true;
+}
+
+bool canExchangeXAndY(const StridedAccess &S, const KernelModel &Model) {
+  return S.Config.Block[0] > 1 && S.Config.Block[1] > 1 &&
+         Model.UsesThreadAxis[1];
+}
+
+/// Whether \p Node reads or writes an element of a Kokkos view of rank 2 or
+/// more.
+static bool indexesKokkosMatrix(const Stmt *Node) {
+  const auto *E = dyn_cast_or_null<Expr>(Node);
+  if (const auto *Assignment = dyn_cast_or_null<BinaryOperator>(E))
+    E = Assignment->getLHS();
+  const auto *Call =
+      E ? dyn_cast<CXXOperatorCallExpr>(E->IgnoreParenImpCasts()) : nullptr;
+  if (!Call || Call->getNumArgs() < 3)
+    return false;
+  const CXXRecordDecl *View =
+      Call->getArg(0)->IgnoreParenImpCasts()->getType()->getAsCXXRecordDecl();
+  return View && View->getQualifiedNameAsString() == "Kokkos::View";
+}
+
+bool adviseViewLayout(Warning &W, const StridedAccess &S, Remedy::Kind Is) {
+  if (!indexesKokkosMatrix(S.MemOp->At.Node))
+    return false;
+  W.advise(W.Location,
+           "give the view the layout in which the thread's own index is "
+           "contiguous: "
+           "LayoutLeft for its first index, LayoutRight for its last",
+           Remedy{Is, {S.MemOp}})
+      .ChangesLayout = true;
+  return true;
+}
+
+void noteAssumedBlock(Warning &W, const Configuration &Config) {
+  W.Config = Config;
+  if (!Config.BlockAssumed)
+    return;
+  const auto [X, Y, Z] = Config.Block;
+  W.note(W.Location, formatv("a block of {0} threads is assumed, as no launch "
+                             "that was seen fixes its shape",
+                             Z > 1   ? formatv("{0}x{1}x{2}", X, Y, Z).str()
+                             : Y > 1 ? formatv("{0}x{1}", X, Y).str()
+                                     : std::to_string(X)));
+}
+
+} // namespace warplint

@@ -1,0 +1,115 @@
+#include "frontend/Compile.h"
+#include "flags/AllowedFlags.h"
+#include "support/Paths.h"
+#include "llvm/ADT/ScopeExit.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/Program.h"
+
+using namespace llvm;
+
+namespace warplint {
+
+/// A checkout may bring a `.venv` that nobody has activated.
+static bool isInUnusedEnvironment(StringRef Program) {
+  const std::string Folder = canonicalPath(".venv");
+  const auto Active = sys::Process::GetEnv("VIRTUAL_ENV");
+  return isBelow(Program, Folder) && !isBelow(dataPath("."), Folder) &&
+         !(Active && canonicalPath(*Active) == Folder);
+}
+
+static ErrorOr<std::string> findNvcc(const Translation &Command) {
+  // That of the headers that are linted comes before another on PATH.
+  const std::string &Named = Command.Nvcc.front(),
+                    Beside = Command.Cuda.Include + "/../bin/nvcc";
+  ErrorOr<std::string> Found =
+      sys::path::is_absolute(Named) && sys::fs::can_execute(Named) ? Named
+      : Command.Cuda && sys::fs::can_execute(Beside) &&
+              !isInUnusedEnvironment(Beside)
+          ? Beside
+          : sys::findProgramByName("nvcc");
+  // nvcc seeks its parts beside the name that it is run by. A link that leads
+  // to another name is a launcher's, such as ccache.
+  if (const std::string Real = Found ? canonicalPath(*Found) : "";
+      sys::path::filename(Real) == "nvcc")
+    return Real;
+  return Found;
+}
+
+/// nvcc runs its steps through a shell, and quotes only some of what it is
+/// given.
+static Error checkWords(ArrayRef<std::string> Line) {
+  for (StringRef Word : Line) {
+    if (Word.starts_with(PtxasFlag) &&
+        !arePtxasFlagsAllowed(Word.substr(PtxasFlag.size())))
+      return createStringError("'" + Word + "' is not allowed for ptxas");
+    if (Word.find_first_of(Word.starts_with("-D") ? "$`\n" : "$`\n\"") !=
+            StringRef::npos ||
+        Word.contains("\\\\"))
+      return createStringError("nvcc would give '" + Word + "' to a shell");
+  }
+  return Error::success();
+}
+
+std::string compileKey(const Job &Unit) {
+  sys::fs::file_status Program;
+  const ErrorOr<std::string> Nvcc =
+      Unit.Command.Nvcc.empty() ? std::string() : findNvcc(Unit.Command);
+  if (!Nvcc || sys::fs::status(*Nvcc, Program))
+    return "no nvcc";
+  return join_items('\n', *Nvcc, utostr(Program.getSize()),
+                    itostr(sys::toTimeT(Program.getLastModificationTime())),
+                    Unit.source(), join(Unit.Command.Nvcc, "\n"));
+}
+
+static StringRef firstError(StringRef Log) {
+  for (const StringRef Line : split(Log, '\n'))
+    if (Line.contains("error") || Line.contains("fatal"))
+      return Line.trim();
+  return Log.trim().rsplit('\n').second;
+}
+
+Expected<std::string> compileDeviceCode(const Job &Unit, unsigned Seconds) {
+  if (Unit.Command.Nvcc.empty())
+    return createStringError("its command is not nvcc's");
+  if (!Unit.Untrusted.empty())
+    return createStringError(Unit.Untrusted);
+  const ErrorOr<std::string> Nvcc = findNvcc(Unit.Command);
+  if (!Nvcc)
+    return createStringError("nvcc is not on PATH");
+  Arguments Line = Unit.Command.Nvcc;
+  Line.front() = *Nvcc;
+  append_values(Line, "-w", "-cubin", "-Xptxas=-v", "-x", "cu", Unit.source());
+  if (Error Failure = checkWords(Line))
+    return std::move(Failure);
+
+  SmallString<128> Folder;
+  if (const std::error_code Failure =
+          sys::fs::createUniqueDirectory("warplint", Folder))
+    return createStringError("cannot make a temporary folder: " +
+                             Failure.message());
+  const scope_exit Remove([&] { (void)sys::fs::remove_directories(Folder); });
+  const std::string LogPath = (Folder + "/log").str();
+  append_values(Line, "-o", (Folder + "/unit.cubin").str());
+  // The command already has the flags that these would add.
+  Line.insert(Line.begin(),
+              {"env", "-C", Folder.str().str(), "-u", "NVCC_PREPEND_FLAGS",
+               "-u", "NVCC_APPEND_FLAGS", ("TMPDIR=" + Folder).str()});
+  std::string Trouble;
+  const int Status = sys::ExecuteAndWait(
+      "/usr/bin/env", to_vector_of<StringRef>(Line), std::nullopt,
+      {StringRef(""), StringRef(LogPath), StringRef(LogPath)}, Seconds, 0,
+      &Trouble);
+  const auto Log = MemoryBuffer::getFile(LogPath);
+  if (Status < 0 || !Log)
+    return createStringError("nvcc did not finish: " + Trouble);
+  if (Status)
+    return createStringError("nvcc failed: " +
+                             firstError((*Log)->getBuffer()).take_front(300));
+  return (*Log)->getBuffer().str();
+}
+
+} // namespace warplint

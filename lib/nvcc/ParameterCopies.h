@@ -1,0 +1,20 @@
+// A kernel's by-value parameters that nvcc copies to local memory. It reads the
+// others where they are, in constant memory.
+
+#ifndef WARPLINT_NVCC_PARAMETERCOPIES_H
+#define WARPLINT_NVCC_PARAMETERCOPIES_H
+
+#include "nvcc/LocalArrays.h"
+
+namespace warplint {
+
+struct ParameterCopy : LocalArray {
+  /// The first write to the parameter.
+  const Assignment *Written = nullptr;
+};
+
+std::vector<ParameterCopy> findParameterCopies(const KernelModel &Model);
+
+} // namespace warplint
+
+#endif

@@ -1,0 +1,150 @@
+#include "llvm/Support/JSON.h"
+#include "output/Formats.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace warplint {
+
+void printJson(const Report &R, const Sources &Files, raw_ostream &Out) {
+  json::OStream J(Out, 2);
+  auto Text = [&](StringRef Key, StringRef Value) {
+    J.attribute(Key, asUtf8(Value));
+  };
+  auto Place = [&](const Location &At) {
+    Text("file", Files.path(At.File));
+    J.attribute("line", At.Line);
+    J.attribute("column", At.Column);
+  };
+  auto Each = [&](StringRef Key, const auto &List, auto Members) {
+    J.attributeArray(Key, [&] {
+      for (const auto &Item : List)
+        J.object([&] { Members(Item); });
+    });
+  };
+
+  auto Measured = [&](const Measurement &M) {
+    Text("message", M.Text);
+    J.attribute("ratio", M.Ratio);
+    J.attribute("waste", M.Waste);
+    if (M.Launches) {
+      J.attribute("launches", M.Launches);
+      J.attribute("kernel_ns", M.KernelNs);
+      J.attribute("predicted_saving_ns", M.SavedNs);
+    }
+  };
+  auto Real = [&](StringRef Key, double Number) {
+    J.attributeBegin(Key);
+    J.rawValue(formatv("{0:F2}", Number).str());
+    J.attributeEnd();
+  };
+  auto Times = [&](const Estimate::Unit &U) {
+    Real("before_us", U.Before);
+    Real("after_us", U.After);
+  };
+  auto Estimated = [&](const Estimate &E) {
+    Text("remedy", E.Remedy);
+    Text("advice", E.Advice);
+    Text("gpu", E.Gpu);
+    J.attribute("rates_measured", E.GpuMeasured);
+    if (E.Alone > 0)
+      Real("gain_alone", E.Alone);
+    Text("bound", E.bound(&Estimate::Unit::Before));
+    Times(E.Total);
+    Each("units", E.Units, [&](const Estimate::Unit &U) {
+      Text("name", U.Name);
+      Times(U);
+    });
+    J.attribute("assumptions", json::Array(E.Assumptions));
+  };
+
+  J.object([&] {
+    J.attribute("version", 1);
+    Each("findings", R.Findings, [&](const Finding &F) {
+      Text("check", F.Check);
+      Place(F.At);
+      Text("kernel", F.Kernel);
+      J.attribute("kernels", json::Array(map_range(F.Kernels, asUtf8)));
+      Text("message", F.Message);
+      J.attribute("pedantic", F.Pedantic);
+      Text("function", F.Function);
+      Text("subject", F.Subject);
+      Text("fingerprint", F.Fingerprint);
+      if (F.Warp.Ideal)
+        J.attribute("predicted_ratio", F.Warp.ratio());
+      if (F.Pays.Gain > 0) {
+        Real("predicted_gain", F.Pays.Gain);
+        J.attributeObject("estimate", [&] { Estimated(F.Pays); });
+      }
+      if (!F.Parts.empty())
+        Each("parts", F.Parts, [&](const Finding &Part) {
+          Place(Part.At);
+          Text("subject", Part.Subject);
+        });
+      if (F.Measured) {
+        Text("verdict", nameOf(F.Measured->Is));
+        J.attributeObject("measured", [&] { Measured(*F.Measured); });
+      }
+      Each("sites", F.Sites, Place);
+      Each("notes", F.Notes, [&](const Note &N) {
+        Place(N.At);
+        Text("message", N.Message);
+      });
+      if (const Note &Why = F.Repair.Obstacle; !Why.Message.empty())
+        J.attributeObject("fix_refused", [&] {
+          Place(Why.At);
+          Text("reason", Why.Message);
+        });
+      if (!F.Repair.Edits.empty())
+        J.attributeObject("fix", [&] {
+          Text("description", F.Repair.Description);
+          J.attribute("safe", F.Repair.isSafe());
+          Text("assumption", F.Repair.assumption());
+          Each("edits", F.Repair.Edits, [&](const Edit &E) {
+            Place(E.From);
+            J.attribute("offset", E.Begin);
+            J.attribute("length", E.End - E.Begin);
+            Text("text", E.Text);
+          });
+        });
+    });
+    Each("files", R.Files, [&](const FileResult &F) {
+      Text("file", Files.path(F.File));
+      Text("status", nameOf(F.Outcome));
+      if (F.Outcome != Status::Ok)
+        Text("reason", F.reason());
+      if (!F.NotCompiled.empty())
+        Text("not_compiled", F.NotCompiled);
+      if (!F.MissingHeaders.empty())
+        Each("missing_headers", F.MissingHeaders, [&](const Note &N) {
+          Place(N.At);
+          Text("name", N.Message);
+        });
+      if (!F.Inferred.empty())
+        J.attribute("inferred_flags",
+                    llvm::json::Array(llvm::map_range(F.Inferred, asUtf8)));
+      J.attribute("kernels", F.Kernels);
+      J.attribute("kernels_skipped", F.KernelsSkipped);
+      J.attribute("compiler_errors", F.Errors);
+      J.attribute("accesses", F.Accesses);
+      J.attribute("accesses_known", F.AccessesKnown);
+      J.attribute("calls_without_body", F.CallsWithoutBody);
+    });
+    if (R.Unexplained)
+      Each("unexplained", *R.Unexplained, [&](const CostlyLine &Line) {
+        Place(Line.At);
+        Text("kernel", Line.Kernel);
+        Measured(Line.Measured);
+      });
+    Each("uninstantiated_templates", R.UnusedTemplates, Place);
+    Each("unanalysed_templates", R.unanalysedTemplates(), Place);
+    Each("dropped_kernels", R.DroppedKernels, Place);
+    Each("not_linted", R.NotLinted, [&](const Note &N) {
+      Place(N.At);
+      Text("reason", N.Message);
+    });
+  });
+  Out << "\n";
+}
+
+} // namespace warplint

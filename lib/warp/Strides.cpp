@@ -1,0 +1,447 @@
+#include "warp/Strides.h"
+#include "model/Divisions.h"
+#include "model/Source.h"
+#include "warp/Views.h"
+#include "clang/AST/Expr.h"
+#include "llvm/ADT/MapVector.h"
+#include <set>
+
+namespace warplint {
+namespace {
+
+using Shape = StridedAccess::Shape;
+
+/// Beyond this, the bytes between two threads are a row and not a record.
+constexpr int64_t MaxRecordBytes = 256;
+
+struct Candidate : StridedAccess {
+  Warp *In = nullptr;
+  /// The first lane's distance from the start of the buffer.
+  int64_t Offset = 0;
+  /// The lanes between those that lie a stride apart.
+  unsigned Period = 1;
+};
+
+/// Sorts the accesses that are strided under one launch into shapes.
+class Classifier {
+public:
+  Classifier(const KernelModel &Model, const Configuration &Config)
+      : Model(Model), Sample(Config), Math(Model, Config) {}
+
+  std::vector<StridedAccess> run() {
+    // The accesses to one buffer at one stride share a layout.
+    llvm::MapVector<std::pair<const Object *, int64_t>, std::vector<Candidate>>
+        Layouts;
+    for (const Access &A : Model.Accesses)
+      if (std::optional<Candidate> C = measure(A))
+        Layouts[{A.Target, C->stride()}].push_back(std::move(*C));
+
+    std::vector<StridedAccess> Result;
+    for (std::vector<Candidate> &Group : llvm::make_second_range(Layouts)) {
+      classify(Group);
+      llvm::copy_if(Group, std::back_inserter(Result), [&](const Candidate &C) {
+        return !isRemainder(C) && !isOneVector(Group, C);
+      });
+    }
+    return Result;
+  }
+
+private:
+  std::optional<Candidate> measure(const Access &A) {
+    if (!A.isIn(Space::Global) || !Model.isLive(A) || A.Width <= 0 ||
+        A.Target->LibraryLayout ||
+        Model.variation(A.Address) != Variation::Thread)
+      return std::nullopt;
+    const std::optional<WarpSample::Measured> M = Sample.measure(A);
+    if (M && M->Cost.ratio() < MinStridedRatio &&
+        M->Cost.ActiveLanes == WarpSize && A.At.In->Depth > 1)
+      Coalesced.insert(placeOf(A));
+    if (M && M->Cost.Stride)
+      (M->Cost.ratio() < MinStridedRatio ? CoalescedBuffers : StridedBuffers)
+          .insert(A.Target);
+    if (!M || M->Cost.ratio() < MinStridedRatio)
+      return std::nullopt;
+
+    Candidate C;
+    C.MemOp = &A;
+    C.Cost = M->Cost;
+    C.Config = Sample.Config;
+    C.In = M->In;
+    C.Request = {C.In->evaluate(A.Address), C.In->active(A.At.Guard), A.Width};
+    C.Offset = Warp::offsetOf(C.In->evaluate(A.Address).Values[0]);
+    if (C.stride() <= A.Width && !measureRows(C))
+      return std::nullopt;
+    C.StrideAssumed = strideIsAssumed(C);
+    const Value *Atom = laneAtom(C);
+    C.RowFromData =
+        Atom && Atom->is(Op::Load) && Model.RowBounds.contains(Atom->address());
+    // A bounded run-time stride, such as min(n, 4), may well be 1.
+    if (C.StrideAssumed && C.stride() < Warp::Large / 2)
+      return std::nullopt;
+    findWalk(C);
+    C.PickedByData = C.Walk && isPickedByData(C);
+    const bool Shares = Atom && isShareOfThreads(Atom);
+    C.IsChunk = Shares || anyStrideFactor(
+                              C, [](const Value *V) { return V->is(Op::Div); });
+    if (C.RowFromData || Shares
+            ? !C.Walk
+            : C.StrideAssumed && (changesInLoop(C) || mayBeStep(C)))
+      return std::nullopt;
+    return C;
+  }
+
+  /// In a thin block, the stride lies between the rows of a warp.
+  bool measureRows(Candidate &C) const {
+    const int64_t Wide = Sample.Config.Block[0];
+    const auto &At = C.In->evaluate(C.MemOp->Address).Values;
+    if (Wide == 1 || Wide * C.MemOp->Width >= SectorBytes ||
+        2 * Wide >= WarpSize || !Sample.Config.From->Block[0])
+      return false;
+    C.Period = Wide;
+    C.Cost.Stride = *applyOperator(Op::Sub, At[Wide], At[0]);
+    return applyOperator(Op::Sub, At[2 * Wide], At[Wide]) == C.Cost.Stride &&
+           C.Cost.Stride != INT64_MIN &&
+           applyOperator(Op::Sub, At[1], At[0]) == C.MemOp->Width &&
+           C.stride() >= SectorBytes;
+  }
+
+  /// The first atom in the address that differs between lanes.
+  const Value *laneAtom(const Candidate &C) {
+    for (const auto &[Atoms, Factor] : Math.expand(C.MemOp->Address).terms())
+      for (const unsigned Id : Atoms)
+        if (const Lanes &L = C.In->evaluate(Math.atom(Id));
+            L.Values[0] != L.Values[C.Period] ||
+            L.Values[0] != L.Values[size_t{2} * C.Period])
+          return Math.atom(Id);
+    return nullptr;
+  }
+
+  Polynomial laneCoefficient(const Candidate &C) {
+    const Value *Atom = laneAtom(C);
+    return Atom ? Math.expand(C.MemOp->Address).coefficientOf(*Atom)
+                : Polynomial();
+  }
+
+  /// As in a search for a value's bin, where lanes rarely meet.
+  bool isPickedByData(const Candidate &C) const {
+    const Loop &L = *C.Walk;
+    llvm::SmallPtrSet<const Value *, 8> Tests;
+    walk(L.Continues, [&](const Value *V) {
+      return Tests.insert(V).second && V->isCondition();
+    });
+    for (const Value *G = C.MemOp->At.Guard; G && G != L.At.Guard;
+         G = G->outerGuard()) {
+      bool Loads = false;
+      walk(G->condition(), [&](const Value *V) {
+        Loads |= (V->is(Op::Load) || V->is(Op::Element) || V->is(Op::Opaque)) &&
+                 Model.variation(V) >= Variation::Thread && variesIn(V, L);
+        return !Loads && V->Id > L.Counter->Id;
+      });
+      if (!Loads && !Tests.contains(G->condition()) &&
+          variesIn(G->condition(), L) && !C.In->evaluate(G->condition()).Known)
+        return true;
+    }
+    return false;
+  }
+
+  bool anyStrideFactor(const Candidate &C,
+                       llvm::function_ref<bool(const Value *)> Holds) {
+    const Polynomial Stride = laneCoefficient(C);
+    return llvm::any_of(Stride.terms(), [&](const auto &Term) {
+      return llvm::any_of(Term.first,
+                          [&](unsigned Id) { return Holds(Math.atom(Id)); });
+    });
+  }
+
+  /// Such a stride belongs to a search or a transform, and not to a layout.
+  bool changesInLoop(const Candidate &C) {
+    return anyStrideFactor(C, [](const Value *Factor) {
+      bool Changes = false;
+      walk(Factor, [&](const Value *V) {
+        Changes |= V->is(Op::Phi) && !V->step();
+        return !Changes && !V->is(Op::Load);
+      });
+      return Changes;
+    });
+  }
+
+  /// Whether the source declares rows, as in `float (*m)[48]`.
+  static bool indexesRows(const Candidate &C) {
+    const auto *Element =
+        clang::dyn_cast<clang::ArraySubscriptExpr>(C.MemOp->At.Node);
+    const auto *Row = Element ? clang::dyn_cast<clang::ArraySubscriptExpr>(
+                                    Element->getBase()->IgnoreParenImpCasts())
+                              : nullptr;
+    return Row && Row->getType()->isArrayType() && C.stride() > SectorBytes;
+  }
+
+  /// Whether rows count from a lower bound, as in `(j - lo) * stride`. Columns
+  /// then do too.
+  bool hasOrigin(const Candidate &C, const Polynomial &Stride) {
+    const Polynomial::Product &Factors = Stride.terms().begin()->first;
+    return !Factors.empty() &&
+           llvm::any_of(Math.expand(C.MemOp->Address).terms(),
+                        [&](const auto &Term) {
+                          return Term.second < 0 &&
+                                 Term.first.size() == Factors.size() + 1 &&
+                                 llvm::includes(Term.first, Factors) &&
+                                 llvm::all_of(
+                                     Term.first,
+                                     [&](unsigned Id) {
+                                       return Math.atom(Id)->is(Op::Argument);
+                                     });
+                        });
+  }
+
+  /// Whether a run-time stride looks like the step of a convolution or a view,
+  /// which is often 1, and not like the length of a row.
+  bool mayBeStep(const Candidate &C) {
+    const Value *Atom = laneAtom(C);
+    const Polynomial Stride = laneCoefficient(C);
+    // The stride lies inside a clamp or a choice.
+    if (!Atom || Stride.constant())
+      return !Atom || !Atom->is(Op::Phi);
+    bool Transposes = false;
+    for (const auto &[Atoms, Factor] : Math.expand(C.MemOp->Address).terms()) {
+      if (Atoms.size() != 1 || std::abs(Factor / 2) > C.MemOp->Bytes)
+        continue;
+      const Value *Unit = Math.atom(Atoms[0]);
+      // A window starts some padding before the thread's own element.
+      if (Factor < 0 && Unit->is(Op::Argument) &&
+          Stride.coefficientOf(*Unit).terms().empty() && !hasOrigin(C, Stride))
+        return true;
+      Transposes |= dividendOf(Unit) || (Unit->is(Op::Counter) && C.Walk);
+    }
+    // A remainder is the innermost coordinate of a flat index.
+    return dividendOfRemainder(Atom) && !Transposes;
+  }
+
+  /// Whether \p C is the odd end of a helper's work that is otherwise
+  /// coalesced.
+  bool isRemainder(const Candidate &C) const {
+    return Coalesced.count(placeOf(*C.MemOp));
+  }
+
+  using Place =
+      std::tuple<const Object *, const clang::Stmt *, clang::SourceLocation>;
+  static Place placeOf(const Access &A) {
+    return {A.Target, A.At.Node, outermostLocation(A.At)};
+  }
+
+  bool strideIsAssumed(const Candidate &C) {
+    const Polynomial Stride = laneCoefficient(C);
+    for (const auto &[Atoms, Factor] : Stride.terms())
+      for (const unsigned Id : Atoms)
+        if (C.In->evaluate(Math.atom(Id)).Assumed)
+          return true;
+    return C.stride() >= Warp::Large &&
+           C.In->evaluate(C.MemOp->Address).Assumed &&
+           std::abs(Stride.constant().value_or(C.stride())) != C.stride();
+  }
+
+  void findWalk(Candidate &C) {
+    for (const Loop *L = C.MemOp->At.InLoop; L; L = L->At.InLoop) {
+      const std::optional<int64_t> Step =
+          Sample.displacement(C.MemOp->Address, *C.In, L, [&](auto &Where) {
+            Where.Iterations[L] = !Where.Iteration;
+          });
+      const int64_t Bytes = std::abs(Step.value_or(0));
+      if (Bytes && Bytes < C.stride() && Bytes <= MaxRecordBytes &&
+          (!C.Walk || Bytes < C.Step)) {
+        C.Walk = L;
+        C.Step = Bytes;
+      }
+    }
+  }
+
+  /// The axis along which neighbouring threads are side by side in memory.
+  unsigned contiguousAxis(const Candidate &C) {
+    static const std::array<char, 3> Keys = {};
+    for (unsigned Axis : {1, 2}) {
+      const bool Threads = Sample.Config.Block[Axis] > 1;
+      const std::optional<int64_t> Step = Sample.displacement(
+          C.MemOp->Address, *C.In, &Keys[Axis], [&](auto &Where) {
+            ++(Threads ? Where.ThreadShift : Where.BlockIndex)[Axis];
+          });
+      if (Step && *Step && std::abs(*Step) < C.stride() &&
+          std::abs(*Step) <= std::max(C.MemOp->Bytes, SectorBytes / 2))
+        return Axis;
+    }
+    return 0;
+  }
+
+  /// Whether a thin block is all that keeps the lanes apart.
+  bool isNarrow(const Candidate &C) {
+    static const char Key = 0;
+    if (Sample.Config.Block[0] != 1)
+      return C.Period > 1;
+    const std::optional<int64_t> Step =
+        Sample.displacement(C.MemOp->Address, *C.In, &Key,
+                            [](auto &Where) { ++Where.ThreadShift[0]; });
+    return Step && *Step && std::abs(*Step) <= C.MemOp->Bytes;
+  }
+
+  /// Whether lanes follow the remainder of a flat index, and memory its
+  /// quotient.
+  bool isMisMapped(const Candidate &C) {
+    const Value *Atom = laneAtom(C);
+    const Value *Flat = Atom ? dividendOfRemainder(Atom) : nullptr;
+    return Flat &&
+           llvm::any_of(Math.expand(C.MemOp->Address).terms(),
+                        [&](const auto &Term) {
+                          return Term.first.size() == 1 &&
+                                 std::abs(Term.second) <= C.MemOp->Bytes &&
+                                 dividendOf(Math.atom(Term.first[0])) == Flat;
+                        });
+  }
+
+  /// Whether nvcc joins the accesses to the fields of one aligned vector.
+  static bool isOneVector(llvm::ArrayRef<Candidate> Group, const Candidate &C) {
+    const Access &A = *C.MemOp;
+    if (A.RecordAlignment != C.stride() || C.stride() > MaxAccessBytes ||
+        A.Volatile)
+      return false;
+    uint32_t Bytes = 0;
+    for (const Candidate &Other : Group)
+      if (Other.MemOp->Kind == A.Kind && Other.MemOp->At.Guard == A.At.Guard &&
+          Other.Offset / C.stride() == C.Offset / C.stride())
+        Bytes |= llvm::maskTrailingOnes<uint32_t>(Other.MemOp->Width)
+                 << Other.Offset % C.stride();
+    return llvm::popcount(Bytes) >
+           (A.isLoad() ? C.stride() / 2 : C.stride() - 1);
+  }
+
+  /// Whether the address shows which dimension is the contiguous one.
+  bool showsLayout(const Candidate &C) {
+    const Polynomial Stride = laneCoefficient(C);
+    unsigned OtherStrides = 0;
+    for (const auto &[Atoms, Factor] : Math.expand(C.MemOp->Address).terms()) {
+      if (Atoms.size() == 1 && !Math.atom(Atoms[0])->Base &&
+          std::abs(Factor / 2) <= C.MemOp->Bytes && std::abs(Factor) > 1)
+        return true;
+      OtherStrides +=
+          Atoms.size() > 1 &&
+          llvm::none_of(Stride.terms(), [&, Term = &Atoms](auto &T) {
+            return !T.first.empty() &&
+                   llvm::is_contained(*Term, T.first.front());
+          });
+    }
+    // A stride in bytes may be the element's own size.
+    const bool InElements = llvm::all_of(Stride.terms(), [&](const auto &Term) {
+      return Term.second % C.MemOp->Width == 0;
+    });
+    return InElements && !OtherStrides;
+  }
+
+  /// The bytes of one record or slice that a thread touches, for each record.
+  static llvm::DenseMap<int64_t, int64_t>
+  usedBytes(llvm::ArrayRef<Candidate> Group) {
+    const int64_t Stride = Group.front().stride();
+    std::map<int64_t, int64_t> Pieces;
+    for (const Candidate &C : Group) {
+      const int64_t Trips =
+          C.Walk ? std::min(C.Walk->MaxTrips.value_or(MaxRecordBytes),
+                            MaxRecordBytes)
+                 : 1;
+      for (int64_t I = 0; I < Trips && I * C.Step < Stride; ++I) {
+        int64_t &Bytes = Pieces[C.Offset / Stride * Stride +
+                                (C.Offset + I * C.Step) % Stride];
+        Bytes = std::max(Bytes, C.MemOp->Bytes);
+      }
+    }
+    llvm::DenseMap<int64_t, int64_t> Used;
+    int64_t End = 0;
+    for (const auto &[Start, Bytes] : Pieces) {
+      Used[Start / Stride] +=
+          std::max<int64_t>(Start + Bytes - std::max(Start, End), 0);
+      End = std::max(End, Start + Bytes);
+    }
+    return Used;
+  }
+
+  void classify(std::vector<Candidate> &Group) {
+    const llvm::DenseMap<int64_t, int64_t> Used = usedBytes(Group);
+    const auto Walker = llvm::find_if(
+        Group, [](const Candidate &C) { return C.Walk != nullptr; });
+    for (Candidate &C : Group) {
+      // The next record is the next thread's own, which may use more of it.
+      const int64_t Record = C.Offset / C.stride();
+      const int64_t Most =
+          std::max({Used.lookup(Record - 1), Used.lookup(Record),
+                    Used.lookup(Record + 1)});
+      C.UsedBytes = std::min(Most, C.stride());
+      C.Axis = contiguousAxis(C);
+      C.IsRecord = !C.StrideAssumed && C.MemOp->RecordBytes == C.stride();
+      C.StridedBuffers = StridedBuffers.size();
+      C.CoalescedBuffers = CoalescedBuffers.size();
+      if (isNarrow(C))
+        C.Is = Shape::Narrow;
+      else if (C.Axis)
+        C.Is = Shape::Swapped;
+      else if (isMisMapped(C))
+        C.Is = Shape::Mapping;
+      else if (Walker != Group.end() || C.UsedBytes * 4 > C.stride() * 3 ||
+               (C.UsedBytes >= SectorBytes && C.stride() > MaxRecordBytes))
+        C.Is = Shape::Slice;
+      else if (C.IsRecord || (C.stride() <= MaxRecordBytes && !indexesRows(C)))
+        C.Is = Shape::Field;
+      else if (C.StrideAssumed && !showsLayout(C))
+        C.Is = Shape::View;
+      describe(C);
+    }
+  }
+
+  void describe(Candidate &C) {
+    if (C.StrideAssumed && !laneCoefficient(C).constant())
+      C.StrideText = Math.spell(laneCoefficient(C));
+    bool AcrossBlocks = false;
+    walk(C.MemOp->Address, [&](const Value *V) {
+      AcrossBlocks |= V->is(Op::BlockIdx);
+      if (llvm::is_contained(Sample.Config.Units, V))
+        C.UnitName = Model.Names.lookup(V).Text;
+      return !V->is(Op::Load) && (!V->is(Op::Phi) || V->step());
+    });
+    // The thread's index is the name nearest the access that counts lanes.
+    walk(C.MemOp->Address, [&](const Value *V) {
+      const warplint::Name Known = Model.Names.lookup(V);
+      const Frame *Body = C.MemOp->At.In->Body;
+      // What a launcher or a view calls it means nothing to the user.
+      const std::string Name =
+          !Body || (Known.Variable &&
+                    Known.Variable->getDeclContext() == Body->Function)
+              ? Known.Text
+              : "";
+      const Lanes &L = C.In->evaluate(V);
+      if (C.ThreadName.empty() && L.Known &&
+          applyOperator(Op::Sub, L.Values[1], L.Values[0]) == 1)
+        C.ThreadName =
+            V->is(Op::ThreadIdx) && Name.empty() && !AcrossBlocks && !Body
+                ? std::string("threadIdx.") + "xyz"[V->Imm]
+                : Name;
+      if (C.ElementName.empty() && V->is(Op::Phi) && V->InLoop == C.Walk &&
+          L.uniform())
+        C.ElementName = Name;
+      return !V->is(Op::Load) && !V->is(Op::AfterLoop) &&
+             (!V->is(Op::Phi) || V->step());
+    });
+  }
+
+  const KernelModel &Model;
+  WarpSample Sample;
+  AddressAlgebra Math;
+  std::set<Place> Coalesced;
+  llvm::DenseSet<const Object *> StridedBuffers, CoalescedBuffers;
+};
+
+} // namespace
+
+std::vector<StridedAccess> findStridedAccesses(const KernelModel &Model) {
+  std::map<const Access *, StridedAccess> Found;
+  for (const Configuration &Config : configurations(Model))
+    for (StridedAccess &S : Classifier(Model, Config).run())
+      Found.try_emplace(S.MemOp, std::move(S));
+  const auto Values = llvm::make_second_range(Found);
+  return {Values.begin(), Values.end()};
+}
+
+} // namespace warplint
