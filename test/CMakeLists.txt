@@ -27,7 +27,7 @@ if(NOT WARPLINT_HAS_FUZZER)
   unset(WARPLINT_HAS_FUZZER CACHE)
 else()
   set(parsers interpret/InlinePtx confirm/Profile flags/NvccFlags gate/Baseline gate/Severity
-              finding/Fingerprint finding/Sources support/JsonInput support/Paths support/Text)
+              finding/Fingerprint finding/Sources finding/Tier support/JsonInput support/Paths support/Text)
   list(TRANSFORM parsers REPLACE ".+" "../lib/\\0.cpp")
   add_executable(warplint-fuzz fuzz/Parsers.cpp ${parsers})
   target_compile_options(warplint-fuzz PRIVATE -O1 ${instrument})

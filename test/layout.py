@@ -58,6 +58,11 @@ class Layout(unittest.TestCase):
         for folder in ("tools/warplint", "tools/editors"):
             self.assert_includes_only(folder, LAYERS, "checks/Rules.h", f"{folder}/")
 
+    def test_the_command_builds_no_model_of_its_own(self):
+        analysis = reachable("engine") - reachable("project") - {"finding", "engine"}
+        for file, name in includes(ROOT / "tools/warplint"):
+            self.assertNotIn(name.split("/")[0], analysis, file)
+
     def test_no_library_names_a_rule(self):
         for path in ROOT.glob("lib/*/*"):
             for rule in RULES:

@@ -17,11 +17,10 @@ private:
           "{0} of a warp add to the same element of {1}, one after another",
           C.Lanes == WarpSize ? "all lanes" : counted(C.Lanes, "lane"),
           bufferName(W));
-      W.Figures["lanes"] = C.Lanes;
+      W.Size["lanes"] = C.Lanes;
       W.Config = C.Config;
-      W.Pedantic = C.PickedByData;
       if (C.PickedByData)
-        W.Doubt = "each thread's data decides whether it adds";
+        W.Basis.Doubt = "each thread's data decides whether it adds";
       const std::string First =
           C.Invariant.empty() ? "" : "sum in a variable during the loop; then ";
       W.advise(

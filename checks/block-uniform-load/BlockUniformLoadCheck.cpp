@@ -9,6 +9,12 @@ namespace {
 
 using Form = UniformLoad::Form;
 
+struct Thresholds {
+  int64_t SweepTrips, ReloadTrips, OperationsPerLoad;
+};
+/// Where the harness's sweeps start to show a cost.
+constexpr Thresholds Typical = {32, 4, 8};
+
 class BlockUniformLoadCheck : public KernelCheck {
 public:
   using KernelCheck::KernelCheck;
@@ -20,7 +26,9 @@ private:
     for (const UniformLoad &Load : Loads) {
       Warning W = aboutBuffer(*Load.MemOp);
       W.InLoop = Load.InLoop;
-      W.Pedantic = !dominatesItsLoop(Load);
+      W.Basis.Minor =
+          Load.Is == Form::Single || Load.Streams || !meets(Load, Typical);
+      W.Basis.BelowOption = !meets(Load, Chosen);
       W.Message = formatv(
           Load.Is == Form::Sweep
               ? "every thread of a block sweeps the same elements of {0}"
@@ -55,13 +63,12 @@ private:
     return Result;
   }
 
-  bool dominatesItsLoop(const UniformLoad &Load) const {
-    if (Load.Is == Form::Single || Load.Streams)
-      return false;
+  static bool meets(const UniformLoad &Load, const Thresholds &Given) {
     const int64_t MinTrips =
-        Load.Is == Form::Sweep ? MinSweepTrips : MinReloadTrips;
+        Load.Is == Form::Sweep ? Given.SweepTrips : Given.ReloadTrips;
     return Load.Trips.value_or(MinTrips) >= MinTrips &&
-           Load.Operations <= Load.Loads * MaxOperationsPerLoad;
+           (!Given.OperationsPerLoad ||
+            Load.Operations <= Load.Loads * Given.OperationsPerLoad);
   }
 
   static void advise(Warning &W, const UniformLoad &Load) {
@@ -72,7 +79,7 @@ private:
                                           : Remedy::Kind::Tile,
                   {Load.MemOp}};
     if (Load.Is == Form::Single) {
-      W.Doubt = "measured as nearly free";
+      W.Basis.Doubt = "measured as nearly free";
       W.advise(W.Location,
                "the hardware broadcasts it to the warp; leave it, as staging "
                "it in shared memory is slower",
@@ -93,9 +100,8 @@ private:
              Change);
   }
 
-  const int64_t MinSweepTrips = option("MinSweepTrips", 32);
-  const int64_t MinReloadTrips = option("MinReloadTrips", 4);
-  const int64_t MaxOperationsPerLoad = option("MaxOperationsPerLoad", 8);
+  const Thresholds Chosen = {option("MinSweepTrips"), option("MinReloadTrips"),
+                             option("MaxOperationsPerLoad")};
 };
 
 } // namespace

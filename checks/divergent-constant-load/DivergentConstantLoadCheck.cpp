@@ -5,6 +5,9 @@
 namespace warplint {
 namespace {
 
+/// Where the harness's sweeps start to show a cost.
+constexpr int64_t CostlyAddresses = 16;
+
 class DivergentConstantLoadCheck : public KernelCheck {
 public:
   using KernelCheck::KernelCheck;
@@ -18,15 +21,16 @@ private:
       // Lanes may agree on one of a few entries, such as a material's.
       if (Load.ByData && Load.Addresses < WarpSize)
         continue;
-      W.Pedantic = Load.Addresses < MinAddresses;
-      W.Figures["addresses"] = Load.Addresses;
+      W.Basis.Minor = Load.Addresses < CostlyAddresses;
+      W.Basis.BelowOption = Load.Addresses < MinAddresses;
+      W.Size["addresses"] = Load.Addresses;
       W.Message =
           formatv("the lanes of a warp read {0}{1} different elements of "
                   "__constant__ '{2}', which are served one after another",
                   Load.ByData ? "up to " : "", Load.Addresses, W.Subject);
       if (Load.ByData)
-        W.note(W.Location, "each lane's index comes from data of its own, "
-                           "which is assumed to differ");
+        W.guess("each lane's index comes from data of its own, "
+                "which is assumed to differ");
       noteAssumedBlock(W, Load.Config);
       W.advise(declaredAt(*Load.MemOp->Target->Variable),
                "make it __device__, or let each block copy it to a __shared__ "
@@ -36,7 +40,7 @@ private:
     }
   }
 
-  const int64_t MinAddresses = option("MinAddresses", 16);
+  const int64_t MinAddresses = option("MinAddresses");
 };
 
 } // namespace

@@ -20,6 +20,9 @@ std::string adviceFor(const Promotion &P) {
              : Rest;
 }
 
+/// Where the harness's sweeps start to show a cost.
+constexpr int64_t CostlyConversions = 8;
+
 class DoublePromotionCheck : public KernelCheck {
 public:
   using KernelCheck::KernelCheck;
@@ -34,9 +37,10 @@ private:
       W.Function = P.At.In->Function;
       W.Location = W.Identity = innermostLocation(P.At);
       W.Sites = {W.Location};
-      W.Pedantic =
-          P.PassConversions < std::max<int64_t>(P.PassAccesses, P.Compares) *
-                                  MinConversionsPerAccess;
+      const auto Accesses = std::max<int64_t>(P.PassAccesses, P.Compares);
+      W.Basis.Minor = P.PassConversions < Accesses * CostlyConversions;
+      W.Basis.BelowOption =
+          P.PassConversions < Accesses * MinConversionsPerAccess;
       const std::string Literal =
           P.Literals.empty() ? "" : sourceText(*P.Literals.front(), Context);
       W.Message = formatv(
@@ -60,7 +64,7 @@ private:
     }
   }
 
-  const int64_t MinConversionsPerAccess = option("MinConversionsPerAccess", 8);
+  const int64_t MinConversionsPerAccess = option("MinConversionsPerAccess");
 };
 
 } // namespace

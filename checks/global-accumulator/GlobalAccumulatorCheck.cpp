@@ -7,6 +7,9 @@
 namespace warplint {
 namespace {
 
+/// Where the harness's sweeps start to show a cost.
+constexpr int64_t CostlyTrips = 3;
+
 class GlobalAccumulatorCheck : public KernelCheck {
 public:
   using KernelCheck::KernelCheck;
@@ -25,7 +28,9 @@ private:
       W.InLoop = A.InLoop;
       // Both come from one possible alias, and the loads cost more.
       W.YieldsTo = "cuda-block-uniform-load";
-      W.Pedantic = A.InLoop->MaxTrips.value_or(MinTrips) < MinTrips;
+      const int64_t Trips = A.InLoop->MaxTrips.value_or(INT64_MAX);
+      W.Basis.Minor = Trips < CostlyTrips;
+      W.Basis.BelowOption = Trips < MinTrips;
       W.Message = formatv("each thread stores its element of {0} to global "
                           "memory on every iteration",
                           bufferName(W));
@@ -43,7 +48,7 @@ private:
     }
   }
 
-  const int64_t MinTrips = option("MinTrips", 3);
+  const int64_t MinTrips = option("MinTrips");
 };
 
 } // namespace

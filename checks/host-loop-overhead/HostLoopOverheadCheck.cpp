@@ -2,6 +2,7 @@
 #include "checks/host-loop-overhead/Overheads.h"
 #include "cost/Estimator.h"
 #include "engine/KernelCheck.h"
+#include "engine/Payoffs.h"
 #include "engine/Wording.h"
 #include "host/HostValues.h"
 #include "target/HostCosts.h"
@@ -93,7 +94,6 @@ private:
         reportLaunches(S);
       else if (const auto Made = findTemporaries(S.body()); !Made.empty())
         reportTemporaries(S, Made);
-    commit();
   }
 
   SourceLocation inFile(SourceLocation At) const {
@@ -113,32 +113,26 @@ private:
 
   /// The loop's times are in nanoseconds.
   void conclude(Warning W, const Suspect &S, Remedy::Kind By,
-                std::string Advice, double Overhead, double Work,
-                double After) {
-    Warning::Payoff &P = W.Pays;
-    P.Notes = {{inFile(S.Loop.Node.getBeginLoc()), std::move(Advice)}};
-    if (W.Doubt.empty()) {
-      W.Runs.PerWarp = S.trips();
-      P.By = By;
-      P.On = &gpu();
-      P.Before.By[Time::Host] = Overhead;
-      P.Before.By[Time::Launch] = Work;
-      P.Before.Total = Overhead + Work;
-      P.After.By[Time::Launch] = P.After.Total = After;
-      P.Gain = std::round(100 * P.Before.Total / After) / 100;
+                std::string Advice, double Overhead, double Work, double After,
+                Arguments Assumptions = {}) {
+    W.Advised = {
+        nameOf(By).str(),
+        {{places().locate(S.Loop.Node.getBeginLoc()), std::move(Advice)}},
+        {}};
+    if (W.Basis.Doubt.empty()) {
+      Time Now, Then;
+      Now.By[Time::Host] = Overhead;
+      Now.By[Time::Launch] = Work;
+      Now.Total = Overhead + Work;
+      Then.By[Time::Launch] = Then.Total = After;
       if (!S.Loop.Trips)
-        P.Assumptions.push_back(
+        Assumptions.push_back(
             formatv("{0:F0} trips of the loop", AssumedTrips));
-      P.Notes.push_back(
-          {W.Location, formatv("the gain is that of the loop, of whose time "
-                               "the calls take {0:P0}{1}",
-                               1 - After / P.Before.Total,
-                               P.Assumptions.empty()
-                                   ? ""
-                                   : "; the estimate assumes " +
-                                         llvm::join(P.Assumptions, ", and "))});
+      Estimate &E = W.Advised.Pays = estimateOf(Now, Then, gpu());
+      E.OfHostLoop = true;
+      E.Assumptions = std::move(Assumptions);
+      W.Runs.PerWarp = std::llround(S.trips());
     }
-    setTier(W);
     report(std::move(W));
   }
 
@@ -227,14 +221,15 @@ private:
       Overhead += Each.Nanoseconds;
       W.Sites.push_back(inFile(Each.Made));
     }
-    const std::optional<double> Rest = restOfTrip(S, Made, W.Pays.Assumptions);
-    W.Pedantic = W.Minor = !Rest;
+    Arguments Assumptions;
+    const std::optional<double> Rest = restOfTrip(S, Made, Assumptions);
     if (!Rest)
-      W.Doubt = "the time of the loop's other work is not known";
+      W.Basis.Doubt = "the time of the loop's other work is not known";
     const double Work = Rest.value_or(0) * S.trips();
     conclude(std::move(W), S, Remedy::Kind::Reuse,
              "make it once before this loop, and destroy it after",
-             Overhead * S.trips(), Work, Work + Overhead);
+             Overhead * S.trips(), Work, Work + Overhead,
+             std::move(Assumptions));
   }
 
   std::deque<Suspect> Suspects;

@@ -35,8 +35,8 @@ bool areMany(llvm::ArrayRef<const Work *> Divisions, size_t Pairs,
 }
 
 /// Whether a loop with no division streams from memory, and so hides them all.
-bool isDwarfed(llvm::ArrayRef<const Work *> Divisions,
-               const KernelModel &Model) {
+bool streamsBeside(llvm::ArrayRef<const Work *> Divisions,
+                   const KernelModel &Model) {
   return llvm::any_of(Model.Accesses, [&](const Access &A) {
     const Loop *L = A.At.InLoop;
     return L && !L->unrolled() && A.isIn(Space::Global) &&
@@ -52,11 +52,9 @@ public:
 
 private:
   /// The divisions must be most of the instructions, and those the bound.
-  bool matters(const Warning &W) const override {
-    const Time &Before = W.Pays.Before;
-    return paysByItself(W) &&
-           (Before.bound() == Time::Issue || Before.bound() == Time::Special) &&
-           2 * W.Pays.After.By[Time::Issue] <= Before.By[Time::Issue];
+  bool isDwarfed(const Time &Before, const Time &After) const override {
+    return (Before.bound() != Time::Issue && Before.bound() != Time::Special) ||
+           2 * After.By[Time::Issue] > Before.By[Time::Issue];
   }
 
   void checkKernel(const KernelModel &Model) override {
@@ -67,12 +65,14 @@ private:
         Divisions.push_back(&W);
         Pairs.insert({W.Result->lhs(), W.Result->rhs()});
       }
-    if (!areMany(Divisions, Pairs.size(), Model) || isDwarfed(Divisions, Model))
+    if (!areMany(Divisions, Pairs.size(), Model) ||
+        streamsBeside(Divisions, Model))
       return;
 
     const Work &First = *Divisions.front();
     const bool Wide = llvm::any_of(Divisions, std::mem_fn(&Work::Wide));
     Warning W;
+    W.Basis.Common = true;
     if (const Frame *Body = First.At.In->Body)
       W.Function = W.Instance = Body->Function;
     W.Location = outermostLocation(First.At);
@@ -80,7 +80,7 @@ private:
                         "which a GPU has no instruction",
                         counted(Pairs.size(), "integer division"),
                         Wide ? ", in 64 bits" : "");
-    W.Figures["divisions"] = Pairs.size();
+    W.Size["divisions"] = Pairs.size();
     Remedy Change{Remedy::Kind::Multiply};
     for (const Work *Each : Divisions) {
       W.Sites.push_back(innermostLocation(Each->At));

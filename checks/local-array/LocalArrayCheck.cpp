@@ -44,7 +44,7 @@ private:
         W.Sites.push_back(innermostLocation(P));
       if (W.Sites.empty())
         W.Sites = {W.Location};
-      W.Figures["bytes"] = O.Whole.Bytes;
+      W.Size["bytes"] = O.Whole.Bytes;
       if (A.Why == Cause::NeverRead)
         describeUnread(W, A);
       else
@@ -73,6 +73,7 @@ private:
                (Bytes > DefaultStackBytes ? ", and makes " + reserved(Bytes)
                                           : ""));
     W.note(W.Location, "delete it");
+    W.Basis.Does = Harm::Memory;
   }
 
   void describe(Warning &W, const LocalArray &A,
@@ -84,15 +85,15 @@ private:
                         A.InDoubt || A.Why == Cause::PointedAt ? "may put"
                         : A.Why == Cause::Spill                ? "puts up to"
                                                                : "puts");
-    W.Pedantic = A.InDoubt;
-    if (W.Pedantic)
-      W.Doubt =
+    if (A.InDoubt)
+      W.Basis.Doubt =
           "ptxas may keep it in registers, with a select for each element";
     if (A.FrameBytes > DefaultStackBytes)
       W.note(W.Location,
              formatv("a stack frame of {0} or more makes {1}",
                      counted(A.FrameBytes, "byte"), reserved(A.FrameBytes)));
-    W.Stands = A.FrameBytes > DefaultStackBytes || Bytes > MaxBytes;
+    if (A.FrameBytes > DefaultStackBytes || Bytes > MaxBytes)
+      W.Basis.Does = Harm::Memory;
     if (isConstantTable(*A.Storage, Model)) {
       offer(W, A, Kind::Static, W.Location,
             "it only holds constants: make it 'static const', so that all "
@@ -122,8 +123,9 @@ private:
   }
 
   /// There is no estimate for an array that may not be in local memory.
-  static Warning::Way &offer(Warning &W, const LocalArray &A, Kind Is,
-                             clang::SourceLocation At, std::string Text) {
+  static Warning::Alternative &offer(Warning &W, const LocalArray &A, Kind Is,
+                                     clang::SourceLocation At,
+                                     std::string Text) {
     Remedy Change{Is};
     Change.Arrays = {A.Storage};
     return W.advise(At, std::move(Text),
@@ -133,13 +135,14 @@ private:
 
   void adviseUnrolling(Warning &W, const LocalArray &A) const {
     const clang::SourceLocation First = innermostLocation(A.Rolled.front()->At);
-    Warning::Way &Way =
+    Warning::Alternative &Offered =
         offer(W, A, Kind::Unroll, First, adviseOn(*A.Rolled.front()));
     std::set<clang::SourceLocation> Noted{First};
     for (const Loop *L : A.Rolled)
       if (const clang::SourceLocation At = innermostLocation(L->At);
           Noted.insert(At).second)
-        Way.Advice.push_back({At, "this loop indexes it too: " + adviseOn(*L)});
+        Offered.Advice.push_back(
+            {At, "this loop indexes it too: " + adviseOn(*L)});
     W.Edit = {Linked.getLeaderValue(First), Kind::Unroll};
     if (!A.InDoubt)
       W.Repair = unrollLoops(A.Rolled, written());

@@ -49,14 +49,12 @@ public:
   using KernelCheck::KernelCheck;
 
 private:
-  bool matters(const Warning &W) const override { return paysByItself(W); }
-
-  void reconsider(Warning &W) override {
-    if (!Generic.contains(W.Instance->getLocation()))
-      return;
-    W.Pedantic = W.Minor = true;
-    W.Doubt =
-        "the kernel is built for wider types too, which may be those in use";
+  llvm::StringRef
+  doubtAbout(const clang::FunctionDecl &Instance) const override {
+    return Generic.contains(Instance.getLocation())
+               ? "the kernel is built for wider types too, which may be those "
+                 "in use"
+               : "";
   }
 
   void checkKernel(const KernelModel &Model) override {
@@ -77,6 +75,7 @@ private:
 
     int64_t Widest = 1;
     Warning W;
+    W.Basis.Common = true;
     for (const Access *A : Own) {
       Widest = std::max(Widest, A->Bytes);
       W.Sites.push_back(innermostLocation(A->At));

@@ -9,6 +9,10 @@ namespace {
 
 using Kind = Remedy::Kind;
 
+/// Where the harness's sweeps start to show a cost.
+constexpr int64_t CostlySliceRatio = 4, CostlyReadBytes = 64,
+                  CostlyWriteBytes = 24;
+
 class NonInterleavedBufferCheck : public KernelCheck {
 public:
   using KernelCheck::KernelCheck;
@@ -22,10 +26,13 @@ private:
       Warning W = aboutBuffer(*S.MemOp);
       // A run-time stride may be no longer than what the thread uses.
       const int64_t Bytes = S.StrideAssumed ? S.UsedBytes : S.stride();
-      W.Pedantic = !S.costsAtLeast(MinSectorRatio) ||
-                   Bytes < (S.MemOp->isLoad() ? MinReadBytes : MinWriteBytes);
-      if (S.StrideAssumed && Bytes < MinWriteBytes)
-        W.Doubt =
+      const bool Reads = S.MemOp->isLoad();
+      W.Basis.Minor = !S.costsAtLeast(CostlySliceRatio) ||
+                      Bytes < (Reads ? CostlyReadBytes : CostlyWriteBytes);
+      W.Basis.BelowOption = S.Cost.Sectors < S.Cost.Ideal * MinSectorRatio ||
+                            Bytes < (Reads ? MinReadBytes : MinWriteBytes);
+      if (S.StrideAssumed && Bytes < CostlyWriteBytes)
+        W.Basis.Doubt =
             "the stride may be as short as the few bytes that a thread uses";
       W.Message = formatv("each thread walks its own slice of {0}, so {1}",
                           bufferName(W), sectorCost(S));
@@ -101,9 +108,9 @@ private:
                    S.ElementName, S.ThreadName);
   }
 
-  const int64_t MinSectorRatio = option("MinSectorRatio", 4);
-  const int64_t MinReadBytes = option("MinReadBytes", 64);
-  const int64_t MinWriteBytes = option("MinWriteBytes", 24);
+  const int64_t MinSectorRatio = option("MinSectorRatio");
+  const int64_t MinReadBytes = option("MinReadBytes");
+  const int64_t MinWriteBytes = option("MinWriteBytes");
 };
 
 } // namespace

@@ -33,7 +33,7 @@ private:
       W.Identity = placeInDefinition(Parameter, *Model.Kernel);
       for (const Point &P : Copy.Sites)
         W.Sites.push_back(innermostLocation(P));
-      W.Figures["bytes"] = Copy.Storage->Whole.Bytes;
+      W.Size["bytes"] = Copy.Storage->Whole.Bytes;
       W.Message = formatv(
           "every thread copies the {0} of parameter '{1}' to local memory",
           counted(Copy.Storage->Whole.Bytes, "byte"), W.Subject);

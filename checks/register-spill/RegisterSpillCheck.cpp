@@ -51,7 +51,7 @@ private:
         formatv("ptxas spills {0} of '{1}' to local memory, as it has only {2}",
                 counted(Code.SpillStores, "byte"), W.Subject,
                 counted(Code.Registers, "register"));
-    W.Figures["bytes"] = Code.SpillStores;
+    W.Size["bytes"] = Code.SpillStores;
     noteLargestArray(W, Model);
     const bool Capped = Model.MaxRegisters < MaxThreadRegisters;
     W.advise(
@@ -65,10 +65,9 @@ private:
               "tile, unroll less, or split the kernel",
         Remedy{Remedy::Kind::Registers});
     // Below any limit, ptxas has traded the spills for more resident warps.
-    W.Pedantic = Code.Registers + WarpSize / 4 <=
-                 std::min(Model.MaxRegisters, MaxThreadRegisters);
-    if (W.Pedantic)
-      W.Doubt = "ptxas chose them over using more registers";
+    if (Code.Registers + WarpSize / 4 <=
+        std::min(Model.MaxRegisters, MaxThreadRegisters))
+      W.Basis.Doubt = "ptxas chose them over using more registers";
   }
 
   static void noteLargestArray(Warning &W, const KernelModel &Model) {
@@ -90,12 +89,11 @@ private:
     W.Message = formatv(
         "ptxas gives '{0}' {1} of stack that no array or spill explains",
         W.Subject, counted(Bytes, "byte"));
-    W.Figures["bytes"] = Bytes;
+    W.Size["bytes"] = Bytes;
     W.note(W.Location, "look for a call that is not inlined, recursion, or a "
                        "variable whose address is kept");
-    W.Pedantic = Bytes <= DefaultStackBytes;
-    if (W.Pedantic)
-      W.Doubt = "it may be off the kernel's usual path";
+    if (Bytes <= DefaultStackBytes)
+      W.Basis.Doubt = "it may be off the kernel's usual path";
     else
       W.note(W.Location, "the driver reserves a frame of over 1 KiB for every "
                          "thread that the GPU can hold");

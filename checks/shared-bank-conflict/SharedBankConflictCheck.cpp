@@ -53,18 +53,14 @@ private:
                                                                : "atomic on",
                           W.Subject, withArticle(C.Cost.ways()));
       // Such as the last step of a block's reduction.
-      W.Pedantic = !C.MemOp->At.InLoop && C.ByFewThreads;
-      if (W.Pedantic)
-        W.Doubt = "a few threads of a block make this access, once";
+      if (!C.MemOp->At.InLoop && C.ByFewThreads)
+        W.Basis.Doubt = "a few threads of a block make this access, once";
       // On an H100, padding the target of such a copy gains 1.00x.
       if (C.MemOp->BypassesL1)
-        W.Doubt = "measured as nearly free";
-      W.Pedantic |= C.MemOp->BypassesL1;
-      W.Request = C.Request;
-      W.Predicted = C.Cost.Actual;
-      W.Ideal = C.Cost.Ideal;
-      W.Figures["ways"] = C.Cost.ways();
-      W.Stores = !C.MemOp->isLoad();
+        W.Basis.Doubt = "measured as nearly free";
+      W.Request = {C.Request.Offsets, static_cast<unsigned>(C.Request.Width),
+                   C.Cost.Actual, C.Cost.Ideal, !C.MemOp->isLoad()};
+      W.Size["ways"] = C.Cost.ways();
       if (C.Request.Width > C.MemOp->Width)
         W.note(W.Location, formatv("that is after nvcc joins neighbouring "
                                    "accesses into one of {0} bytes",
@@ -89,20 +85,21 @@ private:
     }
   }
 
-  Proof proveForUnit(const Warning &W, const Coverage &Covered) override {
-    Padding &P = Padded[W.Identity];
+  Proof proveForUnit(clang::SourceLocation Tile,
+                     const Coverage &Covered) override {
+    Padding &P = Padded[Tile];
     if (P.Fits)
       return *P.Fits;
     Proof &Fits = P.Fits.emplace();
-    if (Flat.count(W.Identity))
+    if (Flat.count(Tile))
       Fits.assume(StaysInRows);
     if (P.Helper) {
       Fits.require(Covered.Gaps.empty() && Covered.UnusedTemplates.empty(),
-                   W.Identity, "a kernel that was not analysed may use it too");
+                   Tile, "a kernel that was not analysed may use it too");
       Fits.requireNo(otherCallers(*P.Helper, written()));
     }
     if (!Fits.refusal())
-      Fits.requireNo(Budget.take(W.Identity, P.Elements, written()));
+      Fits.requireNo(Budget.take(Tile, P.Elements, written()));
     return Fits;
   }
 

@@ -7,6 +7,9 @@ namespace {
 using Shape = StridedAccess::Shape;
 using Kind = Remedy::Kind;
 
+/// Where the harness's sweeps start to show a cost.
+constexpr int64_t CostlyRatio = 4, CostlyFieldStoreRatio = 3;
+
 class StridedAccessCheck : public KernelCheck {
 public:
   using KernelCheck::KernelCheck;
@@ -18,13 +21,16 @@ private:
       if (S.Is == Shape::Slice || S.Is == Shape::View)
         continue;
       Warning W = aboutBuffer(*S.MemOp);
-      W.Pedantic = !S.costsAtLeast(S.Is == Shape::Field &&
-                                           S.MemOp->Kind == AccessKind::Store &&
-                                           S.UsedBytes * 2 <= S.stride()
-                                       ? MinFieldStoreRatio
-                                       : MinSectorRatio) ||
-                   (S.Is == Shape::Field && S.MemOp->isLoad() &&
-                    S.UsedBytes * 2 > S.stride());
+      const bool Sparse = S.UsedBytes * 2 <= S.stride();
+      const bool FieldStore =
+          S.Is == Shape::Field && Sparse && S.MemOp->Kind == AccessKind::Store;
+      W.Basis.Minor =
+          !S.costsAtLeast(FieldStore ? CostlyFieldStoreRatio : CostlyRatio) ||
+          (S.Is == Shape::Field && !Sparse && S.MemOp->isLoad());
+      W.Basis.BelowOption =
+          S.Cost.Sectors < S.Cost.Ideal * (FieldStore && MinFieldStoreRatio
+                                               ? MinFieldStoreRatio
+                                               : MinSectorRatio);
       W.Message = pattern(S, bufferName(W)) + ", so " + sectorCost(S);
       noteStride(W, S);
       advise(W, S, Model);
@@ -54,7 +60,8 @@ private:
 
   static void advise(Warning &W, const StridedAccess &S,
                      const KernelModel &Model) {
-    auto Offer = [&](const std::string &Text, Kind Is) -> Warning::Way & {
+    auto Offer = [&](const std::string &Text,
+                     Kind Is) -> Warning::Alternative & {
       return W.advise(W.Location, Text, Remedy{Is, {S.MemOp}});
     };
     if (S.Is != Shape::Field && adviseViewLayout(W, S, Kind::Pack))
@@ -92,10 +99,8 @@ private:
     }
   }
 
-  const int64_t MinSectorRatio = option("MinSectorRatio", 4);
-  // The sweep has a store to a 12-byte record at over twice the time.
-  const int64_t MinFieldStoreRatio = option(
-      "MinFieldStoreRatio", Options.get("MinSectorRatio") ? MinSectorRatio : 3);
+  const int64_t MinSectorRatio = option("MinSectorRatio");
+  const int64_t MinFieldStoreRatio = option("MinFieldStoreRatio");
 };
 
 } // namespace

@@ -13,14 +13,13 @@ public:
   using KernelCheck::KernelCheck;
 
 private:
-  bool matters(const Warning &W) const override { return paysByItself(W); }
-
   void checkKernel(const KernelModel &Model) override {
     const clang::SourceManager &Sources =
         Model.Kernel->getASTContext().getSourceManager();
     for (const Underfill &U : findUnderfills(Model, gpu())) {
       const clang::SourceLocation At = U.Config.From->Location;
       Warning W;
+      W.Basis.Common = true;
       W.Subject = Model.Kernel->getNameAsString();
       W.Location = W.Identity =
           Sources.getFileLoc(At.isValid() ? At : Model.Kernel->getLocation());
@@ -38,12 +37,12 @@ private:
 
   static void describeBlock(Warning &W, const Underfill &U,
                             const KernelModel &Model) {
-    W.Pedantic = llvm::any_of(Model.Effects, [](const Effect &E) {
-      return E.Kind == EffectKind::Barrier;
-    });
-    if (W.Pedantic)
-      W.Doubt = "its threads work together, so the block's size may be the "
-                "algorithm's";
+    if (llvm::any_of(Model.Effects, [](const Effect &E) {
+          return E.Kind == EffectKind::Barrier;
+        }))
+      W.Basis.Doubt =
+          "its threads work together, so the block's size may be the "
+          "algorithm's";
     W.Message = formatv("'{0}' is launched with blocks of {1}, so {2} of a "
                         "warp's 32 lanes are idle",
                         W.Subject, counted(U.Config.threads(), "thread"),

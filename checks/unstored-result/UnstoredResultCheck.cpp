@@ -28,8 +28,8 @@ private:
       const bool Benchmark =
           Dead.WholeKernel || Dead.BetweenClocks ||
           llvm::any_of(Model.Launches, std::mem_fn(&Launch::Timed));
-      W.Pedantic = !Benchmark && isLeftover(Dead);
-      if (W.Pedantic && Dead.Holder)
+      W.Basis.Minor = !Benchmark && isLeftover(Dead);
+      if (W.Basis.Minor && Dead.Holder)
         W.Identity = declaredAt(*Dead.Holder->Variable);
       explain(W, Dead, Model, Benchmark);
       if (Benchmark && Dead.Holder && mayFix())

@@ -46,12 +46,7 @@ bool isWorse(const FileResult &After, const FileResult &Before) {
          After.NvccErrors > Before.NvccErrors;
 }
 
-/// What stays the same of a finding when its file is edited.
-using FindingName = std::array<std::string, 4>;
-
-FindingName stableName(const Finding &F) {
-  return {F.At.File, F.Function, F.Check, F.Subject};
-}
+using FindingName = decltype(Finding().name());
 
 /// Of the findings with one name: the sites of those that warn, the sites of
 /// all, and their figures. A fix must lower it.
@@ -61,12 +56,12 @@ std::map<FindingName, Remainder> remaindersIn(ArrayRef<Report> Units) {
   std::map<FindingName, Remainder> Result;
   for (const Report &Unit : Units)
     for (const Finding &F : Unit.Findings)
-      for (const Finding &Part : F.parts()) {
-        auto &[Warned, Sites, Figures] = Result[stableName(Part)];
-        const auto Own = static_cast<int64_t>(Part.Sites.size());
-        Warned += Part.Pedantic ? 0 : Own;
+      if (!F.isMasked()) {
+        auto &[Warned, Sites, Figures] = Result[F.name()];
+        const auto Own = static_cast<int64_t>(F.Sites.size());
+        Warned += F.isPedantic() ? 0 : Own;
         Sites += Own;
-        for (const int64_t Figure : make_second_range(Part.Size))
+        for (const int64_t Figure : make_second_range(F.Size))
           Figures += Figure;
       }
   return Result;
@@ -113,7 +108,7 @@ private:
 
     std::map<FindingName, Remainder> Remains = remaindersIn(*After);
     auto Ends = [&](const Finding &Part) {
-      const auto It = Remained.find(stableName(Part));
+      const auto It = Remained.find(Part.name());
       return It == Remained.end() || Remains[It->first] < It->second;
     };
     return all_of(Fixes,
@@ -187,7 +182,7 @@ Arguments remarksOnUnfixed(ArrayRef<Finding> Findings, const FixOptions &Given,
 void FixOutcome::withdraw(MutableArrayRef<Finding> Findings) const {
   for (Finding &F : Findings)
     for (const Finding &Old : Dropped)
-      if (stableName(F) == stableName(Old) &&
+      if (F.name() == Old.name() &&
           F.Repair.Description == Old.Repair.Description)
         F.Repair.refuse({F.At, Old.Repair.Obstacle.Message});
 }

@@ -38,9 +38,9 @@ std::vector<Finding *> chooseFixes(std::vector<Finding> &Findings,
   };
   std::vector<Finding *> Chosen;
   for (Finding &F : Findings)
-    if (!F.Repair.Edits.empty() && (Unsafe || F.Repair.isSafe()) &&
-        none_of(F.Repair.Edits, IsBlocked)) {
-      Taken.insert(F.Repair.Edits.begin(), F.Repair.Edits.end());
+    if (F.Repair.Edits && (Unsafe || F.Repair.isSafe()) &&
+        none_of(F.Repair.edits(), IsBlocked)) {
+      Taken.insert(F.Repair.edits().begin(), F.Repair.edits().end());
       Chosen.push_back(&F);
     }
   return Chosen;
@@ -49,7 +49,7 @@ std::vector<Finding *> chooseFixes(std::vector<Finding> &Findings,
 Expected<Rewrites> planRewrites(ArrayRef<Finding *> Fixed) {
   std::set<Edit> Edits;
   for (const Finding *F : Fixed)
-    Edits.insert(F->Repair.Edits.begin(), F->Repair.Edits.end());
+    Edits.insert(F->Repair.edits().begin(), F->Repair.edits().end());
   Rewrites Files;
   for (const Edit &E : Edits) {
     const auto [It, New] = Files.try_emplace(E.From.File);

@@ -31,12 +31,13 @@ void addSaving(Finding &F, const Profile &P) {
       formatv("; {0:N} {1} took {2}, {3:P0} of all kernels' time", M.Launches,
               M.Launches == 1 ? "launch" : "launches", duration(M.KernelNs),
               static_cast<double>(M.KernelNs) / All);
-  if (F.Pays.Gain <= 1 || M.Is == Verdict::Refuted || M.Is == Verdict::NotRun)
+  if (F.gain() <= 1 || M.Is == Verdict::Refuted || M.Is == Verdict::NotRun)
     return;
   // A gain that needs other fixes is one of the time that those leave.
-  const double Share = 1 - 1 / F.Pays.Gain;
-  M.SavedNs = static_cast<uint64_t>(M.KernelNs * Share * F.Pays.Remaining);
-  M.Text += formatv(", and {0} would save {1}", gainPhrase(F.Pays.Gain),
+  const double Share = 1 - 1 / F.gain();
+  M.SavedNs =
+      static_cast<uint64_t>(M.KernelNs * Share * F.Advised.Pays.Remaining);
+  M.Text += formatv(", and {0} would save {1}", gainPhrase(F.gain()),
                     duration(M.SavedNs));
 }
 

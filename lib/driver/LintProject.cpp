@@ -1,7 +1,6 @@
 #include "driver/LintProject.h"
 #include "driver/LintUnit.h"
 #include "driver/PythonUnits.h"
-#include "driver/Selection.h"
 #include "driver/Settings.h"
 #include "finding/Sources.h"
 #include "finding/Transfer.h"
@@ -28,7 +27,8 @@ static std::string keyOf(const Job &Unit, const Imports &Told,
                     join(Unit.Command.Flags, "\n"), configurationAsText(Values),
                     Told.text(), Given.Target ? cacheKeyOf(*Given.Target) : "",
                     Given.Compile ? compileKey(Unit) : "",
-                    Unit.Command.DebugsDevice ? "-G" : ""});
+                    Unit.Command.DebugsDevice ? "-G" : "",
+                    Given.Dump ? "dump " + *Given.Dump : ""});
 }
 
 /// Keeps what concerns the files that \p Unit was run for.
@@ -41,8 +41,20 @@ static void narrow(Report &R, const Job &Unit) {
   erase_if(R.Findings, [&](const Finding &F) {
     return !Wanted(F.At) && none_of(F.Sites, Wanted);
   });
+  erase_if(R.Models, [&](const Note &Model) { return !Wanted(Model.At); });
   erase_if(R.UnusedTemplates, std::not_fn(Wanted));
   erase_if(R.DroppedKernels, std::not_fn(Wanted));
+}
+
+/// These change no stored result, so a run with others finds it in the cache.
+static void applyOptions(Report &R, const RunOptions &Given,
+                         ArrayRef<StringRef> TurnedOff) {
+  erase_if(R.Findings,
+           [&](const Finding &F) { return is_contained(TurnedOff, F.Check); });
+  for (Finding &F : R.Findings)
+    F.Wanted = {Given.MinGain.value_or(F.Wanted.MinGain),
+                Given.Pedantic || F.Wanted.ShowsPedantic,
+                {TurnedOff.begin(), TurnedOff.end()}};
 }
 
 static void addGuesses(FileResult &File, const Job &Unit) {
@@ -138,8 +150,8 @@ void Run::lint(ArrayRef<size_t> Wanted, ArrayRef<Imports> Told) {
     std::string Manifest;
     auto LintWith = [&](const Preamble &Start) {
       const auto Files = makeIntrusiveRefCnt<InputLog>(Texts, Start.Files);
-      Report Made =
-          lintUnit(Jobs[N], Told[N], Values[N]->Values, For, Start, Files);
+      Report Made = lintUnit(Jobs[N], Told[N], Values[N]->Values, For,
+                             Given.Dump, Start, Files);
       Manifest = Files->manifest(Start.Manifest);
       return Made;
     };
@@ -254,7 +266,7 @@ lintEach(std::vector<Job> Jobs, const RunOptions &Given, const Overlay &Texts) {
 
   for (const auto &[Unit, Own, Result] : zip(Jobs, All.Values, All.Reports)) {
     narrow(Result, Unit);
-    selectFindings(Result, Given, Own->TurnedOff);
+    applyOptions(Result, Given, Own->TurnedOff);
     addGuesses(Result.Files.front(), Unit);
   }
   return std::move(Python).fold(std::move(All.Reports));

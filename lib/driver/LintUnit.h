@@ -20,6 +20,7 @@ struct Machine {
 
 Report lintUnit(const Job &Unit, const Imports &Told,
                 const clang::tidy::ClangTidyOptions &Chosen, const Machine &For,
+                const std::optional<std::string> &Dump,
                 const Preamble &Precompiled,
                 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files);
 

@@ -102,11 +102,9 @@ Expected<std::vector<Job>> PythonUnits::expand(ArrayRef<Job> Jobs,
 
 /// An edit would have to suit Python's quoting too.
 static void dropFixes(std::vector<Finding> &Findings) {
-  for (Finding &F : Findings) {
-    if (!F.Repair.Edits.empty())
+  for (Finding &F : Findings)
+    if (F.Repair.Edits)
       F.Repair.refuse({F.At, "it is in a Python string"});
-    dropFixes(F.Parts);
-  }
 }
 
 static void add(FileResult &Whole, FileResult More) {
@@ -143,7 +141,7 @@ std::vector<Report> PythonUnits::fold(std::vector<Report> Reports) && {
           {{At.File, At.Line, At.Column},
            "it has options that are put together at run time"});
       if (File.Outcome != Status::Ok || File.Errors ||
-          none_of(R.Findings, std::not_fn(&Finding::Hidden)))
+          all_of(R.Findings, std::mem_fn(&Finding::isHidden)))
         continue;
     }
     for (const PythonProgram::Run &Piece : Own.Program->Runs)
@@ -161,7 +159,6 @@ std::vector<Report> PythonUnits::fold(std::vector<Report> Reports) && {
     else
       add(Whole.Files.front(), std::move(File));
     append_range(Whole.Findings, R.Findings);
-    append_range(Whole.Latent, R.Latent);
     append_range(Whole.Analysed, R.Analysed);
     for (const auto List : Report::Places)
       append_range(Whole.*List, R.*List);

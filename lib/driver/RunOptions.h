@@ -16,6 +16,8 @@ struct RunOptions {
   std::optional<double> MinGain;
   std::optional<Gpu> Target;
   bool NoCache = false, Compile = false;
+  /// The kernel whose model to put in the report, or "" for all.
+  std::optional<std::string> Dump;
   WorkerLimits Limits;
   /// Counted from 1.
   unsigned Shard = 1, Shards = 1;

@@ -1,13 +1,12 @@
-// The base of every check: it turns queries on the model into diagnostics.
+// The base of every check: its options, and its ties to clang-tidy.
 
 #ifndef WARPLINT_ENGINE_KERNELCHECK_H
 #define WARPLINT_ENGINE_KERNELCHECK_H
 
 #include "clang-tidy/ClangTidyCheck.h"
-#include "engine/Precedence.h"
+#include "cost/Time.h"
+#include "engine/Collector.h"
 #include "engine/Session.h"
-#include "model/KernelModel.h"
-#include <map>
 
 namespace warplint {
 
@@ -25,39 +24,59 @@ public:
   void check(const clang::ast_matchers::MatchFinder::MatchResult &Match) final;
   void storeOptions(clang::tidy::ClangTidyOptions::OptionMap &Stored) final;
 
-  /// The session calls these in order, and `visit` for each kernel. It calls
-  /// `commit` after each of the first two, for the warnings that it has left.
+  // What the engine asks of every check, in this order.
+
+  void visitHost(llvm::ArrayRef<const clang::FunctionDecl *> Functions,
+                 const ParseLog &Log);
+  /// Leaves its warnings pending, to be priced.
+  void visit(const KernelModel &Model);
+  std::vector<Warning> &pending() { return Pending; }
+  /// Call it while their model lives.
+  void commit() { Found.add(std::exchange(Pending, {})); }
+  std::vector<Finding> finish(const Coverage &Covered);
+  /// Gives \p F to clang-tidy or clangd.
+  void emit(const Finding &F);
+
+  llvm::StringRef name() const { return CheckName; }
+  const Policy &policy() const { return Wanted; }
+  Tier tierOf(const Warning &W) const {
+    return warplint::tierOf(W.Basis, W.Advised.Pays, Wanted);
+  }
+  bool emitsPedantic() const {
+    return Wanted.ShowsPedantic || Shared->isObserved();
+  }
+  /// Whether a NOLINT comment stands at \p At, or at the access behind it.
+  bool isSuppressed(clang::SourceLocation At, clang::SourceLocation Site);
+  /// It is neither suppressed nor in a system header.
+  bool isWanted(const Finding &F);
+  Locator &places() const { return Shared->places(); }
+
+  // What a rule may add to its findings.
+
+  /// For Grounds::Dwarfed, from the kernel's time without and with the fix.
+  virtual bool isDwarfed(const Time & /*Before*/,
+                         const Time & /*After*/) const {
+    return false;
+  }
+  /// For Grounds::Doubt, once every kernel has been seen.
+  virtual llvm::StringRef
+  doubtAbout(const clang::FunctionDecl & /*Instance*/) const {
+    return "";
+  }
+  /// What the fix of a warning needs, once every kernel has been seen.
+  virtual Proof proveForUnit(clang::SourceLocation /*Identity*/,
+                             const Coverage & /*Covered*/) {
+    return {};
+  }
+
+protected:
   virtual void
   checkHost(llvm::ArrayRef<const clang::FunctionDecl *> /*Functions*/,
             const ParseLog & /*Log*/) {}
-  RuleWarnings visit(const KernelModel &Model);
-  void commit();
-  void finish(clang::ASTContext &AST, const Coverage &Covered,
-              Observer *Watcher);
-
-  /// For pricing, between `visit` and `commit`.
-  std::vector<Warning> &pending() { return Pending; }
-  bool emitsPedantic() const { return ShowPedantic || Shared->isObserved(); }
-  llvm::StringRef name() const { return CheckName; }
-  bool isSuppressed(const Warning &W);
-  void setTier(Warning &W) const;
-  /// Whether \p W, once it is priced, is a finding at all.
-  virtual bool matters(const Warning & /*W*/) const { return true; }
-
-protected:
   virtual void checkKernel(const KernelModel & /*Model*/) {}
   /// Whether its warnings hold of a device function whoever calls it.
   virtual bool needsNoCaller() const { return false; }
   virtual void checkCoverage(const Coverage & /*Covered*/) {}
-
-  /// May lower the tier of \p W, now that every kernel has been seen.
-  virtual void reconsider(Warning & /*W*/) {}
-
-  /// What the fix of \p W needs, now that every kernel has been seen.
-  virtual Proof proveForUnit(const Warning & /*W*/,
-                             const Coverage & /*Covered*/) {
-    return {};
-  }
 
   UseClassifier &uses() const { return Shared->uses(); }
   WrittenCode &written() const { return Shared->written(); }
@@ -66,16 +85,10 @@ protected:
   }
   const Gpu &gpu() const { return Shared->gpu(); }
 
-  /// Reads a threshold, and lists it for `--dump-config`. Once a user sets one,
-  /// the rule's thresholds decide what is pedantic.
-  int64_t option(llvm::StringRef Name, unsigned Default);
+  /// Reads a number, and lists it for `--dump-config`.
+  int64_t option(llvm::StringRef Name, unsigned Default = 0);
 
-  /// Of the warnings with one cause, the first that is not pedantic is worded,
-  /// and the others add their sites to it.
   void report(Warning W);
-
-  /// For a pattern that is everywhere: it gains something, with no other fix.
-  static bool paysByItself(const Warning &W);
 
   /// Whether to work out another fix. Each reads its whole function, so their
   /// number in one kernel is bounded.
@@ -84,30 +97,19 @@ protected:
 private:
   static constexpr unsigned MaxFixes = 200;
 
-  /// Nothing if its gain does not decide its tier.
-  std::optional<bool> gainsTooLittle(const Warning &W) const;
-  void merge(Warning W);
-  void noteInstances(Warning &W) const;
   bool flag(llvm::StringRef Name) const;
-  std::optional<double> readMinGain() const;
-  void emit(Warning &W, Observer *Watcher);
+  double readMinGain() const;
 
   clang::tidy::ClangTidyContext &Tidy;
   const std::string CheckName;
-  const bool ShowPedantic;
-  const std::optional<double> MinGain;
+  const Policy Wanted;
   std::map<std::string, int64_t> Numbers;
-  bool ThresholdsDecide = false;
   std::shared_ptr<Session> Shared;
   clang::tidy::NoLintDirectiveHandler NoLint;
   const clang::FunctionDecl *Kernel = nullptr;
   unsigned Fixes = 0;
   std::vector<Warning> Pending;
-  std::map<Warning::Cause, Warning> Warnings;
-  /// Of each kernel, lambda and functor, by its place.
-  llvm::DenseMap<clang::SourceLocation,
-                 llvm::SmallPtrSet<const clang::FunctionDecl *, 2>>
-      Instances;
+  Collector Found{*this};
 };
 
 using CheckFactory = std::unique_ptr<clang::tidy::ClangTidyCheck>(

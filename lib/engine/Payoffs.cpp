@@ -1,50 +1,52 @@
 #include "engine/Payoffs.h"
 #include "cost/Estimator.h"
-#include "engine/Wording.h"
+#include "cost/Executions.h"
 #include "target/Gain.h"
 #include "llvm/ADT/SetVector.h"
-#include "llvm/ADT/StringExtras.h"
 
 namespace warplint {
 
 namespace {
 
-using Way = Warning::Way;
+using Alternative = Warning::Alternative;
 
-/// A way that is harder to follow must gain this much more than a simpler one.
+/// Advice that is harder to follow must gain this much more than a simpler one.
 constexpr double Margin = 1.2;
 /// Bounds on the work for one kernel: the launches that are tried, and the
 /// accesses of all its estimates together.
 constexpr size_t MaxLaunches = 3, MaxAccesses = 400'000;
 
+double gainOf(const Time &Before, const Time &After) {
+  return std::round(100 * Before.Total / After.Total) / 100;
+}
+
 struct Outcome {
-  const Way *By = nullptr;
+  const Alternative *By = nullptr;
   Estimator *In = nullptr;
   Time Before, After;
 
-  double gain() const {
-    return By ? std::round(100 * Before.Total / After.Total) / 100 : 0;
-  }
+  double gain() const { return By ? gainOf(Before, After) : 0; }
   bool pays() const { return gain() >= DefaultMinGain; }
 };
 
-/// The best way, and a better one that changes a layout.
+/// The best advice, and better advice that changes a layout.
 struct Outcomes {
   Outcome Advised, Other;
 };
 
 class Chooser {
 public:
-  Chooser(const KernelModel &Model, const Gpu &On) : Model(Model), On(On) {}
+  Chooser(const KernelModel &Model, const Gpu &On, Locator &Places)
+      : Model(Model), On(On), Places(Places) {}
 
   void run(llvm::MutableArrayRef<Choice> Choices) {
     size_t Estimates = 0;
     for (const Choice &C : Choices)
-      Estimates += 2 * C.Ways.size();
+      Estimates += 2 * C.Alternatives.size();
     const bool TooLarge = Estimates * Model.Accesses.size() > MaxAccesses;
     std::vector<Outcomes> Alone(Choices.size());
     for (const auto &[C, Own] : llvm::zip(Choices, Alone))
-      if (!Model.IsFunction && !TooLarge && !C.Ways.empty())
+      if (!Model.IsFunction && !TooLarge && !C.Alternatives.empty())
         for (Estimator *In : launchesFor(*C.First))
           if (const Outcomes There = best(C, *In, {});
               There.Advised.gain() > Own.Advised.gain())
@@ -52,7 +54,7 @@ public:
 
     for (const auto &[C, Own] : llvm::zip(Choices, Alone)) {
       C.Chosen = Own.Advised.By;
-      C.Pays.Gain = Own.Advised.gain();
+      C.Advised.Pays.Gain = Own.Advised.gain();
     }
     // Those that pay neither alone nor after all the others stay as they are.
     std::vector<Outcomes> Last = Alone;
@@ -65,7 +67,7 @@ public:
     }
     for (const auto &[C, First, Own] : llvm::zip(Choices, Alone, Last))
       if (!C.Chosen)
-        excuse(C, TooLarge);
+        adviseUnpriced(C, TooLarge);
       else
         describe(C, Own, First.Advised.gain(), Choices);
   }
@@ -108,7 +110,7 @@ private:
   static Outcomes best(const Choice &C, Estimator &In, const Changes &Made) {
     const Time Before = In.time(Made.getArrayRef());
     std::array<Outcome, 2> ByLayout;
-    for (const Way *Own : C.Ways) {
+    for (const Alternative *Own : C.Alternatives) {
       Changes All = Made;
       All.insert(&*Own->Change);
       const Outcome Tried{Own, &In, Before, In.time(All.getArrayRef())};
@@ -128,7 +130,8 @@ private:
     Changes Made;
     for (const Choice &Other : All)
       if (Other.Chosen && Other.Counts &&
-          !llvm::is_contained(C.Ways, Other.Chosen) && Other.Pays.Gain >= 1)
+          !llvm::is_contained(C.Alternatives, Other.Chosen) &&
+          Other.Advised.Pays.Gain >= 1)
         Made.insert(&*Other.Chosen->Change);
     if (Made.empty())
       return Alone;
@@ -141,80 +144,63 @@ private:
                : Alone;
   }
 
-  void excuse(Choice &C, bool TooLarge) const {
-    C.Pays.Notes = C.First->Ways.front().Advice;
-    if (!C.First->Stands && C.First->Doubt.empty())
-      C.Pays.Notes.push_back(
-          {C.First->Location,
-           formatv("no gain is estimated, as {0}; the rule's thresholds decide",
-                   Model.IsFunction
-                       ? "no kernel in this unit calls the function"
-                   : TooLarge ? "the kernel has too many findings and accesses"
-                              : "the model cannot follow this fix")});
+  void adviseUnpriced(Choice &C, bool TooLarge) const {
+    C.Advised.Advice = Places.notes(C.First->Alternatives.front().Advice);
+    C.Advised.Pays.Missing =
+        Model.IsFunction ? "no kernel in this unit calls the function"
+        : TooLarge       ? "the kernel has too many findings and accesses"
+                         : "the model cannot follow this fix";
+  }
+
+  Suggestion suggestionFor(const Outcome &Found) const {
+    Suggestion S{nameOf(Found.By->Change->Is).str(),
+                 Places.notes(Found.By->Advice),
+                 estimateOf(Found.Before, Found.After, On)};
+    S.Pays.Assumptions = Found.In->assumptions();
+    return S;
   }
 
   void describe(Choice &C, const Outcomes &Found, double Alone,
                 llvm::ArrayRef<Choice> All) {
     const auto &[Advised, Other] = Found;
-    Warning::Payoff &P = C.Pays;
-    P = {Advised.gain(),
-         {},
-         Advised.By->Change->Is,
-         Advised.Before,
-         Advised.After,
-         &On,
-         Advised.In->assumptions(),
-         Advised.By->Advice,
-         1,
-         {}};
-    const ExecutionCounter &Counter =
-        Counters.try_emplace(Advised.In, Advised.In->written()).first->second;
-    for (Warning *W : C.Members)
-      for (const Way &Own : W->Ways)
-        if (Own.Change && W->Runs.PerWarp == 0)
-          W->Runs = Counter.of(*Own.Change);
+    C.Advised = suggestionFor(Advised);
     if (Other.By)
-      P.Notes.push_back({Other.By->Advice.front().Location,
-                         formatv("if its layout is yours to change, {0}; that "
-                                 "should be {1}",
-                                 Other.By->Advice.front().Message,
-                                 gainPhrase(Other.gain()))});
-    if (Alone < P.Gain) {
-      P.Alone = Alone;
-      P.Remaining = P.Before.Total / Advised.In->time().Total;
-      noteMasking(C, All);
-    }
+      C.OtherLayout = suggestionFor(Other);
+    C.Before = Advised.Before;
+    C.After = Advised.After;
+    countRuns(C, *Advised.In);
 
-    const Time::Bound Now = P.Before.bound(), Then = P.After.bound();
-    std::string Text = formatv(
-        "{0}{1}: the kernel is bound by {2}{3}", On.Name,
-        On.Measured ? "" : ", by published rates that were not measured",
-        nameOf(Now),
-        Now == Then ? ", also with the fix"
-                    : ", and with the fix by " + nameOf(Then).str());
-    if (!P.Assumptions.empty())
-      Text += "; the estimate assumes " + llvm::join(P.Assumptions, ", and ");
-    P.Notes.push_back({C.First->Location, "on the " + Text});
+    Estimate &E = C.Advised.Pays;
+    if (Alone >= E.Gain)
+      return;
+    E.Alone = Alone;
+    E.Remaining = C.Before.Total / Advised.In->time().Total;
+    for (const Choice &Beside : All)
+      // Two of a rule show that there are several.
+      if (Beside.Needed && Beside.Chosen != C.Chosen &&
+          llvm::count_if(E.Needs, [&](const Note &N) {
+            return N.Message == Beside.Rule;
+          }) < 2)
+        E.Needs.push_back(
+            {Places.locate(Beside.First->Location), Beside.Rule.str()});
   }
 
-  static void noteMasking(Choice &C, llvm::ArrayRef<Choice> All) {
-    llvm::SmallVector<const Choice *> Others;
-    for (const Choice &Other : All)
-      if (Other.Needed && Other.Chosen != C.Chosen) {
-        Others.push_back(&Other);
-        if (!llvm::is_contained(C.Pays.Needs, Other.Rule))
-          C.Pays.Needs.push_back(Other.Rule.str());
-      }
-    C.Pays.Notes.push_back(
-        {Others.size() == 1 ? Others[0]->First->Location : C.First->Location,
-         formatv("the gain needs {0} too; without, it is {1}",
-                 Others.size() == 1 ? "the fix of this finding"
-                                    : "the kernel's other fixes",
-                 gainPhrase(*C.Pays.Alone))});
+  void countRuns(Choice &C, Estimator &In) {
+    constexpr double MaxCount = 1e18;
+    const ExecutionCounter &Counter =
+        Counters.try_emplace(&In, In.written()).first->second;
+    for (Warning *W : C.Members)
+      for (const Alternative &Own : W->Alternatives)
+        if (Own.Change && W->Runs.PerWarp == 0) {
+          const auto [PerWarp, Warps] = Counter.of(*Own.Change);
+          W->Runs = {std::llround(std::min(PerWarp, MaxCount)),
+                     std::llround(std::min(Warps, MaxCount))};
+        }
   }
 
   const KernelModel &Model;
   const Gpu &On;
+  Locator &Places;
   std::vector<Configuration> Configs;
   std::map<const Launch *, Estimator> Estimators;
   std::map<const Estimator *, ExecutionCounter> Counters;
@@ -223,8 +209,23 @@ private:
 } // namespace
 
 void choose(llvm::MutableArrayRef<Choice> Choices, const KernelModel &Model,
-            const Gpu &On) {
-  Chooser(Model, On).run(Choices);
+            const Gpu &On, Locator &Places) {
+  Chooser(Model, On, Places).run(Choices);
+}
+
+Estimate estimateOf(const Time &Before, const Time &After, const Gpu &On) {
+  constexpr double Microsecond = 1000;
+  Estimate E;
+  E.Gain = gainOf(Before, After);
+  E.Gpu = On.Name;
+  E.GpuMeasured = On.Measured;
+  E.Total = {"the kernel", Before.Total / Microsecond,
+             After.Total / Microsecond};
+  for (const auto &[Part, Old, New] : llvm::enumerate(Before.By, After.By))
+    if (Part != Time::Host || Old > 0)
+      E.Bounds.push_back({nameOf(static_cast<Time::Bound>(Part)).str(),
+                          Old / Microsecond, New / Microsecond});
+  return E;
 }
 
 } // namespace warplint

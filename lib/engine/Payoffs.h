@@ -3,30 +3,36 @@
 #ifndef WARPLINT_ENGINE_PAYOFFS_H
 #define WARPLINT_ENGINE_PAYOFFS_H
 
+#include "cost/Time.h"
+#include "engine/Locator.h"
 #include "engine/Warning.h"
 
 namespace warplint {
 
-/// One edit, and the ways to make it.
+/// One edit, and the alternatives for it.
 struct Choice {
   llvm::StringRef Rule;
   const Warning *First = nullptr;
   /// All that it ends. Each is told how often it runs.
   llvm::ArrayRef<Warning *> Members;
-  /// Each has a Change. Several choices may have one way.
-  llvm::SmallVector<Warning::Way *, 2> Ways;
+  /// Each has a Change. Several choices may share one.
+  llvm::SmallVector<Warning::Alternative *, 2> Alternatives;
   /// The user can be expected to make it, so other gains may depend on it.
   bool Counts = true;
 
-  const Warning::Way *Chosen = nullptr;
-  Warning::Payoff Pays;
+  // The outcome.
+  const Warning::Alternative *Chosen = nullptr;
+  Suggestion Advised, OtherLayout;
+  Time Before, After;
   /// It counts, and pays.
   bool Needed = false;
 };
 
-/// Fills in the last three members of each, and how often its warnings run.
+/// Fills in the outcome of each, and how often its warnings run.
 void choose(llvm::MutableArrayRef<Choice> Choices, const KernelModel &Model,
-            const Gpu &On);
+            const Gpu &On, Locator &Places);
+
+Estimate estimateOf(const Time &Before, const Time &After, const Gpu &On);
 
 } // namespace warplint
 

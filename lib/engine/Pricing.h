@@ -1,4 +1,4 @@
-// Chooses each warning's way out, and estimates what it gains.
+// Chooses each warning's advice, and estimates what it gains.
 
 #ifndef WARPLINT_ENGINE_PRICING_H
 #define WARPLINT_ENGINE_PRICING_H
@@ -9,27 +9,10 @@ namespace warplint {
 
 class KernelCheck;
 
-class Pricing {
-public:
-  explicit Pricing(const Gpu &On) : On(On) {}
-
-  /// Prices what \p Checks have just found in \p Model, and has them set the
-  /// tiers.
-  void run(const KernelModel &Model, llvm::ArrayRef<KernelCheck *> Checks);
-
-private:
-  struct Group;
-
-  static std::vector<Group> groupsOf(KernelCheck &Check);
-  void price(const KernelModel &Model, llvm::ArrayRef<Group> Groups);
-
-  using Key = std::tuple<const KernelCheck *, Warning::Cause,
-                         std::map<std::string, int64_t>, bool, bool>;
-
-  const Gpu &On;
-  /// In how many instantiations each cause was priced at each size.
-  std::map<Key, unsigned> Priced;
-};
+/// Prices what \p Checks have just found in \p Model, and notes which warnings
+/// another explains. No other model has a say in that.
+void price(const KernelModel &Model, llvm::ArrayRef<KernelCheck *> Checks,
+           const Gpu &On);
 
 } // namespace warplint
 

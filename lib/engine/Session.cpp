@@ -2,6 +2,7 @@
 #include "cost/Estimator.h"
 #include "engine/KernelCheck.h"
 #include "engine/Survey.h"
+#include "finding/Merge.h"
 #include "llvm/Support/thread.h"
 
 using namespace clang;
@@ -44,6 +45,7 @@ void Session::run(ASTContext &Context, bool SystemHeaders) {
     return;
   Written.emplace(Context, *std::exchange(Parser, nullptr));
   Uses.emplace(*Written);
+  Places.emplace(Context.getSourceManager());
   Coverage Covered;
   llvm::thread(std::optional(StackBytes), [&] {
     if (Editing)
@@ -53,10 +55,15 @@ void Session::run(ASTContext &Context, bool SystemHeaders) {
     Covered =
         Survey{Checks, *Log, Watcher, Editing, *On}.run(Context, SystemHeaders);
   }).join();
+  std::vector<Finding> All;
   for (KernelCheck *Check : Checks)
-    Check->finish(Context, Covered, Watcher);
+    llvm::move(Check->finish(Covered), std::back_inserter(All));
   if (Watcher)
-    Watcher->finished(Covered, *Log);
+    return Watcher->finished(std::move(All), Covered, *Log);
+  for (const Finding &F : conclude(std::move(All)))
+    for (KernelCheck *Check : Checks)
+      if (Check->name() == F.Check && !F.isHidden())
+        Check->emit(F);
 }
 
 } // namespace warplint

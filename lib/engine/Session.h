@@ -6,7 +6,8 @@
 #include "ast/WrittenCode.h"
 #include "dialect/ParseLog.h"
 #include "engine/Coverage.h"
-#include "engine/Warning.h"
+#include "engine/Locator.h"
+#include "finding/Finding.h"
 #include "model/Summary.h"
 #include "rewrite/Uses.h"
 #include "target/Ptxas.h"
@@ -22,7 +23,7 @@ namespace warplint {
 
 class KernelCheck;
 
-/// Receives what clang-tidy's diagnostics cannot carry.
+/// The `warplint` command. It gets the findings in place of clang-tidy.
 class Observer {
 public:
   virtual ~Observer() = default;
@@ -43,12 +44,15 @@ public:
   /// instantiates.
   virtual bool shouldTry(clang::SourceLocation Template) = 0;
 
-  /// \p W was just emitted. If it is pedantic and its check does not show
-  /// those, that was only to learn whether the user's filters would let it
-  /// through.
-  virtual void warned(llvm::StringRef Check, const Warning &W,
-                      bool ShowsPedantic) = 0;
-  virtual void finished(const Coverage &Covered, const ParseLog &Log) = 0;
+  /// The checks have seen \p Model. \p Tried says that its template arguments
+  /// are guessed.
+  virtual void examined(const KernelModel &Model, bool Tried,
+                        const Gpu &On) = 0;
+  /// \p Findings are of every tier, and have yet to go through `conclude`.
+  virtual void finished(std::vector<Finding> Findings, const Coverage &Covered,
+                        const ParseLog &Log) = 0;
+  /// That of the unit's findings.
+  virtual Locator &places() = 0;
 };
 
 /// What an editor knows of a file beyond the text that it has just parsed.
@@ -83,6 +87,7 @@ public:
   /// Valid during `run`.
   WrittenCode &written() { return *Written; }
   UseClassifier &uses() { return *Uses; }
+  Locator &places() { return Watcher ? Watcher->places() : *Places; }
   const Gpu &gpu() const { return *On; }
   /// Two checks share them.
   const std::vector<StridedAccess> &stridesOf(const KernelModel &Model);
@@ -91,6 +96,7 @@ private:
   clang::Preprocessor *Parser = nullptr;
   std::optional<WrittenCode> Written;
   std::optional<UseClassifier> Uses;
+  std::optional<Locator> Places;
   std::pair<const clang::FunctionDecl *, std::vector<StridedAccess>> Strided;
   std::shared_ptr<ParseLog> Log;
   std::vector<KernelCheck *> Checks;

@@ -46,16 +46,13 @@ public:
         Source(Context, Log, SystemHeaders,
                Given.Watcher && !SystemHeaders
                    ? Given.Watcher->precompiledRoots()
-                   : std::nullopt),
-        Prices(Given.On) {}
+                   : std::nullopt) {}
 
   Coverage run() {
     listGaps();
     Covered.Analysed.insert_range(Source.hostFunctions());
-    for (KernelCheck *Check : Given.Checks) {
-      Check->checkHost(Source.hostFunctions(), Log);
-      Check->commit();
-    }
+    for (KernelCheck *Check : Given.Checks)
+      Check->visitHost(Source.hostFunctions(), Log);
     offerLaunches();
     for (const Unit::Kernel &K : Source.kernels())
       surveyKernel(K);
@@ -232,31 +229,53 @@ private:
       Reached.insert(F.Function);
     count(*First, false);
 
-    using Key = std::tuple<StringRef, std::string, SourceLocation, bool>;
-    std::set<Key> Confirmed;
-    for (const auto &[Rule, Warnings] : Witness ? visit(*Witness) : Findings())
-      for (const Warning &W : std::exchange(*Warnings, {}))
-        for (const bool Pedantic : {W.Pedantic, true})
-          if (W.ExplainedBy != Rule)
-            Confirmed.emplace(Rule, W.Subject, W.Location, Pedantic);
-    for (const auto &[Rule, Warnings] : visit(*First)) {
-      llvm::erase_if(*Warnings, [&, Name = Rule](const Warning &W) {
-        return Witness && !Confirmed.count({Name, W.Subject, W.Location, true});
-      });
-      for (Warning &W : *Warnings) {
-        if (Witness && !W.Pedantic &&
-            !Confirmed.count({Rule, W.Subject, W.Location, false})) {
-          W.Pedantic = W.Minor = true;
-          W.Doubt = "its cost depends on the template's arguments";
-        }
+    const std::optional<Tiers> Witnessed =
+        Witness ? std::optional(tiersIn(*Witness)) : std::nullopt;
+    visit(*First);
+    for (KernelCheck *Check : Given.Checks) {
+      if (Witnessed)
+        crossCheck(*Check, *Witnessed);
+      for (Warning &W : Check->pending()) {
         W.Tried = At;
         W.Repair.reset();
-        W.note(W.Location,
-               "nothing instantiates this template; it was tried as '" +
-                   nameWithArguments(*Tried.Instance) + "'");
+        W.guess("nothing instantiates this template; it was tried as '" +
+                nameWithArguments(*Tried.Instance) + "'");
       }
     }
-    commit();
+    commit(*First, /*Tried=*/true);
+  }
+
+  /// By rule, subject and place.
+  using Tiers =
+      std::map<std::tuple<StringRef, std::string, SourceLocation>, Tier>;
+
+  /// Reports nothing.
+  Tiers tiersIn(const KernelModel &Built) {
+    Tiers Found;
+    visit(Built);
+    for (KernelCheck *Check : Given.Checks)
+      for (Warning &W : std::exchange(Check->pending(), {})) {
+        W.Basis.ExplainedBy.clear();
+        Tier &Best = Found
+                         .try_emplace({Check->name(), W.Subject, W.Location},
+                                      Tier::Masked)
+                         .first->second;
+        Best = std::min(Best, Check->tierOf(W));
+      }
+    return Found;
+  }
+
+  /// Keeps what a template shows under other likely arguments too.
+  static void crossCheck(KernelCheck &Check, const Tiers &Witnessed) {
+    auto There = [&](const Warning &W) {
+      const auto It = Witnessed.find({Check.name(), W.Subject, W.Location});
+      return It == Witnessed.end() ? Tier::Masked : It->second;
+    };
+    llvm::erase_if(Check.pending(),
+                   [&](const Warning &W) { return There(W) == Tier::Masked; });
+    for (Warning &W : Check.pending())
+      if (Check.tierOf(W) < There(W))
+        W.Basis.Doubt = "its cost depends on the template's arguments";
   }
 
   void surveyFunction(const FunctionDecl &Function) {
@@ -277,28 +296,25 @@ private:
       show(*Built);
   }
 
-  using Findings = SmallVector<RuleWarnings, 16>;
-
-  Findings visit(const KernelModel &Built) {
+  void visit(const KernelModel &Built) {
     for (const Frame &F : Built.Frames)
       if (!F.InLibrary)
         Covered.Analysed.insert(F.Function);
-    Findings Found;
     for (KernelCheck *Check : Given.Checks)
-      Found.push_back(Check->visit(Built));
-    Prices.run(Built, Given.Checks);
-    markExplained(Found);
-    return Found;
+      Check->visit(Built);
+    price(Built, Given.Checks, Given.On);
   }
 
-  void commit() {
+  void commit(const KernelModel &Built, bool Tried) {
     for (KernelCheck *Check : Given.Checks)
       Check->commit();
+    if (Given.Watcher)
+      Given.Watcher->examined(Built, Tried, Given.On);
   }
 
   void show(const KernelModel &Built) {
     visit(Built);
-    commit();
+    commit(Built, /*Tried=*/false);
   }
 
   void count(const KernelModel &Built, bool Borrowed) {
@@ -348,7 +364,6 @@ private:
   const ParseLog &Log;
   const SourceManager &Sources;
   Unit Source;
-  Pricing Prices;
   Coverage Covered;
   llvm::DenseSet<SourceLocation> Skipped;
   /// The functions that some kernel runs.

@@ -39,11 +39,8 @@ Warning aboutBuffer(const Access &A) {
   W.Location = outermostLocation(A.At);
   if (const Frame *Body = A.At.In->Body)
     W.Function = W.Instance = Body->Function;
-  W.Former = {kernelLocation(A.At), A.Target->FormerName.empty()
-                                        ? A.Target->Name
-                                        : A.Target->FormerName};
   W.Sites = {innermostLocation(A.At)};
-  W.Accesses = {W.Sites.front()};
+  W.CountsSites = true;
   if (W.Sites.front() != W.Location)
     W.note(W.Sites.front(), "the access is made here");
   return W;
@@ -62,30 +59,27 @@ std::string sectorCost(const StridedAccess &S) {
 }
 
 void noteStride(Warning &W, const StridedAccess &S) {
-  W.Request = S.Request;
-  W.Predicted = S.Cost.Sectors;
-  W.Ideal = S.Cost.Ideal;
-  W.Figures["sectors"] = S.Cost.Sectors;
-  W.Stores = !S.MemOp->isLoad();
+  W.Request = {S.Request.Offsets, static_cast<unsigned>(S.Request.Width),
+               S.Cost.Sectors, S.Cost.Ideal, !S.MemOp->isLoad()};
+  W.Size["sectors"] = S.Cost.Sectors;
   if (S.PickedByData)
-    W.Doubt = "few lanes may make this access at once";
+    W.Basis.Doubt = "few lanes may make this access at once";
   if (!S.StrideAssumed)
     W.note(W.Location, "neighbouring threads start " +
                            counted(S.stride(), "byte") + " apart");
   else if (S.RowFromData)
-    W.note(W.Location, "neighbouring threads start a row apart, and rows are "
-                       "assumed to be long");
+    W.guess("neighbouring threads start a row apart, and rows are "
+            "assumed to be long");
   else if (S.StrideText.empty())
-    W.note(W.Location, "neighbouring threads start a run-time stride apart, "
-                       "which is assumed to be large");
+    W.guess("neighbouring threads start a run-time stride apart, "
+            "which is assumed to be large");
   else
-    W.note(W.Location, "neighbouring threads start '" + S.StrideText +
-                           "' bytes apart, which is assumed to be large");
+    W.guess("neighbouring threads start '" + S.StrideText +
+            "' bytes apart, which is assumed to be large");
   if (S.UnitName)
-    W.note(W.Location,
-           "the view's innermost stride" +
-               (S.UnitName->empty() ? "" : ", '" + *S.UnitName + "',") +
-               " is assumed to be 1");
+    W.guess("the view's innermost stride" +
+            (S.UnitName->empty() ? "" : ", '" + *S.UnitName + "',") +
+            " is assumed to be 1");
   noteAssumedBlock(W, S.Config);
 }
 
@@ -135,11 +129,11 @@ void noteAssumedBlock(Warning &W, const Configuration &Config) {
   if (!Config.BlockAssumed)
     return;
   const auto [X, Y, Z] = Config.Block;
-  W.note(W.Location, formatv("a block of {0} threads is assumed, as no launch "
-                             "that was seen fixes its shape",
-                             Z > 1   ? formatv("{0}x{1}x{2}", X, Y, Z).str()
-                             : Y > 1 ? formatv("{0}x{1}", X, Y).str()
-                                     : std::to_string(X)));
+  W.guess(formatv("a block of {0} threads is assumed, as no launch "
+                  "that was seen fixes its shape",
+                  Z > 1   ? formatv("{0}x{1}x{2}", X, Y, Z).str()
+                  : Y > 1 ? formatv("{0}x{1}", X, Y).str()
+                          : std::to_string(X)));
 }
 
 } // namespace warplint

@@ -1,4 +1,5 @@
 #include "finding/Report.h"
+#include "finding/Merge.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include <map>
@@ -16,23 +17,12 @@ llvm::StringRef nameOf(Verdict V) {
   return Names[static_cast<size_t>(V)];
 }
 
-std::string Fix::assumption() const {
-  return llvm::join(Assumptions, ", and that ");
-}
-
-const std::string &Estimate::bound(double Unit::*When) const {
-  return llvm::max_element(
-             Units,
-             [&](const Unit &A, const Unit &B) { return A.*When < B.*When; })
-      ->Name;
-}
-
 void sortFindings(std::vector<Finding> &Findings, bool ByGain) {
   llvm::sort(Findings, [&](const Finding &A, const Finding &B) {
-    if (ByGain && A.Pays.Gain != B.Pays.Gain)
-      return A.Pays.Gain > B.Pays.Gain;
-    return std::tie(A.At, A.Check, A.Message) <
-           std::tie(B.At, B.Check, B.Message);
+    if (ByGain && A.gain() != B.gain())
+      return A.gain() > B.gain();
+    return std::tie(A.At, A.Check, A.Problem) <
+           std::tie(B.At, B.Check, B.Problem);
   });
 }
 
@@ -78,49 +68,6 @@ Report failedReport(llvm::StringRef File, std::string Reason) {
   return Result;
 }
 
-template <typename T> static void sortUnique(std::vector<T> &Places) {
-  llvm::sort(Places);
-  Places.erase(llvm::unique(Places), Places.end());
-}
-
-static void absorb(Finding &Known, Finding More) {
-  auto Rank = [](const Finding &F) {
-    return std::tuple(F.Filtered, F.Hidden, F.Pedantic, F.Minor, -F.Pays.Gain);
-  };
-  if (Rank(More) < Rank(Known))
-    std::swap(Known, More);
-  llvm::append_range(Known.Sites, More.Sites);
-  if (More.Runs.PerWarp > Known.Runs.PerWarp)
-    Known.Runs = More.Runs;
-  if (Known.Pedantic != More.Pedantic)
-    return;
-  if (Known.Parts.empty() && !More.Parts.empty())
-    Known.Parts = {Known};
-  for (const Finding &Part :
-       Known.Parts.empty() ? llvm::ArrayRef<Finding>() : More.parts()) {
-    const auto Same = llvm::find_if(Known.Parts, [&](const Finding &Own) {
-      return Own.Subject == Part.Subject && Own.Cause == Part.Cause;
-    });
-    if (Same == Known.Parts.end())
-      Known.Parts.push_back(Part);
-    else
-      absorb(*Same, Part);
-  }
-  llvm::append_range(Known.Kernels, More.Kernels);
-  if (Known.Minor != More.Minor)
-    return;
-  for (const auto &[Name, Figure] : More.Size)
-    Known.Size[Name] = std::max(Known.Size[Name], Figure);
-  if (!Known.Repair.Edits.empty() && Known.Repair.Edits != More.Repair.Edits)
-    Known.Repair.refuse(More.Repair.Obstacle.Message.empty()
-                            ? Note{More.At, "another unit needs another edit"}
-                            : More.Repair.Obstacle);
-  for (const std::string &Clause : More.Repair.Assumptions)
-    if (!Known.Repair.Edits.empty() &&
-        !llvm::is_contained(Known.Repair.Assumptions, Clause))
-      Known.Repair.Assumptions.push_back(Clause);
-}
-
 // A build may compile one file in several ways.
 static void absorb(FileResult &Known, FileResult More) {
   if (More.Outcome > Known.Outcome)
@@ -129,8 +76,6 @@ static void absorb(FileResult &Known, FileResult More) {
 }
 
 Report merge(std::vector<Report> Units) {
-  std::map<std::tuple<std::string, std::string, Location>, Finding> Causes,
-      Latent;
   std::map<std::string, FileResult> Files;
   Report All;
   for (const auto List : Report::Places) {
@@ -153,33 +98,20 @@ Report merge(std::vector<Report> Units) {
     return llvm::binary_search(All.KeptKernels, At);
   });
 
+  std::set<Note> Dumped;
   for (Report &Unit : Units) {
-    llvm::erase_if(Unit.Findings,
-                   [&](const Finding &F) { return IsUsed(F.Tried); });
     for (Finding &F : Unit.Findings)
-      if (const auto [It, New] =
-              Causes.try_emplace({F.Check, F.Subject, F.Cause}, F);
-          !New)
-        absorb(It->second, std::move(F));
-    for (const Finding &F : Unit.Latent)
-      Latent.try_emplace({F.Check, F.Subject, F.Cause}, F);
+      if (!IsUsed(F.Tried))
+        All.Findings.push_back(std::move(F));
+    for (Note &Model : Unit.Models)
+      if (Dumped.insert(Model).second)
+        All.Models.push_back(std::move(Model));
     for (FileResult &F : Unit.Files)
       if (const auto [It, New] = Files.try_emplace(F.File, F); !New)
         absorb(It->second, std::move(F));
   }
 
-  for (auto &[Cause, F] : Causes) {
-    sortUnique(F.Sites);
-    sortUnique(F.Kernels);
-    All.Findings.push_back(std::move(F));
-  }
-  for (auto &[Cause, F] : Latent)
-    if (!Causes.count(Cause))
-      All.Latent.push_back(std::move(F));
-  llvm::sort(All.Findings, [](const Finding &A, const Finding &B) {
-    return std::tie(A.At, A.Check, A.Subject, A.Cause) <
-           std::tie(B.At, B.Check, B.Subject, B.Cause);
-  });
+  All.Findings = conclude(std::move(All.Findings));
   llvm::append_range(All.Files, llvm::make_second_range(Files));
   return All;
 }

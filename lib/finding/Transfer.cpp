@@ -1,8 +1,11 @@
 #include "finding/Transfer.h"
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/bit.h"
 
 namespace warplint {
 namespace {
+
+using SharedEdits = decltype(Fix::Edits);
 
 /// Visits every field in one order, to write it or to read it.
 template <bool Reading> class Archive {
@@ -17,54 +20,75 @@ public:
   }
 
 private:
-  void field(Location &L) {
+// The binding fails to compile unless it names every member.
+#define RECORD(Type, ...)                                                      \
+  void field(Type &Record) {                                                   \
+    auto &[__VA_ARGS__] = Record;                                              \
+    (*this)(__VA_ARGS__);                                                      \
+  }
+
+  RECORD(Note, At, Message)
+  RECORD(Edit, From, To, Begin, End, Text, Checksum)
+  RECORD(Fix, Description, Assumptions, Edits, Obstacle)
+  RECORD(Prediction, Offsets, Width, Actual, Ideal, Stores)
+  RECORD(Exposure, PerWarp, Warps)
+  RECORD(Estimate::Bound, Name, Before, After)
+  RECORD(Estimate, Gain, Missing, Alone, Remaining, Needs, Gpu, GpuMeasured,
+         OfHostLoop, Total, Bounds, Assumptions)
+  RECORD(Suggestion, Remedy, Advice, Pays)
+  RECORD(Grounds, Does, Doubt, Minor, BelowOption, Common, Dwarfed, ExplainedBy)
+  RECORD(Policy, MinGain, ShowsPedantic, TurnedOff)
+  RECORD(Instantiation, Name, Having, All)
+  RECORD(EditKey, Function, At, Remedy)
+  RECORD(Measurement, Is, Text, Ratio, Waste, Launches, KernelNs, SavedNs)
+  RECORD(CostlyLine, At, Kernel, Measured)
+  RECORD(Finding, Check, Subject, Cause, Function, Kernel, Kernels, Instance,
+         At, Problem, Facts, Guesses, Tried, Sites, Size, Runs, Warp, ShownBy,
+         Basis, Advised, OtherLayout, Repair, Joins, Parts, Wanted, Filtered,
+         Fingerprint, Remarks, Measured)
+  RECORD(FileResult, File, Outcome, Kernels, KernelsSkipped, Gaps,
+         MissingHeaders, Inferred, Ninja, Accesses, AccessesKnown,
+         CallsWithoutBody, Errors, FirstError, NvccErrors, NotCompiled,
+         KernelsUnmatched, TimedInDebugBuild)
+  RECORD(Offer, Symbol, Bytes, Callees)
+  RECORD(Links, Launches, Functions, WantedLaunches, WantedFunctions)
+  RECORD(Report, Findings, Files, Analysed, UnusedTemplates, UsedTemplates,
+         TriedTemplates, DroppedKernels, KeptKernels, NotLinted, Linked, Models,
+         Unexplained)
+#undef RECORD
+
+  void field(Location &Place) {
     if (Move)
-      Move(L);
-    (*this)(L.File, L.Line, L.Column);
+      Move(Place);
+    auto &[File, Line, Column] = Place;
+    (*this)(File, Line, Column);
   }
-  void field(Note &N) { (*this)(N.At, N.Message); }
-  void field(Edit &E) {
-    (*this)(E.From, E.To, E.Begin, E.End, E.Text, E.Checksum);
-  }
-  void field(Fix &F) {
-    (*this)(F.Description, F.Assumptions, F.Edits, F.Obstacle);
-  }
-  void field(Prediction &P) {
-    (*this)(P.Offsets, P.Width, P.Actual, P.Ideal, P.Stores);
-  }
-  void field(Estimate::Unit &U) { (*this)(U.Name, U.Before, U.After); }
-  void field(Estimate &E) {
-    (*this)(E.Gain, E.Alone, E.Remaining, E.Remedy, E.Advice, E.Gpu,
-            E.GpuMeasured, E.Total, E.Units, E.Assumptions, E.Needs);
-  }
-  void field(Finding &F) {
-    (*this)(F.Check, F.At, F.Message, F.Kernel, F.Subject, F.Function, F.Cause,
-            F.ShownBy, F.Pedantic, F.Hidden, F.Sites, F.Notes, F.Repair, F.Warp,
-            F.Kernels, F.Filtered, F.Size, F.Tried, F.FormerFile,
-            F.FormerFunction, F.FormerSubject, F.Minor, F.Pays, F.Parts,
-            F.Decides, F.ShownIfPedantic, F.ExplainedBy, F.Runs.PerWarp,
-            F.Runs.Warps);
-  }
+
   void field(std::pair<std::string, int64_t> &P) { (*this)(P.first, P.second); }
   void field(Figures &Size) {
     std::vector<std::pair<std::string, int64_t>> List(Size.begin(), Size.end());
     field(List);
     Size.insert(List.begin(), List.end());
   }
-  void field(FileResult &F) {
-    (*this)(F.File, F.Outcome, F.Kernels, F.KernelsSkipped, F.Gaps, F.Errors,
-            F.FirstError, F.NvccErrors, F.Accesses, F.AccessesKnown,
-            F.CallsWithoutBody, F.NotCompiled, F.KernelsUnmatched,
-            F.TimedInDebugBuild, F.MissingHeaders);
+
+  /// A list that findings share is sent once, and after that by its number.
+  void field(SharedEdits &Edits) {
+    size_t Number =
+        Numbers.try_emplace(Edits.get(), Lists.size()).first->second;
+    field(Number);
+    if (Number == Lists.size()) {
+      std::vector<Edit> List = Edits ? *Edits : std::vector<Edit>();
+      field(List);
+      Lists.push_back(Reading ? std::make_shared<std::vector<Edit>>(List)
+                              : Edits);
+    }
+    Damaged |= Number >= Lists.size();
+    Edits = Damaged ? nullptr : Lists[Number];
   }
-  void field(Offer &O) { (*this)(O.Symbol, O.Bytes, O.Callees); }
-  void field(Links &L) {
-    (*this)(L.Launches, L.Functions, L.WantedLaunches, L.WantedFunctions);
-  }
-  void field(Report &R) {
-    (*this)(R.Findings, R.Files, R.UnusedTemplates, R.UsedTemplates,
-            R.TriedTemplates, R.DroppedKernels, R.KeptKernels, R.Linked,
-            R.Latent, R.Analysed);
+
+  template <typename Item> void field(std::optional<Item> &Maybe) {
+    if (length(Maybe.has_value()))
+      field(Maybe ? *Maybe : Maybe.emplace());
   }
 
   template <typename Number> void field(Number &N) {
@@ -103,6 +127,9 @@ private:
     for (Item &Each : List)
       field(Each);
   }
+
+  std::vector<SharedEdits> Lists = {nullptr};
+  llvm::DenseMap<const void *, size_t> Numbers = {{nullptr, 0}};
 };
 
 } // namespace

@@ -48,7 +48,7 @@ Error Baseline::parse(StringRef Text) {
   if (!List)
     return createStringError("it is not a warplint baseline");
 
-  ByGain = Top->getString("tiers") == "gain";
+  PredatesGains = Top->getString("tiers") != "gain";
   if (Error Failure = parseEntries(*List, false))
     return Failure;
   const json::Array *Masked = Top->getArray("masked");
@@ -123,7 +123,7 @@ std::string Baseline::print() const {
   const std::string Masked = printEntries(true);
   return formatv(
       "{{\n  \"version\": {0},\n{1}  \"baseline\": [{2}\n  ]{3}\n}\n", Version,
-      ByGain ? "  \"tiers\": \"gain\",\n" : "", printEntries(false),
+      PredatesGains ? "" : "  \"tiers\": \"gain\",\n", printEntries(false),
       Masked.empty() ? "" : ",\n  \"masked\": [" + Masked + "\n  ]");
 }
 
@@ -145,40 +145,18 @@ Baseline::take(const Finding &F, function_ref<bool(const Severity &)> Suits) {
   return Taken;
 }
 
-static std::vector<const Finding *> partsOf(ArrayRef<Finding> Findings) {
+std::vector<const Finding *> Baseline::partsOf(ArrayRef<Finding> Findings) {
   std::vector<const Finding *> Parts;
   for (const Finding &F : Findings)
     for (const Finding &Part : F.parts())
-      if (!Part.Hidden || F.Hidden)
+      if (!Part.isHidden() || F.isHidden())
         Parts.push_back(&Part);
   return Parts;
 }
 
-void Baseline::migrate(ArrayRef<Finding> Findings) {
-  const Entries Old = Counts;
-  std::set<Key> Current, Moved;
-  const std::vector<const Finding *> Parts = partsOf(Findings);
-  for (const Finding &F : make_pointee_range(Parts)) {
-    Current.insert(keyOf(F));
-    Finding Former;
-    std::tie(Former.At.File, Former.Function, Former.Check, Former.Subject) =
-        std::tie(F.FormerFile, F.FormerFunction, F.Check, F.FormerSubject);
-    const auto Listed =
-        F.FormerFile.empty() ? Old.end() : Old.find(keyOf(Former));
-    if (Listed == Old.end() || Old.count(keyOf(F)))
-      continue;
-    // One entry stood for every lambda that its launcher ran.
-    ++Counts[keyOf(F)][Listed->second.rbegin()->first];
-    Moved.insert(Listed->first);
-  }
-  erase([&](const Key &Entry) {
-    return Moved.count(Entry) && !Current.count(Entry);
-  });
-}
-
 void Baseline::add(ArrayRef<Finding> Findings) {
   // Entries of files that this run has not seen keep their meaning.
-  ByGain |= Counts.empty();
+  PredatesGains &= !Counts.empty();
   // An entry that a finding has outgrown gives way to it.
   Baseline Unused = *this;
   std::vector<const Finding *> Parts = partsOf(Findings);
@@ -197,7 +175,7 @@ void Baseline::addMasked(ArrayRef<Finding> Hidden, ArrayRef<Finding> Shown) {
   Baseline Unused = *this;
   for (const Finding &F : concat<const Finding>(Hidden, Shown))
     for (const Finding &Part : F.parts())
-      if (Part.Hidden && Part.Pays.Gain > 0 &&
+      if (Part.isHidden() && Part.gain() > 0 &&
           any_of(Part.Kernels, [&](StringRef K) { return Kernels.count(K); }) &&
           !Unused.take(Part, std::mem_fn(&Severity::Pedantic))) {
         Severity Limit(Part);
@@ -249,16 +227,16 @@ unsigned Baseline::absorb(std::vector<Finding> &Findings,
     bool Fails = false;
     std::set<std::string> Said;
     for (const Finding &Part : F.parts()) {
-      if (!Left.count(&Part) || (!ByGain && Part.Minor && !Part.Pedantic))
+      if (!Left.count(&Part))
         continue;
       Fails = true;
       const auto Old = take(Part, [](const Severity &) { return true; });
       const std::string Why =
-          Old && !(Old->Masked && Part.Pedantic)
+          Old && !(Old->Masked && Part.isPedantic())
               ? "this is worse than in the baseline: " + Old->growthTo(Part)
               : "the baseline does not list this one";
       if ((Old || !F.Parts.empty()) && Said.insert(Why).second)
-        F.Notes.push_back({Part.At, Why});
+        F.Remarks.push_back({Part.At, Why});
     }
     if (Fails)
       Kept.push_back(std::move(F));

@@ -33,8 +33,10 @@ public:
   llvm::Error parse(llvm::StringRef Text);
   std::string print() const;
 
-  /// Moves the entries that know one of \p Findings by its launcher to it.
-  void migrate(llvm::ArrayRef<Finding> Findings);
+  /// Brings the entries of a baseline that predates gains up to date, in
+  /// memory. Migration.cpp says what has changed since.
+  void migrate(llvm::ArrayRef<Finding> Shown, llvm::ArrayRef<Finding> Unshown,
+               bool ForWriting);
 
   /// Lists \p Findings too, but for those that an entry holds back already.
   void add(llvm::ArrayRef<Finding> Findings);
@@ -62,6 +64,8 @@ public:
   Key keyOf(const Finding &F) const;
 
 private:
+  /// Those that are shown, or all of a finding that is hidden itself.
+  static std::vector<const Finding *> partsOf(llvm::ArrayRef<Finding> Findings);
   llvm::Error parseEntries(const llvm::json::Array &List, bool Masked);
   std::string printEntries(bool Masked) const;
   void removeHeldBack(std::vector<const Finding *> &Parts,
@@ -72,9 +76,8 @@ private:
 
   std::string Folder;
   Entries Counts;
-  /// Or else thresholds chose what it lists, and it holds back whatever they
-  /// find minor.
-  bool ByGain = false;
+  /// Some entries are from a file without `"tiers": "gain"`.
+  bool PredatesGains = false;
 };
 
 } // namespace warplint

@@ -1,4 +1,5 @@
 #include "gate/Changes.h"
+#include "finding/Message.h"
 #include "gate/Git.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -153,10 +154,12 @@ bool Changes::touch(const Location &At) const {
          });
 }
 
-bool Changes::touch(const Finding &F) const {
+bool Changes::touch(const Finding &F, const std::set<Location> &Others) const {
   return touch(F.At) ||
          any_of(F.Sites, [&](const Location &Site) { return touch(Site); }) ||
-         any_of(F.Notes, [&](const Note &N) { return touch(N.At); });
+         any_of(notesOf(F), [&](const Note &N) {
+           return !Others.count(N.At) && touch(N.At);
+         });
 }
 
 } // namespace warplint

@@ -6,6 +6,7 @@
 #include "finding/Report.h"
 #include "llvm/Support/Error.h"
 #include <map>
+#include <set>
 
 namespace warplint {
 
@@ -16,7 +17,8 @@ public:
   static llvm::Expected<Changes> since(llvm::StringRef Revision);
 
   /// Whether the line of \p F, or of one of its sites or notes, has changed.
-  bool touch(const Finding &F) const;
+  /// A note that points at one of \p Others does not count.
+  bool touch(const Finding &F, const std::set<Location> &Others = {}) const;
 
   /// The line that \p At had, if it is unchanged.
   unsigned oldLine(const Location &At) const;

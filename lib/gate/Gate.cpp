@@ -70,10 +70,8 @@ Error Gate::write(Report &R, ArrayRef<Finding> Unshown, const Project &Linted,
 
 Error Gate::apply(Report &R, ArrayRef<Finding> Unshown, const Project &Linted,
                   Arguments &Remarks) {
-  if (Known) {
-    Known->migrate(R.Findings);
-    Known->migrate(Unshown);
-  }
+  if (Known)
+    Known->migrate(R.Findings, Unshown, !Given->WriteBaseline.empty());
   if (!Given->WriteBaseline.empty())
     return write(R, Unshown, Linted, Remarks);
 

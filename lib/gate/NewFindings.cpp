@@ -19,7 +19,7 @@ class OldFindings {
 public:
   OldFindings(const Report &Old, ArrayRef<Finding> Now, const Changes &Changed)
       : Changed(Changed) {
-    for (const Finding &F : concat<const Finding>(Old.Findings, Old.Latent)) {
+    for (const Finding &F : Old.Findings) {
       if (F.Filtered)
         continue;
       // Once its first access is fixed, a finding stands at the next.
@@ -32,22 +32,19 @@ public:
     }
     for (const Finding &F : Now)
       for (const Finding &Part : F.parts()) {
-        ByName[nameOf(Part)].Now += !Part.Hidden;
+        ByName[nameOf(Part)].Now += !Part.isHidden();
         Places.insert(Part.At);
       }
     for (const Namesakes &Same : make_second_range(ByName))
       if (static_cast<size_t>(count_if(Same.Old, [](const Finding *F) {
-            return !F->Hidden;
+            return !F->isHidden();
           })) > Same.Now)
         for (const Finding *F : Same.Old)
           Mended.insert_range(F->Kernels);
   }
 
   /// A note that points at another finding does not make that line its own.
-  bool isEdited(Finding F) const {
-    erase_if(F.Notes, [&](const Note &N) { return Places.count(N.At); });
-    return Changed.touch(F);
-  }
+  bool isEdited(const Finding &F) const { return Changed.touch(F, Places); }
 
   /// Whether \p F is an old finding, in a kernel where the edit has ended
   /// another. Those two may well share a line.
@@ -55,7 +52,7 @@ public:
     return any_of(F.Kernels, [&](StringRef K) { return Mended.contains(K); }) &&
            all_of(F.parts(), [&](const Finding &Part) {
              const Namesakes &Same = ByName.at(nameOf(Part));
-             return Part.Hidden ||
+             return Part.isHidden() ||
                     (Same.Now <= Same.Old.size() &&
                      any_of(Same.Old, [&](const Finding *Old) {
                        return Severity(*Old).growthTo(Part).empty();
@@ -67,7 +64,7 @@ public:
   std::optional<std::string> growthOf(const Finding &F) const {
     for (const Finding &Part : F.parts())
       if (std::optional<std::string> Growth = growthOfPart(Part);
-          Growth != "" && !Part.Hidden)
+          Growth != "" && !Part.isHidden())
         return Growth;
     return "";
   }
@@ -80,7 +77,9 @@ private:
   using Name = std::array<std::string, 4>;
 
   Name nameOf(const Finding &F) const {
-    return {Changed.newName(F.At.File), F.Function, F.Check, F.Subject};
+    Name Own = F.name();
+    Own.front() = Changed.newName(Own.front());
+    return Own;
   }
 
   std::optional<std::string> growthOfPart(const Finding &F) const {
@@ -140,7 +139,7 @@ void keepNewFindings(Report &R, ArrayRef<Finding> All, const Changes &Changed,
       const std::optional<std::string> Growth = Before.growthOf(F);
       if (Growth == "")
         continue;
-      F.Notes.push_back(
+      F.Remarks.push_back(
           {F.At, Growth ? "this is worse than at '" + Revision + "': " + *Growth
                         : "this is new since '" + Revision +
                               "', because of an edit elsewhere"});

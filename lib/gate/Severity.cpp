@@ -11,7 +11,7 @@ constexpr double MaxRunsGrowth = 1.25;
 
 bool Severity::describes(const Finding &Now) const {
   return !Masked && Pedantic == isPedantic(Now) && Size == Now.Size &&
-         (Gain == 0 || Gain == Now.Pays.Gain);
+         (Gain == 0 || Gain == Now.gain());
 }
 
 std::string Severity::ownGrowthTo(const Finding &Now) const {
@@ -33,16 +33,16 @@ bool Severity::runsMoreIn(const Finding &Now) const {
 }
 
 std::string Severity::growthTo(const Finding &Now) const {
-  const bool Unmasked = Gain > 0 && Now.Pays.Gain > Gain &&
+  const bool Unmasked = Gain > 0 && Now.gain() > Gain &&
                         ownGrowthTo(Now).empty() && !runsMoreIn(Now);
   if (Masked || Pedantic != isPedantic(Now))
     return Pedantic && !Unmasked ? "it was pedantic" : "";
   if (std::string Growth = ownGrowthTo(Now); !Growth.empty())
     return Growth;
-  if (Gain > 0 && Now.Pays.Gain >= Gain * MaxGainGrowth && !Unmasked)
+  if (Gain > 0 && Now.gain() >= Gain * MaxGainGrowth && !Unmasked)
     return formatv("it runs more often, and the gain of its fix went from "
                    "{0:F1}x to {1:F1}x",
-                   Gain, Now.Pays.Gain);
+                   Gain, Now.gain());
   return "";
 }
 

@@ -22,8 +22,7 @@ struct Severity {
 
   Severity() = default;
   explicit Severity(const Finding &F)
-      : Pedantic(F.Pedantic || F.Hidden), Size(F.Size), Gain(F.Pays.Gain),
-        Runs(F.Runs) {}
+      : Pedantic(F.isPedantic()), Size(F.Size), Gain(F.gain()), Runs(F.Runs) {}
 
   /// How \p Now is worse than this, or "" if it is not.
   std::string growthTo(const Finding &Now) const;
@@ -41,7 +40,7 @@ private:
             Gain,    Runs.PerWarp, Runs.Warps};
   }
   bool isPedantic(const Finding &F) const {
-    return Gain == 0 && F.Pays.Gain > 0 ? F.Minor : F.Pedantic;
+    return Gain == 0 && F.gain() > 0 ? F.Basis.isMinor() : F.isPedantic();
   }
   std::string ownGrowthTo(const Finding &Now) const;
   bool runsMoreIn(const Finding &Now) const;

@@ -226,8 +226,6 @@ const Value *Interpreter::loadBytes(const Value *Address, int64_t Bytes,
       (T->isObjectPointerType() || T->isReferenceType())) {
     pointIntoBuffer(*V, Address,
                     sourceText(*viewBehind(Node, *Active.In), Context), T);
-    if (Active.In->Body)
-      V->Base->Owner->FormerName = sourceText(*Node, Context);
   }
   record(AccessKind::Load, here(Node), Address, V, Bytes, T);
   return Target && Target->In != Space::Constant

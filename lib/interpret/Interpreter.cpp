@@ -67,11 +67,6 @@ void Interpreter::bindKernelParameter(const ParmVarDecl &Parameter) {
     Model.Names[V] = Bodies.nameOf(Parameter, L, Layout);
     pointIntoBuffer(*V, V, Model.Names[V].Text,
                     Scalar ? Parameter.getType() : L.Type);
-    if (const StringRef Path = L.Path; V->Base)
-      V->Base->Owner->FormerName =
-          Parameter.getNameAsString() +
-          (Path.count('.') > 3 ? "..." + Path.rsplit('.').second.str()
-                               : L.Path);
     // nvcc ignores `__restrict__` on a member.
     if (V->Base && Scalar)
       V->Base->Owner->Unaliased =

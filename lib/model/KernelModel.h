@@ -67,8 +67,6 @@ struct Object {
   const clang::VarDecl *Variable = nullptr;
   /// For a buffer, the user's name for the pointer to it.
   std::string Name;
-  /// What baselines of format 1 and 2 may call it.
-  std::string FormerName;
   const Frame *Scope = nullptr;
   Region Whole;
   const Value *Address = nullptr;

@@ -65,8 +65,4 @@ SourceLocation outermostLocation(const Point &P) {
   return userLocations(P, P.In->Body).back();
 }
 
-SourceLocation kernelLocation(const Point &P) {
-  return userLocations(P, nullptr).back();
-}
-
 } // namespace warplint

@@ -16,8 +16,6 @@ Op operatorFor(clang::BinaryOperatorKind Kind);
 /// there is no other.
 clang::SourceLocation innermostLocation(const Point &P);
 clang::SourceLocation outermostLocation(const Point &P);
-/// The outermost location, whatever its Body.
-clang::SourceLocation kernelLocation(const Point &P);
 
 } // namespace warplint
 

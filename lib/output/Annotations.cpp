@@ -15,10 +15,10 @@ constexpr StringLiteral NotAnalysed = "cuda-not-analysed";
 
 /// Neither service has related locations, so the notes join the message.
 static std::string withNotes(const Finding &F, const Sources &Files) {
-  std::string Text = F.Message;
+  std::string Text = messageOf(F);
   if (F.Measured)
     Text += "\n" + F.Measured->summary();
-  for (const Note &N : F.Notes)
+  for (const Note &N : notesOf(F))
     Text += "\n" + (N.At == F.At ? "" : Files.place(N.At) + ": ") + N.Message;
   return asUtf8(Text);
 }
@@ -42,8 +42,8 @@ void printGitHub(const Report &R, const Sources &Files, bool AllowPartial,
                    escaped(Files.place(At) + ": " + Text.str(), "%\r\n"));
   };
   for (const Finding &F : R.Findings)
-    Annotate(F.Pedantic || F.refuted() ? "notice" : "warning", F.At, F.Check,
-             withNotes(F, Files));
+    Annotate(F.isPedantic() || F.refuted() ? "notice" : "warning", F.At,
+             F.Check, withNotes(F, Files));
   for (const Note &Gap : R.gaps())
     Annotate(AllowPartial ? "notice" : "error", Gap.At, NotAnalysed,
              Gap.Message);
@@ -75,7 +75,7 @@ void printJobSummary(const Report &R, const Sources &Files, raw_ostream &Out) {
   for (const Note &Gap : R.gaps())
     Add(Gap.At, NotAnalysed, Gap.Message);
   for (const Finding &F : R.Findings)
-    Add(F.At, F.Check, F.Message);
+    Add(F.At, F.Check, messageOf(F));
   Out << "\n### warplint\n\n"
       << (Rows.empty()
               ? "No findings.\n"
@@ -101,7 +101,7 @@ void printGitLab(const Report &R, const Sources &Files, bool AllowPartial,
                         {"lines", json::Object{{"begin", At.Line}}}}}});
   };
   for (const Finding &F : R.Findings)
-    Add(F.Pedantic || F.refuted() ? "info" : "major", F.At, F.Check,
+    Add(F.isPedantic() || F.refuted() ? "info" : "major", F.At, F.Check,
         withNotes(F, Files), F.Fingerprint);
   for (const Note &Gap : R.gaps())
     Add(AllowPartial ? "info" : "critical", Gap.At, NotAnalysed,

@@ -4,6 +4,7 @@
 #ifndef WARPLINT_OUTPUT_FORMATS_H
 #define WARPLINT_OUTPUT_FORMATS_H
 
+#include "finding/Message.h"
 #include "finding/Sources.h"
 #include "llvm/Support/raw_ostream.h"
 

@@ -56,8 +56,8 @@ static void printTimes(const Estimate &E, raw_ostream &Out) {
   constexpr double LeastShare = 0.02;
   const double Longest = std::max(E.Total.Before, E.Total.After);
   Out << "<figure><table>\n";
-  for (const Estimate::Unit &U :
-       concat<const Estimate::Unit>(ArrayRef(E.Total), E.Units))
+  for (const Estimate::Bound &U :
+       concat<const Estimate::Bound>(ArrayRef(E.Total), E.Bounds))
     if (std::max(U.Before, U.After) >= Longest * LeastShare)
       Out << formatv(
           R"(<tr><th>{0}<td><div class="before" style="width: {1:P0}"></div>)"
@@ -76,10 +76,10 @@ static void printFinding(const Finding &F, size_t Rank, Sources &Files,
                          raw_ostream &Out) {
   Out << formatv(
              R"(<article data-gain="{0:F2}" data-check="{1}" data-file="{2}" data-line="{3}">)",
-             F.Pays.Gain, F.Check, html(Files.path(F.At.File)), F.At.Line)
-      << formatv("\n<h3>{0}. {1}</h3>\n<p>", Rank, html(F.Message));
-  if (F.Pays.Gain > 0)
-    Out << "<b class=\"gain\">" << gainPhrase(F.Pays.Gain) << "</b> ";
+             F.gain(), F.Check, html(Files.path(F.At.File)), F.At.Line)
+      << formatv("\n<h3>{0}. {1}</h3>\n<p>", Rank, html(messageOf(F)));
+  if (F.gain() > 0)
+    Out << "<b class=\"gain\">" << gainPhrase(F.gain()) << "</b> ";
   Out << formatv("<small>{0} in kernel {1}</small></p>\n", F.Check,
                  html(F.Kernel));
   if (F.Measured)
@@ -89,14 +89,14 @@ static void printFinding(const Finding &F, size_t Rank, Sources &Files,
   append_range(Places, F.Sites);
   printExcerpts(Places, Files, Out);
   Out << lanePicture(F) << "<ul>\n";
-  for (const Note &N : F.Notes)
+  for (const Note &N : notesOf(F))
     Out << "<li>" << html(N.Message)
         << (N.At == F.At ? ""
                          : " <small>" + html(Files.place(N.At)) + "</small>")
         << "\n";
   Out << "</ul>\n";
-  if (F.Pays.Gain > 0)
-    printTimes(F.Pays, Out);
+  if (F.gain() > 0)
+    printTimes(F.Advised.Pays, Out);
   Out << "</article>\n";
 }
 

@@ -23,6 +23,10 @@ void printJson(const Report &R, const Sources &Files, raw_ostream &Out) {
     });
   };
 
+  auto Noted = [&](const Note &N) {
+    Place(N.At);
+    Text("message", N.Message);
+  };
   auto Measured = [&](const Measurement &M) {
     Text("message", M.Text);
     J.attribute("ratio", M.Ratio);
@@ -38,20 +42,21 @@ void printJson(const Report &R, const Sources &Files, raw_ostream &Out) {
     J.rawValue(formatv("{0:F2}", Number).str());
     J.attributeEnd();
   };
-  auto Times = [&](const Estimate::Unit &U) {
+  auto Times = [&](const Estimate::Bound &U) {
     Real("before_us", U.Before);
     Real("after_us", U.After);
   };
-  auto Estimated = [&](const Estimate &E) {
-    Text("remedy", E.Remedy);
-    Text("advice", E.Advice);
+  auto Estimated = [&](const Suggestion &S) {
+    const Estimate &E = S.Pays;
+    Text("remedy", S.Remedy);
+    Text("advice", S.Advice.front().Message);
     Text("gpu", E.Gpu);
     J.attribute("rates_measured", E.GpuMeasured);
     if (E.Alone > 0)
       Real("gain_alone", E.Alone);
-    Text("bound", E.bound(&Estimate::Unit::Before));
+    Text("bound", E.bound(&Estimate::Bound::Before));
     Times(E.Total);
-    Each("units", E.Units, [&](const Estimate::Unit &U) {
+    Each("units", E.Bounds, [&](const Estimate::Bound &U) {
       Text("name", U.Name);
       Times(U);
     });
@@ -65,16 +70,18 @@ void printJson(const Report &R, const Sources &Files, raw_ostream &Out) {
       Place(F.At);
       Text("kernel", F.Kernel);
       J.attribute("kernels", json::Array(map_range(F.Kernels, asUtf8)));
-      Text("message", F.Message);
-      J.attribute("pedantic", F.Pedantic);
+      Text("message", messageOf(F));
+      J.attribute("pedantic", F.isPedantic());
+      if (!F.Basis.Doubt.empty())
+ Text("doubt", F.Basis.Doubt);
       Text("function", F.Function);
       Text("subject", F.Subject);
       Text("fingerprint", F.Fingerprint);
       if (F.Warp.Ideal)
         J.attribute("predicted_ratio", F.Warp.ratio());
-      if (F.Pays.Gain > 0) {
-        Real("predicted_gain", F.Pays.Gain);
-        J.attributeObject("estimate", [&] { Estimated(F.Pays); });
+      if (F.gain() > 0) {
+        Real("predicted_gain", F.gain());
+        J.attributeObject("estimate", [&] { Estimated(F.Advised); });
       }
       if (!F.Parts.empty())
         Each("parts", F.Parts, [&](const Finding &Part) {
@@ -86,21 +93,19 @@ void printJson(const Report &R, const Sources &Files, raw_ostream &Out) {
         J.attributeObject("measured", [&] { Measured(*F.Measured); });
       }
       Each("sites", F.Sites, Place);
-      Each("notes", F.Notes, [&](const Note &N) {
-        Place(N.At);
-        Text("message", N.Message);
-      });
+      Each("notes", notesOf(F), Noted);
+      Each("guesses", F.Guesses, Noted);
       if (const Note &Why = F.Repair.Obstacle; !Why.Message.empty())
         J.attributeObject("fix_refused", [&] {
           Place(Why.At);
           Text("reason", Why.Message);
         });
-      if (!F.Repair.Edits.empty())
+      if (F.Repair.Edits)
         J.attributeObject("fix", [&] {
           Text("description", F.Repair.Description);
           J.attribute("safe", F.Repair.isSafe());
           Text("assumption", F.Repair.assumption());
-          Each("edits", F.Repair.Edits, [&](const Edit &E) {
+          Each("edits", F.Repair.edits(), [&](const Edit &E) {
             Place(E.From);
             J.attribute("offset", E.Begin);
             J.attribute("length", E.End - E.Begin);

@@ -55,7 +55,7 @@ static Object location(const Location &At, Sources &Files) {
 
 static Object fix(const Fix &F, Sources &Files) {
   std::map<std::string, Array> ByFile;
-  for (const Edit &E : F.Edits)
+  for (const Edit &E : F.edits())
     ByFile[E.From.File].push_back(Object{
         {"deletedRegion", Object{{"startLine", E.From.Line},
                                  {"startColumn", Files.characterColumn(E.From)},
@@ -75,7 +75,7 @@ static Object result(const Finding &F, Sources &Files, ArrayRef<RuleHelp> Rules,
   Array Related;
   // GitHub shows a related location only if the message links to it.
   std::string Linked =
-      escaped(F.Message + (F.Measured ? "; " + F.Measured->summary() : ""));
+      escaped(messageOf(F) + (F.Measured ? "; " + F.Measured->summary() : ""));
   auto Relate = [&](const Location &At, StringRef Text) {
     Object Place = location(At, Files);
     Place["id"] = Related.size();
@@ -83,11 +83,12 @@ static Object result(const Finding &F, Sources &Files, ArrayRef<RuleHelp> Rules,
     Linked += formatv("\n[{0}]({1})", escaped(Text), Related.size());
     Related.push_back(std::move(Place));
   };
-  for (const Note &N : F.Notes)
+  const std::vector<Note> Notes = notesOf(F);
+  for (const Note &N : Notes)
     Relate(N.At, N.Message);
   for (const Location &Site : F.Sites)
     if (!(Site == F.At) &&
-        none_of(F.Notes, [&](const Note &N) { return N.At == Site; }))
+        none_of(Notes, [&](const Note &N) { return N.At == Site; }))
       Relate(Site, "this has the same cause");
 
   const RuleHelp *Rule =
@@ -97,7 +98,7 @@ static Object result(const Finding &F, Sources &Files, ArrayRef<RuleHelp> Rules,
     Fingerprints["primaryLocationLineHash"] = LineHashes[F.At.Line - 1];
   Object Result{{"ruleId", F.Check},
                 {"ruleIndex", Rule - Rules.begin()},
-                {"level", F.Pedantic || F.refuted() ? "note" : "warning"},
+                {"level", F.isPedantic() || F.refuted() ? "note" : "warning"},
                 {"message", Object{{"text", Linked}}},
                 {"locations", Array{location(F.At, Files)}},
                 {"relatedLocations", std::move(Related)},
@@ -107,10 +108,10 @@ static Object result(const Finding &F, Sources &Files, ArrayRef<RuleHelp> Rules,
                                   {"measuredRatio", F.Measured->Ratio},
                                   {"waste", F.Measured->Waste}};
   }
-  if (F.Pays.Gain > 0)
+  if (F.gain() > 0)
     (*Result.try_emplace("properties", Object())
-          .first->second.getAsObject())["predictedGain"] = F.Pays.Gain;
-  if (!F.Repair.Edits.empty())
+          .first->second.getAsObject())["predictedGain"] = F.gain();
+  if (F.Repair.Edits)
     Result["fixes"] = Array{fix(F.Repair, Files)};
   return Result;
 }

@@ -23,12 +23,13 @@ static void printSource(const Location &At, Sources &Files, raw_ostream &Out) {
 void printText(const Report &R, Sources &Files, raw_ostream &Out) {
   for (const Finding &F : R.Findings) {
     WithColor(Out, raw_ostream::SAVEDCOLOR, true) << Files.place(F.At) << ": ";
-    WithColor::warning(Out) << printable(F.Message) << " [" << F.Check << "]\n";
+    WithColor::warning(Out)
+        << printable(messageOf(F)) << " [" << F.Check << "]\n";
     printSource(F.At, Files, Out);
-    std::vector<Note> Notes = F.Notes;
+    std::vector<Note> Notes = notesOf(F);
     if (F.Measured)
       Notes.insert(Notes.begin(), {F.At, F.Measured->summary()});
-    if (!F.Repair.Edits.empty())
+    if (F.Repair.Edits)
       Notes.push_back(
           {F.At, (F.Repair.isSafe() ? "--fix will " : "--unsafe-fixes will ") +
                      F.Repair.summary()});

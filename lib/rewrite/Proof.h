@@ -69,15 +69,6 @@ struct Repair {
 /// Many warnings may share one. Null where the advice is not mechanical.
 using SharedRepair = std::shared_ptr<const Repair>;
 
-/// \p Old, under the further conditions of \p More.
-inline SharedRepair weakened(const Repair &Old, const Proof &More) {
-  auto New = std::make_shared<Repair>(Old);
-  New->Holds.add(More);
-  if (New->Holds.refusal())
-    New->Edits.clear();
-  return New;
-}
-
 } // namespace warplint
 
 #endif

@@ -71,11 +71,12 @@ class Tiers(InScratchFolder):
                 "min-gain", run("warplint", f"--min-gain={bad}", status=2).stderr
             )
 
-    def test_a_threshold_that_the_user_sets_decides(self):
-        self.write(
-            ".clang-tidy", "CheckOptions: {cuda-strided-access.MinSectorRatio: 4}"
-        )
-        self.assertEqual(list(gains()), ["busy", "bad"])
+    def test_a_threshold_only_filters(self):
+        for ratio, left in [(1, ["mild", "bad"]), (4, ["bad"]), (9, [])]:
+            option = f"cuda-strided-access.MinSectorRatio: {ratio}"
+            self.write(".clang-tidy", f"CheckOptions: {{{option}}}")
+            self.assertEqual(list(gains()), left)
+        self.assertIn("in your settings", lint("--pedantic")["findings"][0]["message"])
 
     def test_ranks(self):
         self.assertEqual(
@@ -87,7 +88,7 @@ class Tiers(InScratchFolder):
         )
         self.assertEqual(listed, list(gains("--sort=gain"))[:5])
 
-    def test_without_an_estimate_the_thresholds_decide(self):
+    def test_without_an_estimate_the_size_decides(self):
         self.write(
             "a.cu",
             literals(1)
@@ -96,7 +97,7 @@ class Tiers(InScratchFolder):
         )
         (found,) = lint("--", "-rdc=true")["findings"]
         self.assertNotIn("predicted_gain", found)
-        self.assertIn("thresholds decide", str(found["notes"]))
+        self.assertIn("the size of the pattern decides", str(found["notes"]))
 
     def test_two_causes_that_mask_each_other(self):
         self.write(

@@ -16,7 +16,7 @@ template <int Tile> __global__ void onlyUnderOneGuess(float *x) {
 template <class Operation> __global__ void nothingFits(float *x, int n) { x[T * n] = Operation::apply(1); }
 
 template <int Stride> __global__ void some(float *x) {
-  x[T * Stride] = 0; // default: strided-access: 'some<16>'; 2 of the 3 instantiations
+  x[T * Stride] = 0; // default: strided-access: 'some<32>'; 2 of the 3 instantiations
 }
 template __global__ void some<1>(float *);
 template __global__ void some<16>(float *);

@@ -1,6 +1,5 @@
 """What nvcc and warplint each say about a file."""
 
-import contextlib
 import json
 import re
 import struct
@@ -50,10 +49,11 @@ def compile_kernels(source: Path) -> dict[str, Compiled]:
 
 
 def lint(warplint: str, source: Path, *options: str) -> list[dict[str, Any]]:
-    # With a threshold set, a warning says where an array is, whatever its fix gains.
-    settings = (source if source.is_dir() else source.parent) / ".clang-tidy"
-    with contextlib.suppress(FileExistsError), settings.open("x") as file:
-        file.write("CheckOptions: {cuda-local-array.MinBytes: 8}\n")
-    command = [warplint, "--format=json", "--exit-zero", *options, str(source)]
-    report = json.loads(output_of(*command, "--", *FLAGS).stdout)
-    return list(report["findings"])
+    """The warnings, and the findings that are pedantic only as their fix gains little."""
+    command = [warplint, "--format=json", "--exit-zero", "--pedantic", *options]
+    report = json.loads(output_of(*command, source, "--", *FLAGS).stdout)
+    return [
+        f
+        for f in report["findings"]
+        if not f["pedantic"] or ("predicted_gain" in f and "doubt" not in f)
+    ]

@@ -90,15 +90,17 @@ static Expected<Examined> examine(const Options &Given) {
     R.NotLinted.push_back({{File, 1, 1}, Reason});
 
   Remarks = Linted.Remarks;
-  if (const size_t Count = count_if(
-          R.Findings, [](const Finding &F) { return F.Filtered && !F.Hidden; }))
+  if (const size_t Count = count_if(R.Findings, [](const Finding &F) {
+        return F.Filtered && !F.isHidden();
+      }))
     Remarks.push_back("the header filter in .clang-tidy hides " +
                       counted(Count, "finding"));
-  std::vector<Finding> Withheld = std::move(R.Latent);
+  std::vector<Finding> Withheld;
   for (Finding &F : std::exchange(R.Findings, {})) {
-    if (F.Hidden && !F.Filtered)
+    if (F.isHidden() && !F.isMasked() && !F.Filtered)
       Hidden.push_back(F);
-    (F.Hidden || F.Filtered ? Withheld : R.Findings).push_back(std::move(F));
+    (F.isHidden() || F.Filtered ? Withheld : R.Findings)
+        .push_back(std::move(F));
   }
   assignFingerprints(R, canonicalPath("."));
   Unshown = R.Findings;

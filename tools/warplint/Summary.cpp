@@ -38,7 +38,7 @@ static std::map<std::string, size_t> countByCheck(ArrayRef<Finding> Findings) {
 static void printHidden(ArrayRef<Finding> Hidden) {
   std::map<StringRef, double> Most;
   for (const Finding &F : Hidden)
-    Most[F.Check] = std::max(Most[F.Check], F.Pays.Gain);
+    Most[F.Check] = std::max(Most[F.Check], F.gain());
   for (const auto &[Check, Count] : countByCheck(Hidden))
     say(formatv("{0}: {1} hidden{2}; see --pedantic", Check,
                 counted(Count, "pedantic finding"),
@@ -53,12 +53,12 @@ static void printBestEdits(const Report &R, const Sources &Files) {
   constexpr size_t Shown = 5;
   std::vector<const Finding *> Best;
   for (const Finding &F : R.Findings)
-    if (F.Pays.Gain > 1 && !F.Pedantic && !F.refuted())
+    if (F.gain() > 1 && !F.isPedantic() && !F.refuted())
       Best.push_back(&F);
   if (Best.empty())
     return;
   auto Worth = [](const Finding *F) {
-    return std::pair(F->Measured ? F->Measured->SavedNs : 0, F->Pays.Gain);
+    return std::pair(F->Measured ? F->Measured->SavedNs : 0, F->gain());
   };
   sort(Best, [&](auto *A, auto *B) {
     return std::pair(Worth(B), A) < std::pair(Worth(A), B);
@@ -67,10 +67,10 @@ static void printBestEdits(const Report &R, const Sources &Files) {
                        : "the edits that should gain most:");
   for (const auto &[I, F] : enumerate(ArrayRef(Best).take_front(Shown)))
     errs() << printable(formatv("  {0}. '{1}' {2}, at {3} ({4})", I + 1,
-                                F->Kernel, gainPhrase(F->Pays.Gain),
+                                F->Kernel, gainPhrase(F->gain()),
                                 Files.place(F->At), F->Check)
                             .str())
-           << "\n     " << printable(F->Pays.Advice) << "\n";
+           << "\n     " << printable(F->Advised.Advice.front().Message) << "\n";
 }
 
 static void printGaps(const Report &R, const Options &Given,
