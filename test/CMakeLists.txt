@@ -13,6 +13,7 @@ file(GLOB sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(warplint-unit-tests ${sources})
 target_link_libraries(warplint-unit-tests PRIVATE
   warplint-libraries warplint-clang GTest::gtest_main)
+target_compile_definitions(warplint-unit-tests PRIVATE WARPLINT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 reuse_precompiled_header(warplint-unit-tests warplint-dialect)
 add_test(NAME unit COMMAND warplint-unit-tests)
 

@@ -1,7 +1,6 @@
 #include "checks/atomic-contention/Contention.h"
 #include "warp/WarpCost.h"
 #include "clang/AST/Expr.h"
-#include <set>
 
 namespace warplint {
 
@@ -17,19 +16,6 @@ static bool addsReals(const Access &A) {
          Callee->getName().contains_insensitive("add");
 }
 
-static unsigned meetingLanes(const Access &A, Warp &In) {
-  std::set<int64_t> Addresses;
-  unsigned Active = 0;
-  for (const int64_t At :
-       WarpRequest(In.evaluate(A.Address), In.active(A.At.Guard), A.Width)
-           .Offsets)
-    if (At >= 0) {
-      Addresses.insert(At);
-      ++Active;
-    }
-  return Active ? Active / Addresses.size() : 0;
-}
-
 static bool isPickedByData(const Access &A, const KernelModel &Model,
                            Warp &In) {
   for (const Value *Guard = A.At.Guard; Guard; Guard = Guard->outerGuard())
@@ -43,13 +29,15 @@ std::vector<Contention> findContention(const KernelModel &Model) {
   std::vector<Contention> Result;
   if (llvm::none_of(Model.Accesses, addsReals))
     return Result;
-  for (const Configuration &Config : configurations(Model)) {
-    WarpSample Sample(Config);
+  for (WarpSample &Sample : samplesOf(Model)) {
     for (const Access &A : llvm::make_filter_range(Model.Accesses, addsReals)) {
       const auto Warps = Sample.making(A);
       unsigned Least = Warps.empty() ? 0 : WarpSize;
       for (Warp *In : Warps)
-        Least = std::min(Least, meetingLanes(A, *In));
+        Least = std::min(Least, static_cast<unsigned>(
+                                    WarpRequest(In->evaluate(A.Address),
+                                                In->active(A.At.Guard), A.Width)
+                                        .meetingLanes()));
       const bool Uniform = Model.variation(A.Address) <= Variation::Warp;
       // A quotient by a run-time value may be another for every lane.
       if (Least < MinLanes || !Model.isLive(A) ||
@@ -57,7 +45,7 @@ std::vector<Contention> findContention(const KernelModel &Model) {
           (!Uniform && Warps.front()->evaluate(A.Address).Assumed &&
            Least == WarpSize))
         continue;
-      Contention C{&A, Config, Least,
+      Contention C{&A, Sample.Config, Least,
                    Model.variation(A.Address) <= Variation::Block &&
                        A.isIn(Space::Global),
                    isPickedByData(A, Model, *Warps.front())};

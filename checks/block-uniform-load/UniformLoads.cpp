@@ -1,6 +1,6 @@
 #include "checks/block-uniform-load/UniformLoads.h"
+#include "cost/Workload.h"
 #include "model/Algebra.h"
-#include "target/Nvcc.h"
 #include "warp/WarpCost.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/MapVector.h"
@@ -66,7 +66,7 @@ private:
     const bool Divides =
         (W.Result->is(Op::Div) || W.Result->is(Op::Rem)) &&
         Model.variation(W.Result->rhs()) != Variation::Constant;
-    return Divides ? instructions::IntegerDivision : W.Cost;
+    return Divides ? sizeOf(Arithmetic::IntegerDivision) : W.Cost;
   }
 
   /// Whether a tile could be loaded ahead: the loop takes even steps, through
@@ -96,20 +96,15 @@ private:
 
   /// A launch's constant arguments can make a loop short.
   std::optional<int64_t> tripsInLaunches(const Loop &L) const {
-    constexpr int64_t Long = 64;
-    int64_t Most = 0;
-    for (const Configuration &Config : configurations(Model))
-      for (;; ++Most) {
-        Warp::Position Where;
-        Where.Iterations[&L] = Most;
-        Warp There(Config, Where);
-        const Lanes &Continues = There.evaluate(L.Continues);
-        if (Most == Long || !Continues.Known || Continues.Assumed)
-          return std::nullopt;
-        if (Continues.uniform() && !Continues.Values[0])
-          break;
-      }
-    return Most + L.TestsLast;
+    double Most = 0;
+    for (const Configuration &Config : configurations(Model)) {
+      const Workload &Counted = workloadOf(Model, Config);
+      const Nest &Own = Counted.Nests[Counted.nestOf(&L)];
+      if (Own.TripsAssumed)
+        return std::nullopt;
+      Most = std::max(Most, Own.Trips);
+    }
+    return std::min<double>(Most, Interval::Unbounded);
   }
 
   const UniformLoad &profile(const Loop &L) {
@@ -167,14 +162,12 @@ std::vector<UniformLoad> findUniformLoads(const KernelModel &Model) {
   if (!llvm::is_contained(Model.UsesThreadAxis, true))
     return {};
 
-  const std::vector<Configuration> Configs = configurations(Model);
-  std::deque<WarpSample> Samples(Configs.begin(), Configs.end());
   Finder Loads(Model);
   std::vector<UniformLoad> Result;
   for (const Access &A : Model.Accesses)
-    if (Loads.isUniform(A) && llvm::any_of(Samples, [&](WarpSample &S) {
-          return S.allThreadsReach(A.At);
-        }))
+    if (Loads.isUniform(A) &&
+        llvm::any_of(samplesOf(Model),
+                     [&](WarpSample &S) { return S.allThreadsReach(A.At); }))
       Result.push_back(Loads.describe(A));
   return Result;
 }

@@ -54,23 +54,19 @@ std::vector<DivergentLoad> findDivergentLoads(const KernelModel &Model) {
 
   std::vector<DivergentLoad> Result;
   Algebra Math(Model);
-  for (const Configuration &Config : configurations(Model)) {
-    WarpSample Sample(Config);
-    Warp First(Config, {});
+  for (WarpSample &Sample : samplesOf(Model)) {
+    Warp &First = Sample.first();
     for (const Access *A : Loads) {
       if (Staged.contains(A->Data))
         continue;
-      DivergentLoad Load{A, Config, WarpSize};
+      DivergentLoad Load{A, Sample.Config, WarpSize};
       const llvm::SmallVector<Warp *, 3> Warps = Sample.making(*A);
       for (Warp *In : Warps) {
         const WarpRequest Request(In->evaluate(A->Address),
                                   In->active(A->At.Guard), A->Width);
-        llvm::SmallDenseSet<int64_t> Distinct(llvm::from_range,
-                                              Request.Offsets);
-        Distinct.erase(-1);
         Load.Addresses = std::min<unsigned>(
             Load.Addresses,
-            Sample.spreadIsCertain(*A, *In) ? Distinct.size() : 1);
+            Sample.spreadIsCertain(*A, *In) ? Request.distinct() : 1);
       }
       if (Warps.empty()) {
         Load.ByData = followsOwnData(A->Address, Model, First);

@@ -5,7 +5,7 @@
 
 #include "ast/WrittenCode.h"
 #include "checks/double-promotion/Promotions.h"
-#include "rewrite/Proof.h"
+#include "rewrite/Repair.h"
 
 namespace warplint {
 

@@ -72,19 +72,19 @@ private:
         if (!Callee ||
             Callee->getCanonicalDecl() != Model.Kernel->getCanonicalDecl())
           continue;
-        const std::vector<Configuration> Configs = configurations(Model);
+        const std::vector<Configuration> &Configs = configurations(Model);
         const auto Own = llvm::find_if(Configs, [&](const Configuration &C) {
           return C.From->Location == Call->getBeginLoc();
         });
-        Workload Load =
-            countWork(Model, Own != Configs.end() ? *Own : Configs.front());
-        Times[Call] = {S.Alone = estimateTime(Load, gpu()).Total,
-                       Load.GridAssumed};
-        S.Independent = !S.Helper && !Load.GridAssumed &&
+        Workload Counts =
+            workloadOf(Model, Own != Configs.end() ? *Own : Configs.front());
+        Times[Call] = {S.Alone = estimateTime(Counts, gpu()).Total,
+                       Counts.GridAssumed};
+        S.Independent = !S.Helper && !Counts.GridAssumed &&
                         findRowLaunch(S.Loop) &&
                         launchesAreIndependent(S.Loop, Model);
-        Load.Blocks *= S.trips();
-        S.Batched = estimateTime(Load, gpu()).Total;
+        Counts.Blocks *= S.trips();
+        S.Batched = estimateTime(Counts, gpu()).Total;
       }
   }
 

@@ -73,7 +73,7 @@ private:
     const bool Wide = llvm::any_of(Divisions, std::mem_fn(&Work::Wide));
     Warning W;
     W.Basis.Common = true;
-    if (const Frame *Body = First.At.In->Body)
+    if (const InlinedCall *Body = First.At.In->Body)
       W.Function = W.Instance = Body->Function;
     W.Location = outermostLocation(First.At);
     W.Message = formatv("this kernel has {0} by a run-time value{1}, for "

@@ -23,17 +23,16 @@ private:
   bool needsNoCaller() const override { return true; }
 
   void checkKernel(const KernelModel &Model) override {
-    // A parameter may be read where the caller has it, and never be copied.
-    auto IsOwn = [](const Object &O) {
-      return !O.LibraryLayout && !clang::isa<clang::ParmVarDecl>(O.Variable);
-    };
-    const std::vector<LocalArray> Arrays = placeArrays(Model, IsOwn);
+    std::vector<LocalArray> Arrays = localArraysOf(Model);
+    llvm::erase_if(
+        Arrays, [](const LocalArray &A) { return A.Storage->LibraryLayout; });
     Linked = linkLoops(Arrays);
     for (const LocalArray &A : Arrays) {
       const Object &O = *A.Storage;
       if (O.Whole.Bytes < MinBytes ||
           ((A.Why == Cause::NeverRead || A.Why == Cause::PointedAt) &&
-           O.Whole.Bytes <= MaxBytes))
+           O.Whole.Bytes <= MaxBytes) ||
+          isReadInHiddenCode(A, Model))
         continue;
       Warning W;
       W.Subject = O.Variable->getNameAsString();

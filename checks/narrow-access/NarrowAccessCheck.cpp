@@ -67,8 +67,7 @@ private:
     // A kernel that only fills a buffer sets something up.
     if (llvm::none_of(Own, std::mem_fn(&Access::isLoad)))
       return;
-    const Configuration Config = configurations(Model).front();
-    WarpSample Sample(Config);
+    WarpSample &Sample = samplesOf(Model).front();
     if (!llvm::all_of(
             Own, [&](const Access *A) { return isDense(*A, Model, Sample); }))
       return;
@@ -81,7 +80,7 @@ private:
       W.Sites.push_back(innermostLocation(A->At));
     }
     const Point &First = Own.front()->At;
-    if (const Frame *Body = First.In->Body)
+    if (const InlinedCall *Body = First.In->Body)
       W.Function = W.Instance = Body->Function;
     W.Location = outermostLocation(First);
     W.Message = formatv("each thread moves only {0} at a time, so a warp has "

@@ -18,7 +18,7 @@ Rows::Rows(const KernelModel &Model) : Model(Model) {
 bool Rows::canShare(const Loop &L) {
   const auto [It, New] = Shareable.try_emplace(&L);
   if (New)
-    It->second = !Cooperates && areIndependent(L, Model);
+    It->second = !Cooperates && !proveIndependent(L, Model).refusal();
   return It->second;
 }
 

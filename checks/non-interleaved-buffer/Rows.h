@@ -17,8 +17,7 @@ public:
     return Scratch.contains(&Buffer);
   }
 
-  /// Whether the lanes of a warp could share the trips of \p L: they depend on
-  /// each other only through a sum, a least or a greatest value.
+  /// Whether the lanes of a warp could share the trips of \p L.
   bool canShare(const Loop &L);
 
 private:

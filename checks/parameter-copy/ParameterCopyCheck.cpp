@@ -24,7 +24,7 @@ public:
 
 private:
   void checkKernel(const KernelModel &Model) override {
-    for (const ParameterCopy &Copy : findParameterCopies(Model)) {
+    for (const ParameterCopy &Copy : parameterCopiesOf(Model)) {
       const auto &Parameter =
           *clang::cast<clang::ParmVarDecl>(Copy.Storage->Variable);
       Warning W;

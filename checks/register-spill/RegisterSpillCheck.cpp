@@ -1,7 +1,7 @@
 #include "engine/KernelCheck.h"
 #include "engine/Wording.h"
-#include "nvcc/Frame.h"
 #include "nvcc/LocalArrays.h"
+#include "nvcc/StackFrame.h"
 #include "clang/AST/ASTContext.h"
 
 namespace warplint {
@@ -20,9 +20,7 @@ private:
       return;
     const Compiled &Code = *Model.Machine;
     int64_t Left = Code.FrameBytes - otherFrameBytes(Model);
-    for (const LocalArray &A : placeArrays(Model, [](const Object &O) {
-           return !clang::isa<clang::ParmVarDecl>(O.Variable);
-         })) {
+    for (const LocalArray &A : localArraysOf(Model)) {
       // That array's own warning has the cause.
       if (A.Why == LocalArray::Cause::Spill)
         return;

@@ -164,13 +164,11 @@ std::vector<BankConflict> findBankConflicts(const KernelModel &Model,
   Joining Joined(Model);
   const int64_t Room =
       MaxStaticSharedBytes - staticSharedBytes(sharedVariables(Model));
-  for (const Configuration &Config : configurations(Model)) {
-    WarpSample Sample(Config);
+  for (WarpSample &Sample : samplesOf(Model))
     for (const auto &[Array, Accesses] : Arrays)
       llvm::append_range(
           Result,
           ArrayStudy(*Array, Accesses, Sample, Joined, Room).run(MinWays));
-  }
   llvm::sort(Result, [](const BankConflict &A, const BankConflict &B) {
     return std::tuple(B.Cost.ways(), A.MemOp, A.Config.Block) <
            std::tuple(A.Cost.ways(), B.MemOp, B.Config.Block);

@@ -21,8 +21,6 @@ static bool looksFlat(const ArraySubscriptExpr &Element,
 
 std::vector<const VarDecl *> tilesWalkedFlat(const KernelModel &Model) {
   std::vector<const VarDecl *> Tiles;
-  std::deque<WarpSample> Samples;
-  std::vector<Configuration> Configs;
   for (const RowIndex &Subscript : Model.RowIndices) {
     const auto *Base = cast<Expr>(Subscript.At.Node);
     while (const auto *Outer = dyn_cast<ArraySubscriptExpr>(Base))
@@ -31,10 +29,7 @@ std::vector<const VarDecl *> tilesWalkedFlat(const KernelModel &Model) {
     const auto *Tile = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
     if (!Tile || !isSharedVariable(*Tile) || llvm::is_contained(Tiles, Tile))
       continue;
-    if (Configs.empty())
-      for (const Configuration &Config : Configs = configurations(Model))
-        Samples.emplace_back(Config);
-    if (llvm::any_of(Samples,
+    if (llvm::any_of(samplesOf(Model),
                      [&](WarpSample &S) { return S.leavesRow(Subscript); }))
       Tiles.push_back(Tile);
   }

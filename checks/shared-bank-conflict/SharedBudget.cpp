@@ -31,7 +31,7 @@ void SharedBudget::add(const KernelModel &Model) {
   }
   if (!HasTile)
     return;
-  for (const Frame &F : Model.Frames)
+  for (const InlinedCall &F : Model.Calls)
     if (!Context.getSourceManager().isInSystemHeader(F.Function->getLocation()))
       K.Functions.insert(F.Function);
   Kernels.push_back(std::move(K));

@@ -5,7 +5,7 @@
 
 #include "ast/WrittenCode.h"
 #include "model/KernelModel.h"
-#include "rewrite/Proof.h"
+#include "rewrite/Repair.h"
 #include "llvm/ADT/SetVector.h"
 
 namespace warplint {

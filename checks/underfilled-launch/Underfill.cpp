@@ -11,7 +11,7 @@ constexpr double SmallShare = 1.0 / 8;
 constexpr double LeastNanoseconds = 30'000;
 
 /// Of a grid or block; nothing unless host code fixes it.
-static std::optional<double> sizeOf(const Launch::Shape &Sides) {
+static std::optional<double> volumeOf(const Launch::Shape &Sides) {
   double Size = 1;
   for (const std::optional<int64_t> &Side : Sides) {
     if (!Side)
@@ -24,19 +24,19 @@ static std::optional<double> sizeOf(const Launch::Shape &Sides) {
 /// The outermost loop with most work, if its trips are known and other blocks
 /// could take them.
 static const Loop *heaviestLoop(const KernelModel &Model,
-                                const Workload &Load) {
-  const std::vector<double> Repeats = Load.repeats();
-  std::vector<double> Weights(Load.Nests.size());
-  for (const Stream &R : Load.Streams)
+                                const Workload &Counts) {
+  const std::vector<double> Repeats = Counts.repeats();
+  std::vector<double> Weights(Counts.Nests.size());
+  for (const Stream &R : Counts.Streams)
     Weights[R.In] += R.Count * Repeats[R.In];
   for (size_t N = Weights.size() - 1; N > 0; --N)
-    Weights[Load.Nests[N].Parent] += Weights[N] +=
-        Load.Nests[N].Work.Issued * Repeats[N];
+    Weights[Counts.Nests[N].Parent] += Weights[N] +=
+        Counts.Nests[N].Work.Issued * Repeats[N];
   if (Weights.size() == 1)
     return nullptr;
   const Nest &Most =
-      Load.Nests[std::max_element(Weights.begin() + 1, Weights.end()) -
-                 Weights.begin()];
+      Counts.Nests[std::max_element(Weights.begin() + 1, Weights.end()) -
+                   Weights.begin()];
   const Loop &L = *Most.Source;
   const auto Inside = within(Model.Accesses, L);
   const bool Writes = llvm::any_of(Inside, [](const Access &A) {
@@ -57,32 +57,33 @@ static const Loop *heaviestLoop(const KernelModel &Model,
     return A.isIn(Space::Global) && variesIn(A.Address, L);
   });
   return !Most.TripsAssumed && !Most.EndsOnData && !Tied && !Overwrites &&
-                 Streams && areIndependent(L, Model)
+                 Streams && !proveIndependent(L, Model).refusal()
              ? &L
              : nullptr;
 }
 
 static llvm::SmallVector<const Loop *, 1>
-loopsToSpread(const KernelModel &Model, const Workload &Load, double Capacity) {
+loopsToSpread(const KernelModel &Model, const Workload &Counts,
+              double Capacity) {
   llvm::SmallVector<const Loop *, 1> Loops;
   bool Assumed = false;
-  for (const Nest &N : llvm::drop_begin(Load.Nests))
+  for (const Nest &N : llvm::drop_begin(Counts.Nests))
     if (!N.Parent && stridesByGrid(*N.Source)) {
       Loops.push_back(N.Source);
       Assumed |= N.TripsAssumed;
     }
   if (Loops.empty()) {
-    if (const Loop *Heaviest = heaviestLoop(Model, Load))
+    if (const Loop *Heaviest = heaviestLoop(Model, Counts))
       Loops.push_back(Heaviest);
     return Loops;
   }
   // The last step of a reduction has little data, though its size is not known.
   const bool Reduces =
-      Load.Blocks == 1 && llvm::any_of(Model.Effects, [](const Effect &E) {
+      Counts.Blocks == 1 && llvm::any_of(Model.Effects, [](const Effect &E) {
         return E.Kind == EffectKind::Barrier;
       });
   const bool AlsoLarge = llvm::any_of(Model.Launches, [&](const Launch &Other) {
-    return sizeOf(Other.Grid).value_or(Capacity) > Load.Blocks;
+    return volumeOf(Other.Grid).value_or(Capacity) > Counts.Blocks;
   });
   if (Assumed && (Reduces || AlsoLarge))
     Loops.clear();
@@ -93,12 +94,12 @@ std::vector<Underfill> findUnderfills(const KernelModel &Model, const Gpu &On) {
   const auto Capacity =
       static_cast<double>(On.Multiprocessors * On.ThreadsPerMultiprocessor);
   auto IsSmall = [&](const Launch &L) {
-    return sizeOf(L.Grid) &&
-           *sizeOf(L.Grid) * sizeOf(L.Block).value_or(MaxBlockThreads) <
+    return volumeOf(L.Grid) &&
+           *volumeOf(L.Grid) * volumeOf(L.Block).value_or(MaxBlockThreads) <
                Capacity * SmallShare;
   };
   auto IsThin = [](const Launch &L) {
-    return sizeOf(L.Block).value_or(WarpSize) < WarpSize;
+    return volumeOf(L.Block).value_or(WarpSize) < WarpSize;
   };
   std::vector<Underfill> Result;
   // Blocks that wait for each other must all be resident, so few are meant.
@@ -114,15 +115,15 @@ std::vector<Underfill> findUnderfills(const KernelModel &Model, const Gpu &On) {
     const Launch &L = *Config.From;
     if (!IsSmall(L) && !IsThin(L))
       continue;
-    const Workload Load = countWork(Model, Config);
-    if (estimateTime(Load, On).Total < LeastNanoseconds)
+    const Workload &Counts = workloadOf(Model, Config);
+    if (estimateTime(Counts, On).Total < LeastNanoseconds)
       continue;
-    if (auto Loops = IsSmall(L) ? loopsToSpread(Model, Load, Capacity)
+    if (auto Loops = IsSmall(L) ? loopsToSpread(Model, Counts, Capacity)
                                 : decltype(Underfill::Loops)();
         !Loops.empty())
       Result.push_back(
-          {Config, std::move(Loops), static_cast<int64_t>(Load.Blocks)});
-    else if (IsThin(L) && Load.Blocks > 1)
+          {Config, std::move(Loops), static_cast<int64_t>(Counts.Blocks)});
+    else if (IsThin(L) && Counts.Blocks > 1)
       Result.push_back({Config});
   }
   return Result;

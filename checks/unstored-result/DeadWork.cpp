@@ -15,16 +15,16 @@ using namespace clang;
 namespace warplint {
 namespace {
 
-bool isWithin(const Frame *Inner, const Frame *Outer) {
+bool isWithin(const InlinedCall *Inner, const InlinedCall *Outer) {
   while (Inner && Outer && Inner->Depth > Outer->Depth)
     Inner = Inner->Caller;
   return Inner && Inner == Outer;
 }
 
 /// The outermost call that \p A's value leaves; null if it stays in its own.
-const Frame *frameLeft(const Assignment &A) {
-  const Frame *Left = nullptr;
-  for (const Frame *F = A.At.In; F && !isWithin(A.Target->Scope, F);
+const InlinedCall *frameLeft(const Assignment &A) {
+  const InlinedCall *Left = nullptr;
+  for (const InlinedCall *F = A.At.In; F && !isWithin(A.Target->Scope, F);
        F = F->Caller)
     Left = F;
   return Left;
@@ -34,8 +34,8 @@ class DeadWorkFinder {
 public:
   explicit DeadWorkFinder(const KernelModel &Model)
       : Model(Model), Sources(Model.Kernel->getASTContext().getSourceManager()),
-        Live(Model), Hidden(Model), LiveFrames(Model.Frames.size()),
-        Idle(Model.Frames.size()) {}
+        Live(Model), Hidden(hiddenUsesOf(Model)),
+        LiveFrames(Model.Calls.size()), Idle(Model.Calls.size()) {}
 
   std::vector<DeadWork> run() {
     const bool Useful = doesUsefulWork();
@@ -80,7 +80,7 @@ private:
   bool dependsOnArchitecture() const {
     const ASTContext &Context = Model.Kernel->getASTContext();
     llvm::DenseSet<const FunctionDecl *> Seen;
-    return llvm::any_of(Model.Frames, [&](const Frame &F) {
+    return llvm::any_of(Model.Calls, [&](const InlinedCall &F) {
       return Seen.insert(F.Function).second && isUserCode(F) &&
              Lexer::getSourceText(Sources.getExpansionRange(
                                       F.Function->getBody()->getSourceRange()),
@@ -90,18 +90,18 @@ private:
   }
 
   /// A library's kernel is judged with all its helpers, as the user's is.
-  bool isUserCode(const Frame &F) const {
+  bool isUserCode(const InlinedCall &F) const {
     return !Sources.isInSystemHeader(F.Function->getLocation()) ||
            Sources.isInSystemHeader(Model.Kernel->getLocation());
   }
 
-  static void addWithCallers(llvm::BitVector &Set, const Frame *F) {
+  static void addWithCallers(llvm::BitVector &Set, const InlinedCall *F) {
     for (; F && !Set[F->Id]; F = F->Caller)
       Set.set(F->Id);
   }
 
   void findLiveFrames(bool Useful) {
-    LiveFrames.set(Model.Frames.front().Id);
+    LiveFrames.set(Model.Calls.front().Id);
     for (const Effect &E : Model.Effects)
       addWithCallers(LiveFrames, E.At.In);
     for (const Access &A : Model.Accesses)
@@ -110,9 +110,9 @@ private:
     if (!Useful)
       return;
 
-    llvm::BitVector Busy(Model.Frames.size());
+    llvm::BitVector Busy(Model.Calls.size());
     for (const Assignment &A : Model.Assignments)
-      if (const Frame *Left = frameLeft(A)) {
+      if (const InlinedCall *Left = frameLeft(A)) {
         addWithCallers(Busy, A.At.In);
         if (Model.isLive(A.Data) && !A.Data->is(Op::Undefined) &&
             !(A.Data->is(Op::Constant) &&
@@ -134,7 +134,7 @@ private:
         Idle.set(P.In->Id);
   }
 
-  bool mayIgnore(const Frame *F) const {
+  bool mayIgnore(const InlinedCall *F) const {
     return F && F->Caller && (LiveFrames[F->Id] || Idle[F->Id]);
   }
 
@@ -151,7 +151,7 @@ private:
           Model.variation(A.Data) != Variation::Constant)
         Live.keep(O);
     }
-    for (const Frame &F : Model.Frames)
+    for (const InlinedCall &F : Model.Calls)
       if (mayIgnore(&F) && F.This && F.This->Base)
         Live.keep(*F.This->Base->Owner);
     for (const Object &O : Model.Objects)
@@ -164,7 +164,7 @@ private:
 
   std::vector<const Work *> deadParts() {
     std::vector<const Work *> Parts;
-    llvm::DenseSet<std::pair<const Stmt *, const Frame *>> Dead;
+    llvm::DenseSet<std::pair<const Stmt *, const InlinedCall *>> Dead;
     for (const Work &W : Model.Works)
       if (!Live.isLive(W.Result) && counts(W)) {
         Parts.push_back(&W);
@@ -299,7 +299,7 @@ private:
   const KernelModel &Model;
   const SourceManager &Sources;
   Liveness Live;
-  HiddenUses Hidden;
+  HiddenUses &Hidden;
   /// Calls of which something stays, and calls that are meant to do nothing.
   llvm::BitVector LiveFrames, Idle;
   llvm::DenseSet<const Value *> Accumulated;

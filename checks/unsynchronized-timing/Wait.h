@@ -4,7 +4,7 @@
 #define WARPLINT_CHECKS_UNSYNCHRONIZED_TIMING_WAIT_H
 
 #include "ast/WrittenCode.h"
-#include "rewrite/Proof.h"
+#include "rewrite/Repair.h"
 
 namespace warplint {
 

@@ -1,9 +1,9 @@
 #include "confirm/Ncu.h"
 #include "finding/Sources.h"
+#include "support/Programs.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Program.h"
 #include "llvm/Support/raw_ostream.h"
 
@@ -85,44 +85,19 @@ std::string forShell(const Words &Line) {
               " ");
 }
 
-Expected<std::string> contents(const Twine &Path) {
-  const auto Buffer = MemoryBuffer::getFile(Path);
-  if (!Buffer)
-    return createStringError("cannot read '" + Path +
-                             "': " + Buffer.getError().message());
-  return (*Buffer)->getBuffer().str();
-}
-
-struct Outcome {
-  int Status = 0;
-  std::string Output;
-};
-
-Expected<Outcome> runNcu(const Words &Line, StringRef Otherwise) {
+Expected<Finished> runNcu(const Words &Line, StringRef Otherwise) {
   const ErrorOr<std::string> Program = sys::findProgramByName("ncu");
   if (!Program)
     return createStringError(
         "ncu, Nsight Compute's profiler, is not on PATH; install it, or " +
         Otherwise);
-  SmallString<128> Log;
-  if (const std::error_code Failure =
-          sys::fs::createTemporaryFile("warplint", "log", Log))
-    return createStringError("cannot make a temporary file: " +
-                             Failure.message());
-  const scope_exit Remove([&] { (void)sys::fs::remove(Log); });
-  Outcome Done;
-  Done.Status =
-      sys::ExecuteAndWait(*Program, to_vector_of<StringRef>(Line), std::nullopt,
-                          {std::nullopt, Log.str(), Log.str()});
-  if (Error Failure = contents(Log).moveInto(Done.Output))
-    return std::move(Failure);
-  return Done;
+  return runProgram(*Program, Line, {std::nullopt, 0, /*JoinsErrors=*/true});
 }
 
 Expected<std::string> exportReport(const std::string &Report,
                                    Exporter Command) {
   const Words Line = Command(Report);
-  Expected<Outcome> Done = runNcu(
+  Expected<Finished> Done = runNcu(
       Line, "where it is installed run: " + forShell(Line) + " > profile.csv");
   if (!Done)
     return Done.takeError();
@@ -143,7 +118,7 @@ Expected<std::string> record(const ProfileRequest &Asked, Recorder Command,
   const scope_exit Remove([&] { (void)sys::fs::remove_directories(Folder); });
   const std::string Report = (Folder + "/profile.ncu-rep").str();
 
-  Expected<Outcome> Done = runNcu(
+  Expected<Finished> Done = runNcu(
       Command(Asked, Report),
       "use --print-command for the commands to run on a machine that has it");
   if (!Done)
@@ -195,7 +170,11 @@ Expected<std::string> loadProfile(StringRef Path) {
   if ((Path.ends_with(".ncu-rep") || Path.ends_with(".ncu-repz")) &&
       sys::fs::exists(Path))
     return exportReport(Path.str(), exportCommand);
-  return contents(Path);
+  Expected<std::string> Text = readText(Path);
+  if (!Text)
+    return createStringError("cannot read '" + Path +
+                             "': " + toString(Text.takeError()));
+  return Text;
 }
 
 } // namespace warplint

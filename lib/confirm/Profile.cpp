@@ -3,6 +3,7 @@
 // A table with a row for each launch of the program may follow.
 
 #include "confirm/Profile.h"
+#include "support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -187,7 +188,7 @@ private:
 } // namespace
 
 Expected<Profile> parseProfile(StringRef Csv) {
-  Csv.consume_front("\xEF\xBB\xBF");
+  Csv = withoutBom(Csv);
   Reader Page;
   unsigned Number = 0;
   for (StringRef Line : split(Csv, '\n')) {

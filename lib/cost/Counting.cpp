@@ -1,4 +1,13 @@
 // Counts a kernel's work from its model.
+//
+// The model has the source's operations, and the GPU runs the optimiser's. So
+// each access and operation is hoisted out of the loops that do not change it,
+// and made once if it is repeated. In
+//
+//   for (int i = 0; i < n; ++i) out[t * n + i] = a[t] * 2;
+//
+// the load would leave the loop but for the store, which may alias it. Both are
+// counted in each trip, and the store stalls the next trip's load.
 
 #include "ast/Precision.h"
 #include "cost/Spills.h"
@@ -7,6 +16,7 @@
 #include "nvcc/ParameterCopies.h"
 #include "nvcc/Weights.h"
 #include "target/Fitted.h"
+#include "target/TimeModel.h"
 #include "clang/AST/Decl.h"
 
 namespace warplint {
@@ -19,23 +29,17 @@ bool dividesAtRunTime(const Work &W, const KernelModel &Model) {
 
 namespace {
 
-/// Registers that a kernel needs beside its arrays, and instructions of a
-/// loop's test and step.
-constexpr double BaseRegisters = 28, LoopIssue = 3;
-/// The most trips of an unrolled loop whose loads ptxas puts in flight.
-constexpr double MaxOverlap = 16;
-
 /// Goes through a kernel as the optimiser leaves it: with invariant code moved
 /// out of loops, and repeated code made once.
 class Counter {
 public:
   Counter(const KernelModel &Model, const Configuration &Config)
-      : Model(Model), Often(Model, Config), Kernel(Model),
-        Streams(Model, Config, Often, Load) {
-    Load.Blocks = Often.blocks();
-    Load.Threads = static_cast<double>(Config.threads());
-    Load.GridAssumed =
-        llvm::any_of(Often.grid(), [](const auto &N) { return N.Assumed; });
+      : Model(Model), Frequency(Model, Config), Kernel(weightsOf(Model)),
+        Streams(Model, Config, Frequency, Counts) {
+    Counts.Blocks = Frequency.blocks();
+    Counts.Threads = static_cast<double>(Config.threads());
+    Counts.GridAssumed =
+        llvm::any_of(Frequency.grid(), [](const auto &N) { return N.Assumed; });
   }
 
   Workload run() {
@@ -44,8 +48,8 @@ public:
     addAccesses();
     addOperations();
     addEffects();
-    addSpills(Load, Model);
-    return std::move(Load);
+    addSpills(Counts, Model);
+    return std::move(Counts);
   }
 
 private:
@@ -75,11 +79,11 @@ private:
   }
 
   void addNests() {
-    Load.Nests.emplace_back();
+    Counts.Nests.emplace_back();
     for (const Loop *L : Model.Loops) {
-      const auto [Trips, Assumed] = Often.trips(*L);
+      const auto [Trips, Assumed] = Frequency.trips(*L);
       Nest N{L,
-             Load.nestOf(L->At.InLoop),
+             Counts.nestOf(L->At.InLoop),
              Trips,
              Assumed,
              endsOnData(*L),
@@ -87,14 +91,14 @@ private:
              {}};
       if (!L->unrolled()) {
         N.Overlap = static_cast<double>(Kernel.bodies(*L).main());
-        N.Work.Issued = LoopIssue / N.Overlap * Often.share(L->At.Guard);
+        N.Work.Issued = LoopIssue / N.Overlap * Frequency.share(L->At.Guard);
       }
-      Load.Nests.push_back(N);
+      Counts.Nests.push_back(N);
     }
-    InNest.resize(Load.Nests.size());
+    InNest.resize(Counts.Nests.size());
     auto Around = [&](const Point &At, auto Visit) {
       for (const Loop *L = At.InLoop; L; L = L->At.InLoop)
-        Visit(InNest[Load.nestOf(L)], *L);
+        Visit(InNest[Counts.nestOf(L)], *L);
     };
     for (const Access &A : Model.Accesses)
       if (A.Target && Model.isLive(A))
@@ -113,37 +117,36 @@ private:
   }
 
   void placeObjects() {
-    for (const LocalArray &A : placeArrays(Model, [](const Object &O) {
-           return !clang::isa<clang::ParmVarDecl>(O.Variable);
-         }))
+    for (const LocalArray &A : localArraysOf(Model))
       if (!A.InDoubt && A.Why < LocalArray::Cause::PointedAt)
-        Load.Frame.push_back(A.Storage);
-    for (const ParameterCopy &Copy : findParameterCopies(Model)) {
-      Load.Frame.push_back(Copy.Storage);
-      Stream &Fill = Load.Streams.emplace_back();
+        Counts.LocalArrays.push_back(A.Storage);
+    for (const ParameterCopy &Copy : parameterCopiesOf(Model)) {
+      Counts.LocalArrays.push_back(Copy.Storage);
+      Stream &Fill = Counts.Streams.emplace_back();
       Fill.Target = Copy.Storage;
       Fill.To = Space::Local;
       Fill.Kind = AccessKind::Store;
       Fill.Width = BankBytes;
       Fill.Count = Copy.Storage->Whole.Bytes / Fill.Width;
     }
-    InMemory.insert_range(Load.Frame);
+    InMemory.insert_range(Counts.LocalArrays);
 
     llvm::DenseSet<const clang::VarDecl *> Seen;
     int64_t Held = 0;
     for (const Object &O : Model.Objects)
       if (O.In == Space::Shared && Seen.insert(O.Variable).second)
-        Load.SharedBytes += static_cast<double>(O.Whole.Bytes);
+        Counts.SharedBytes += static_cast<double>(O.Whole.Bytes);
       else if (O.In == Space::Local && O.HasArray && O.Variable &&
                !clang::isa<clang::ParmVarDecl>(O.Variable) &&
                !InMemory.contains(&O))
         Held = std::max(Held, O.Whole.Bytes / RegisterBytes);
     // A long kernel holds more values at once.
-    Load.Registers = std::min<double>(BaseRegisters + Held +
-                                          std::sqrt(Model.Works.size()) / 2,
-                                      Model.MaxRegisters);
+    Counts.Registers = std::min<double>(BaseRegisters + Held +
+                                            std::sqrt(Model.Works.size()) *
+                                                RegistersPerRootOfWork,
+                                        Model.MaxRegisters);
     if (Model.Machine)
-      Load.Registers = static_cast<double>(Model.Machine->Registers);
+      Counts.Registers = static_cast<double>(Model.Machine->Registers);
   }
 
   bool mayMeet(const Access &A, const Access &B, const Loop &L) const {
@@ -153,7 +156,7 @@ private:
 
   /// Whether \p A must be made in every trip of \p L.
   bool isPinned(const Access &A, const Loop &L) const {
-    const Hazards &H = InNest[Load.nestOf(&L)];
+    const Hazards &H = InNest[Counts.nestOf(&L)];
     if (!A.Target || A.Volatile || Kernel.varies(A.Address, L))
       return true;
     if (A.isIn(Space::Local))
@@ -173,17 +176,18 @@ private:
 
   /// The nest in which something at \p At is done, and how often in each trip.
   std::pair<unsigned, double>
-  settle(const Point &At, llvm::function_ref<bool(const Loop &)> Varies) {
+  placeAfterHoisting(const Point &At,
+                     llvm::function_ref<bool(const Loop &)> Varies) {
     unsigned Home = 0;
-    double Count = Often.share(At.Guard);
+    double Count = Frequency.share(At.Guard);
     bool Unrolled = true;
     for (const Loop *L = At.InLoop; L; L = L->At.InLoop) {
       Unrolled &= L->unrolled() || !Home;
       if (!Home && Varies(*L)) {
-        Home = Load.nestOf(L);
+        Home = Counts.nestOf(L);
         Unrolled = L->unrolled();
       } else if (Home && Unrolled && !Varies(*L)) {
-        Count /= Often.trips(*L).Value;
+        Count /= Frequency.trips(*L).Value;
       }
     }
     return {Home, Count};
@@ -261,12 +265,12 @@ private:
         continue;
       }
 
-      const auto [In, Count] =
-          settle(A.At, [&](const Loop &L) { return isPinned(A, L); });
+      const auto [In, Count] = placeAfterHoisting(
+          A.At, [&](const Loop &L) { return isPinned(A, L); });
       if (Count == 0)
         continue;
       Stream &R = Streams.add(A, In, Count);
-      Nest &Home = Load.Nests[In];
+      Nest &Home = Counts.Nests[In];
       const unsigned After = std::max(roundOf(A.Address), roundOf(A.At.Guard));
       if (!A.isLoad()) {
         const unsigned Ready = std::max(After, roundOf(A.Data));
@@ -284,7 +288,7 @@ private:
       if (R.Rounds.empty() || R.Rounds.back() != Round)
         R.Rounds.push_back(Round);
       // What the loop stores there may differ, though the address does not.
-      const unsigned Own = Load.nestOf(A.At.InLoop);
+      const unsigned Own = Counts.nestOf(A.At.InLoop);
       trace(A.Data) = {Round, InNest[Own].Stores.contains(A.Target) ? Own : In};
       if (In && Home.Overlap > 1 && chains(A, *Home.Source))
         Home.Overlap = 1;
@@ -293,13 +297,12 @@ private:
   }
 
   Mix integerMix(const Work &W) const {
-    constexpr double ByConstant = 4;
     const Value *V = W.Result;
     const double One =
         Kernel.isData(V) ? fitted().IntegerIssue : fitted().IndexIssue;
     if (W.Does != Arithmetic::IntegerDivision || !V->isBinary())
       return {One};
-    return {llvm::isPowerOf2_64(V->rhs()->Imm) ? One : ByConstant};
+    return {llvm::isPowerOf2_64(V->rhs()->Imm) ? One : ConstantDivisionIssue};
   }
 
   void addInteger(const Work &W, Nest &Home, double Count) const {
@@ -309,18 +312,18 @@ private:
   }
 
   void addDivision(const Work &W, unsigned In, double Count) {
-    constexpr double Remainder = 2, WithReciprocal = 12;
     const Value *V = W.Result;
     Mix Takes = mixOf(W.Does, W.Wide);
     // `/` and `%` share their work, and a reciprocal is computed before its
     // loop.
     if (!Divided.insert({V->lhs(), V->rhs()}).second)
-      Takes = {Remainder};
-    else if (In && !W.Wide && !Kernel.varies(V->rhs(), *Load.Nests[In].Source))
-      Takes = {WithReciprocal};
+      Takes = {RemainderIssue};
+    else if (In && !W.Wide &&
+             !Kernel.varies(V->rhs(), *Counts.Nests[In].Source))
+      Takes = {ReciprocalDivisionIssue};
     // In 64 bits it is mostly multiplications, whose unit has half the rate.
     Takes.Issued *= W.Wide ? fitted().IntegerIssue : 1;
-    Load.Divisions.push_back({In, Count, Takes, V});
+    Counts.Divisions.push_back({In, Count, Takes, V});
   }
 
   /// The products that join a sum in one instruction.
@@ -339,7 +342,8 @@ private:
 
   static const clang::Stmt *writtenAs(const Point &At) {
     const clang::Stmt *Node = At.Node;
-    for (const Frame *In = At.In; In->InLibrary && In->Caller; In = In->Caller)
+    for (const InlinedCall *In = At.In; In->InLibrary && In->Caller;
+         In = In->Caller)
       Node = In->Call;
     return Node;
   }
@@ -364,48 +368,48 @@ private:
           !(Converts ? Converted : Made).insert({V, W.At.InLoop}).second)
         continue;
       const unsigned Reloaded = trace(V).Reloaded;
-      const auto [In, Count] = settle(W.At, [&](const Loop &L) {
-        return Kernel.varies(V, L) || Load.nestOf(&L) == Reloaded;
+      const auto [In, Count] = placeAfterHoisting(W.At, [&](const Loop &L) {
+        return Kernel.varies(V, L) || Counts.nestOf(&L) == Reloaded;
       });
-      Nest &Home = Load.Nests[In];
+      Nest &Home = Counts.Nests[In];
       const Arithmetic Does =
           W.Does == Arithmetic::Pow && In && V->is(Op::Pure) &&
                   V->operands()[0] &&
                   !Kernel.varies(V->operands()[0], *Home.Source)
               ? Arithmetic::PowOfKnownBase
               : W.Does;
-      if (W.Kind == WorkKind::Load) // A texture serves four lanes at a time.
-        Home.Shuffles += Count * WarpSize / 4;
+      if (W.Kind == WorkKind::Load) // From a texture.
+        Home.Shuffles += Count * WarpSize / TextureLanes;
       else if (dividesAtRunTime(W, Model))
         addDivision(W, In, Count);
       else if (W.Kind != WorkKind::Real)
         addInteger(W, Home, Count);
       else if (W.Wide && !InFloat.contains(W.At.Node))
-        Load.Wide.push_back({In, Count, Does, writtenAs(W.At)});
+        Counts.Wide.push_back({In, Count, Does, writtenAs(W.At)});
       else
         Home.Work.add(mixOf(Does, false), Count);
       if (W.Kind == WorkKind::Real && branches(W.Does, W.Wide))
-        for (unsigned N = In; N; N = Load.Nests[N].Parent)
-          Load.Nests[N].Overlap = 1;
+        for (unsigned N = In; N; N = Counts.Nests[N].Parent)
+          Counts.Nests[N].Overlap = 1;
     }
   }
 
   void addEffects() {
     for (const Effect &E : Model.Effects) {
-      Nest &Home = Load.Nests[Load.nestOf(E.At.InLoop)];
-      const double Share = Often.share(E.At.Guard);
+      Nest &Home = Counts.Nests[Counts.nestOf(E.At.InLoop)];
+      const double Share = Frequency.share(E.At.Guard);
       Home.Work.Issued += Share;
       (E.Kind == EffectKind::Barrier ? Home.Barriers : Home.Shuffles) += Share;
     }
-    for (const auto &[N, H] : llvm::zip(Load.Nests, InNest))
+    for (const auto &[N, H] : llvm::zip(Counts.Nests, InNest))
       if (H.Fenced)
         N.Overlap = 1;
   }
 
   const KernelModel &Model;
-  Workload Load;
-  Frequencies Often;
-  const Weights Kernel;
+  Workload Counts;
+  Frequencies Frequency;
+  const Weights &Kernel;
   StreamList Streams;
   std::vector<Hazards> InNest;
   std::vector<Trace> Traces;
@@ -413,10 +417,21 @@ private:
   llvm::DenseSet<std::pair<const Value *, const Value *>> Divided;
 };
 
+/// By launch, block and first axis.
+using Workloads =
+    std::map<std::tuple<const Launch *, std::array<int64_t, 3>, unsigned>,
+             Workload>;
+Workloads noWorkloads(const KernelModel &) { return {}; }
+
 } // namespace
 
-Workload countWork(const KernelModel &Model, const Configuration &Config) {
-  return Counter(Model, Config).run();
+const Workload &workloadOf(const KernelModel &Model,
+                           const Configuration &Config) {
+  const auto [It, New] = Model.analysis<noWorkloads>().try_emplace(
+      {Config.From, Config.Block, Config.Axes[0]});
+  if (New)
+    It->second = Counter(Model, Config).run();
+  return It->second;
 }
 
 } // namespace warplint

@@ -11,42 +11,35 @@ const Gpu &gpuOf(const WrittenCode &Unit) {
              : referenceGpu();
 }
 
-const Workload &Estimator::workload(const Configuration &Shaped) {
-  const auto [It, New] = Counted.try_emplace({Shaped.Block, Shaped.Axes[0]});
-  if (New)
-    It->second = countWork(Model, Shaped);
-  return It->second;
-}
-
 Time Estimator::time(llvm::ArrayRef<const Remedy *> Changes) {
   Configuration Shaped = Config;
   for (const Remedy *Change : Changes)
     reshape(Shaped, *Change);
-  Workload Load = workload(Shaped);
+  Workload Counts = workloadOf(Model, Shaped);
   for (const Remedy *Change : Changes)
-    apply(Load, *Change, On);
-  return estimateTime(Load, On);
+    apply(Counts, *Change, On);
+  return estimateTime(Counts, On);
 }
 
 std::vector<std::string> Estimator::assumptions() {
-  const Workload &Load = written();
+  const Workload &Counts = written();
   std::vector<std::string> Result;
-  if (Load.GridAssumed)
+  if (Counts.GridAssumed)
     Result.emplace_back(
-        Load.Blocks * Load.Threads < AssumedElements / 2
+        Counts.Blocks * Counts.Threads < AssumedElements / 2
             ? llvm::formatv("a matrix of {0:F0} rows", AssumedRows).str()
             : "a grid that fills the GPU, with more data than L2 holds");
   double Most = 0;
-  for (const Nest &N : Load.Nests)
+  for (const Nest &N : Counts.Nests)
     Most = std::max(Most, N.TripsAssumed ? N.Trips : 0);
   if (Most > 1)
     Result.push_back(llvm::formatv(
         "up to {0:F0} trips of a loop whose length is not known", Most));
-  if (llvm::any_of(Load.Streams, [](const Stream &R) {
+  if (llvm::any_of(Counts.Streams, [](const Stream &R) {
         return R.Gathers && R.Each.Sectors > 1;
       }))
     Result.emplace_back("scattered lanes where an address is not known");
-  if (Load.SpillBytes > 0)
+  if (Counts.SpillBytes > 0)
     Result.emplace_back("spills that are spread evenly over the code");
   if (Model.HasBrokenCode || !Model.ExternalCalls.empty())
     Result.emplace_back("no time for code that was not seen");

@@ -18,18 +18,13 @@ public:
       : Model(Model), Config(std::move(Config)), On(On) {}
 
   Time time(llvm::ArrayRef<const Remedy *> Changes = {});
-  const Workload &written() { return workload(Config); }
+  const Workload &written() const { return workloadOf(Model, Config); }
   /// What the launch does not fix, each as in "a grid that fills the GPU".
   std::vector<std::string> assumptions();
 
   const KernelModel &Model;
   const Configuration Config;
   const Gpu &On;
-
-private:
-  const Workload &workload(const Configuration &Shaped);
-
-  std::map<std::pair<std::array<int64_t, 3>, unsigned>, Workload> Counted;
 };
 
 } // namespace warplint

@@ -2,29 +2,29 @@
 
 namespace warplint {
 
-ExecutionCounter::ExecutionCounter(const Workload &Load) {
-  const std::vector<double> Repeats = Load.repeats();
-  for (const Stream &R : Load.Streams) {
+ExecutionCounter::ExecutionCounter(const Workload &Counts) {
+  const std::vector<double> Repeats = Counts.repeats();
+  for (const Stream &R : Counts.Streams) {
     const double Count = R.Count * Repeats[R.In];
-    Counts[R.Target] += Count;
+    Runs[R.Target] += Count;
     for (const Access *Member : R.Members)
-      Counts[Member] += Count;
+      Runs[Member] += Count;
   }
-  for (const WideOperation &W : Load.Wide)
-    Counts[W.Written] += W.Count * Repeats[W.In];
-  for (const Division &D : Load.Divisions)
-    Counts[D.Result] += D.Count * Repeats[D.In];
+  for (const WideOperation &W : Counts.Wide)
+    Runs[W.Written] += W.Count * Repeats[W.In];
+  for (const Division &D : Counts.Divisions)
+    Runs[D.Result] += D.Count * Repeats[D.In];
   Most = *llvm::max_element(Repeats);
-  if (!Load.GridAssumed &&
-      llvm::none_of(Load.Nests, std::mem_fn(&Nest::TripsAssumed)))
-    Warps = Load.Blocks * Load.warps();
+  if (!Counts.GridAssumed &&
+      llvm::none_of(Counts.Nests, std::mem_fn(&Nest::TripsAssumed)))
+    Warps = Counts.Blocks * Counts.warps();
 }
 
 Executions ExecutionCounter::of(const Remedy &Change) const {
   double Count = 0;
   auto Add = [&](const auto &List) {
     for (const void *Item : List)
-      Count += Counts.lookup(Item);
+      Count += Runs.lookup(Item);
   };
   Add(Change.Accesses);
   Add(Change.Arrays);

@@ -15,13 +15,13 @@ struct Executions {
 
 class ExecutionCounter {
 public:
-  explicit ExecutionCounter(const Workload &Load);
+  explicit ExecutionCounter(const Workload &Counts);
 
   Executions of(const Remedy &Change) const;
 
 private:
   /// By access, array, expression or quotient.
-  llvm::DenseMap<const void *, double> Counts;
+  llvm::DenseMap<const void *, double> Runs;
   double Most = 0, Warps = 0;
 };
 

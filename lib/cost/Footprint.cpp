@@ -10,8 +10,9 @@ double footprint(llvm::SmallVector<Extent, 12> Extents, double Width,
     return std::tie(A.StrideAssumed, A.Stride, A.Count) <
            std::tie(B.StrideAssumed, B.Stride, B.Count);
   });
-  // Runs of Run bytes. The newest row of them has Count, Stride apart. What is
-  // certain of the run's length, and then of that count, is Certain.
+  // The pattern so far is Rows rows, each of Count runs of Run bytes that lie
+  // Stride apart. An extent lengthens the run, lengthens the row, or starts a
+  // new level. Certain is the innermost length without the assumed counts.
   double Run = Width, Certain = Width, Stride = 0, Count = 1, Rows = 1;
   for (const Extent &E : Extents) {
     if (E.Stride == 0 || E.Count <= 1)

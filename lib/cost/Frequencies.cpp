@@ -6,9 +6,6 @@
 
 namespace warplint {
 
-/// The share of a branch that no sampled warp takes, such as a border's.
-constexpr double RareShare = 1.0 / 32;
-
 Frequencies::Frequencies(const KernelModel &Model, const Configuration &Config)
     : Model(Model), Config(Config) {
   chooseGrid();
@@ -32,8 +29,7 @@ Frequencies::Frequencies(const KernelModel &Model, const Configuration &Config)
 
 /// Whether each thread takes the last element of a long row, and no loop or
 /// other axis walks along the rows.
-bool Frequencies::walksBorder() const {
-  constexpr int64_t LongRowBytes = 1024;
+bool Frequencies::isBoundaryKernel() const {
   auto IsOwn = [&](const Access &A) {
     return A.isIn(Space::Global) && Model.isLive(A) &&
            Model.variation(A.Address) == Variation::Thread;
@@ -51,7 +47,8 @@ bool Frequencies::walksBorder() const {
       return false;
     const auto &At = First.evaluate(A.Address).Values;
     const int64_t Row = *applyOperator(Op::Sub, At[1], At[0]);
-    return Row >= LongRowBytes && Warp::offsetOf(At[0]) % Row == Row - A.Bytes;
+    return Row >= BoundaryRowBytes &&
+           Warp::offsetOf(At[0]) % Row == Row - A.Bytes;
   });
 }
 
@@ -68,7 +65,7 @@ void Frequencies::chooseGrid() {
           std::ceil(static_cast<double>(*Given) *
                     Config.From->Block[Axis].value_or(Config.Block[Axis]) /
                     Config.Block[Axis]);
-  const double Rest = (walksBorder() ? AssumedRows : AssumedElements) /
+  const double Rest = (isBoundaryKernel() ? AssumedRows : AssumedElements) /
                       Config.threads() / blocks();
   for (unsigned Axis = 0; Axis < 3; ++Axis)
     if (Open[Axis])
@@ -116,7 +113,7 @@ std::optional<Frequencies::Count> Frequencies::tripsBy(const Value *Test,
                  true};
   if (Assumed)
     return Count{
-        std::max(std::ceil(AssumedTrips / std::abs(Step)), AssumedTrips / 8),
+        std::max(std::ceil(AssumedTrips / std::abs(Step)), LeastAssumedTrips),
         true};
 
   // A warp goes on for as long as one of its lanes does.
@@ -154,7 +151,8 @@ Frequencies::Count Frequencies::countTrips(const Loop &L) {
   if (L.ExactTrips)
     return {static_cast<double>(unrolledTrips(L))};
 
-  // Halfway through the grid and the outer loops, a triangle has its mean.
+  // Sample the middle block and iteration, so that a triangular loop gets its
+  // average trip count.
   Warp::Position Where;
   for (const auto &[Index, Size] : llvm::zip(Where.BlockIndex, Grid))
     Index = Size.Assumed ? 0 : static_cast<int64_t>((Size.Value - 1) / 2);
@@ -213,9 +211,9 @@ double Frequencies::chance(const Value *Guard) {
       const bool ByLane = Model.variation(Test) >= Variation::Thread;
       // One lane is enough. A test of bounds goes as the stand-ins say.
       if (!Holds.Known)
-        Chance *= ByLane ? 0.75 : 0.5;
+        Chance *= ByLane ? AnyLaneChance : UniformChance;
       else if (Holds.Assumed && Holds.uniform() && !Holds.Values[0])
-        Chance *= ByLane ? RareShare : 0.5;
+        Chance *= ByLane ? RareShare : UniformChance;
       else if (!Holds.Assumed && !Holds.Values[0] && isFixedByLaunch(Test))
         Chance = 0;
     }
@@ -230,9 +228,9 @@ double Frequencies::share(const Value *Guard) {
       llvm::count_if(Warps, [&](Warp &W) { return W.active(Guard) != 0; });
   const bool Full = lanes(Guard) == ~LaneMask{0};
   return chance(Guard) * (Taking == 3   ? 1
-                          : Taking == 2 ? 0.75
+                          : Taking == 2 ? TwoWarpsShare
                           : Taking == 0 ? RareShare
-                          : Full        ? std::max(One, 0.25)
+                          : Full        ? std::max(One, OneWarpShare)
                                         : One);
 }
 

@@ -1,19 +1,16 @@
 // How often each part of a kernel runs in one launch.
+//
+// Trips come from evaluating a loop's test in two iterations, and a branch's
+// share from three warps of a block. What rests on target/Assumed.h is marked.
 
 #ifndef WARPLINT_COST_FREQUENCIES_H
 #define WARPLINT_COST_FREQUENCIES_H
 
+#include "target/Assumed.h"
 #include "warp/Warp.h"
 #include "llvm/ADT/DenseSet.h"
 
 namespace warplint {
-
-/// The trips of a loop whose bound is not known, and of one that ends on data.
-constexpr double AssumedTrips = 64, AssumedSearchTrips = 16;
-/// The threads of a grid that is not known, or the elements that they share.
-constexpr double AssumedElements = 1 << 24;
-/// The threads of one that runs down the border of a square of so many.
-constexpr double AssumedRows = 1 << 12;
 
 class Frequencies {
 public:
@@ -39,7 +36,7 @@ public:
 
 private:
   void chooseGrid();
-  bool walksBorder() const;
+  bool isBoundaryKernel() const;
   Count countTrips(const Loop &L);
   std::optional<Count> tripsBy(const Value *Test, const Loop &L, Warp &First,
                                Warp &Second) const;

@@ -1,17 +1,18 @@
 #include "cost/Regrouping.h"
 #include "cost/Streams.h"
+#include "target/TimeModel.h"
 
 namespace warplint {
 
 using By = Extent::By;
 
-static void turn(Stream &R, const Workload &Load,
-                 const llvm::SmallDenseSet<unsigned> &Shared) {
+static void spreadRowOverLanes(Stream &R, const Workload &Counts,
+                               const llvm::SmallDenseSet<unsigned> &Shared) {
   // A block now has as many rows as it has warps.
   Extent Rows = R.Extents.front();
   for (Extent &E : R.Extents)
     E.Along = E.Along == By::Fields ? By::Fields : By::Blocks;
-  const double InBlock = std::min(Load.warps(), Rows.Count);
+  const double InBlock = std::min(Counts.warps(), Rows.Count);
   R.Extents.front().Stride *= InBlock;
   R.Extents.front().Count /= InBlock;
   Rows.Along = By::Warps;
@@ -26,7 +27,7 @@ static void turn(Stream &R, const Workload &Load,
       Step.Stride *= WarpSize;
       Step.Count = std::ceil(Step.Count / WarpSize);
     }
-    N = Load.Nests[N].Parent;
+    N = Counts.Nests[N].Parent;
   }
   R.Each = evenSpread(static_cast<int64_t>(Lanes.Stride),
                       static_cast<int64_t>(R.Width),
@@ -34,43 +35,42 @@ static void turn(Stream &R, const Workload &Load,
   R.Extents.insert(R.Extents.begin(), {Lanes, Rows});
 }
 
-void giveRowsToWarps(Workload &Load, llvm::ArrayRef<const Loop *> Loops) {
-  if (std::exchange(Load.WarpPerRow, true))
+void giveRowsToWarps(Workload &Counts, llvm::ArrayRef<const Loop *> Loops) {
+  if (std::exchange(Counts.WarpPerRow, true))
     return;
   llvm::SmallDenseSet<unsigned> Shared;
   for (const Loop *L : Loops)
-    Shared.insert(Load.nestOf(L));
+    Shared.insert(Counts.nestOf(L));
   for (const Loop *L : Loops)
     for (const Loop *Outer = L->At.InLoop; Outer; Outer = Outer->At.InLoop)
-      Shared.erase(Load.nestOf(Outer));
-  for (Stream &R : Load.Streams)
+      Shared.erase(Counts.nestOf(Outer));
+  for (Stream &R : Counts.Streams)
     if (R.To == Space::Global && !R.Gathers)
-      turn(R, Load, Shared);
+      spreadRowOverLanes(R, Counts, Shared);
   for (const unsigned N : Shared) {
-    Nest &Row = Load.Nests[N];
+    Nest &Row = Counts.Nests[N];
     Row.Trips = std::ceil(Row.Trips / WarpSize);
     // They add their sums in five steps.
     const double Steps = llvm::Log2_32(WarpSize);
-    Load.Nests[Row.Parent].Shuffles += Steps;
-    Load.Nests[Row.Parent].Work.Issued += 2 * Steps;
+    Counts.Nests[Row.Parent].Shuffles += Steps;
+    Counts.Nests[Row.Parent].Work.Issued += ReductionStepIssue * Steps;
   }
-  Load.Blocks *= WarpSize;
+  Counts.Blocks *= WarpSize;
 }
 
 static bool hasExtents(const Stream &R) {
   return R.To == Space::Global && !R.Gathers;
 }
 
-void fillBlocks(Workload &Load) {
-  constexpr double FullThreads = 256;
-  if (Load.Threads >= WarpSize)
+void fillBlocks(Workload &Counts) {
+  if (Counts.Threads >= WarpSize)
     return;
   const double Joined = std::max(
-      std::floor(std::min({FullThreads / Load.Threads, Load.Blocks,
-                           MaxStaticSharedBytes / (Load.SharedBytes + 1)})),
+      std::floor(std::min({AdvisedBlockThreads / Counts.Threads, Counts.Blocks,
+                           MaxStaticSharedBytes / (Counts.SharedBytes + 1)})),
       1.0);
-  const double InWarp = std::min(Joined, std::floor(WarpSize / Load.Threads));
-  for (Stream &R : Load.Streams) {
+  const double InWarp = std::min(Joined, std::floor(WarpSize / Counts.Threads));
+  for (Stream &R : Counts.Streams) {
     auto *const Across = llvm::find_if(
         R.Extents, [](const Extent &E) { return E.Along == By::Blocks; });
     if (Across == R.Extents.end()) {
@@ -84,37 +84,37 @@ void fillBlocks(Workload &Load) {
     Across->Stride *= Within.Count;
     Across->Count = std::ceil(Across->Count / Within.Count);
     R.Each = rowSpread(
-        static_cast<unsigned>(Load.Threads),
-        Load.Threads > 1 ? static_cast<int64_t>(R.Extents.front().Stride) : 0,
+        static_cast<unsigned>(Counts.Threads),
+        Counts.Threads > 1 ? static_cast<int64_t>(R.Extents.front().Stride) : 0,
         static_cast<int64_t>(Within.Stride), static_cast<int64_t>(R.Width));
     R.Extents.push_back(Within);
   }
-  Load.Blocks = std::ceil(Load.Blocks / Joined);
-  Load.Threads *= Joined;
-  Load.SharedBytes *= Joined;
+  Counts.Blocks = std::ceil(Counts.Blocks / Joined);
+  Counts.Threads *= Joined;
+  Counts.SharedBytes *= Joined;
 }
 
-void spreadLoops(Workload &Load, llvm::ArrayRef<const Loop *> Loops,
+void spreadLoops(Workload &Counts, llvm::ArrayRef<const Loop *> Loops,
                  const Gpu &On) {
-  if (Load.Threads < WarpSize && !Load.WarpPerRow) {
-    const double Rows = Load.Blocks * Load.Threads;
-    giveRowsToWarps(Load, Loops);
-    Load.Blocks = Rows;
-    Load.Threads = WarpSize;
+  if (Counts.Threads < WarpSize && !Counts.WarpPerRow) {
+    const double Rows = Counts.Blocks * Counts.Threads;
+    giveRowsToWarps(Counts, Loops);
+    Counts.Blocks = Rows;
+    Counts.Threads = WarpSize;
   }
   llvm::SmallDenseSet<unsigned> Shared;
   double Most = 1;
   for (const Loop *L : Loops)
-    Most =
-        std::max(Most, Load.Nests[*Shared.insert(Load.nestOf(L)).first].Trips);
+    Most = std::max(Most,
+                    Counts.Nests[*Shared.insert(Counts.nestOf(L)).first].Trips);
   const double Ways = std::floor(std::clamp(
       static_cast<double>(On.Multiprocessors * On.ThreadsPerMultiprocessor) /
-          (Load.Blocks * Load.Threads),
+          (Counts.Blocks * Counts.Threads),
       1.0, Most));
-  for (Stream &R : Load.Streams) {
+  for (Stream &R : Counts.Streams) {
     if (!hasExtents(R) || R.Steps.empty() ||
         llvm::none_of(Shared,
-                      [&](unsigned N) { return Load.encloses(N, R.In); }))
+                      [&](unsigned N) { return Counts.encloses(N, R.In); }))
       continue;
     Extent &Step = R.Steps.back();
     Extent Across = Step;
@@ -125,23 +125,24 @@ void spreadLoops(Workload &Load, llvm::ArrayRef<const Loop *> Loops,
     Step.Count /= Across.Count;
   }
   for (const unsigned N : Shared)
-    Load.Nests[N].Trips = std::max(Load.Nests[N].Trips / Ways, 1.0);
-  Load.Blocks *= Ways;
+    Counts.Nests[N].Trips = std::max(Counts.Nests[N].Trips / Ways, 1.0);
+  Counts.Blocks *= Ways;
 }
 
-void coarsen(Workload &Load, double Elements) {
-  for (Nest &N : Load.Nests) {
+void coarsen(Workload &Counts, double Elements) {
+  for (Nest &N : Counts.Nests) {
     const Mix Once = N.Work;
     N.Work.add(Once, Elements - 1);
     N.Work.Issued -= N.Indexing * (Elements - 1);
   }
-  for (WideOperation &W : Load.Wide)
+  for (WideOperation &W : Counts.Wide)
     W.Count *= Elements;
   // A grid-stride loop makes fewer trips; otherwise the grid shrinks.
-  const bool Loops = Load.Nests.size() > 1 && Load.Nests[1].Trips >= Elements;
-  (Loops ? Load.Nests[1].Trips : Load.Blocks) =
-      std::ceil((Loops ? Load.Nests[1].Trips : Load.Blocks) / Elements);
-  for (Stream &R : Load.Streams) {
+  const bool Loops =
+      Counts.Nests.size() > 1 && Counts.Nests[1].Trips >= Elements;
+  (Loops ? Counts.Nests[1].Trips : Counts.Blocks) =
+      std::ceil((Loops ? Counts.Nests[1].Trips : Counts.Blocks) / Elements);
+  for (Stream &R : Counts.Streams) {
     if (!hasExtents(R) || R.Extents.front().Stride == 0)
       continue;
     R.Width *= Elements;

@@ -8,17 +8,17 @@
 namespace warplint {
 
 /// What one thread did, a warp now does. Its lanes take consecutive trips.
-void giveRowsToWarps(Workload &Load, llvm::ArrayRef<const Loop *> Loops);
+void giveRowsToWarps(Workload &Counts, llvm::ArrayRef<const Loop *> Loops);
 
 /// Blocks of less than a warp are joined into larger ones.
-void fillBlocks(Workload &Load);
+void fillBlocks(Workload &Counts);
 
 /// As many blocks as fill the GPU share the trips of these outermost loops.
-void spreadLoops(Workload &Load, llvm::ArrayRef<const Loop *> Loops,
+void spreadLoops(Workload &Counts, llvm::ArrayRef<const Loop *> Loops,
                  const Gpu &On);
 
 /// Each thread takes so many neighbouring \p Elements of every buffer at once.
-void coarsen(Workload &Load, double Elements);
+void coarsen(Workload &Counts, double Elements);
 
 } // namespace warplint
 

@@ -3,15 +3,11 @@
 #include "cost/Regrouping.h"
 #include "cost/Streams.h"
 #include "target/Fitted.h"
+#include "target/TimeModel.h"
 
 namespace warplint {
 
 using Kind = Remedy::Kind;
-
-/// The columns of a tile that stages rows.
-constexpr double TileColumns = 16;
-/// The instructions that compare an index with one element, and select it.
-constexpr double SelectIssue = 2;
 
 void Remedy::absorb(const Remedy &Other) {
   llvm::append_range(Accesses, Other.Accesses);
@@ -43,22 +39,22 @@ void reshape(Configuration &Config, const Remedy &Change) {
 
 namespace {
 
-class Surgeon {
+class RemedyApplier {
 public:
-  Surgeon(Workload &Load, const Remedy &Change, const Gpu &On)
-      : Load(Load), Change(Change), On(On) {}
+  RemedyApplier(Workload &Counts, const Remedy &Change, const Gpu &On)
+      : Counts(Counts), Change(Change), On(On) {}
 
   void run() {
     if (Change.Is == Kind::Float)
       return narrow();
     if (Change.Is == Kind::WarpPerRow)
-      return giveRowsToWarps(Load, Change.Loops);
+      return giveRowsToWarps(Counts, Change.Loops);
     if (Change.Is == Kind::FullBlock)
-      return fillBlocks(Load);
+      return fillBlocks(Counts);
     if (Change.Is == Kind::Spread)
-      return spreadLoops(Load, Change.Loops, On);
+      return spreadLoops(Counts, Change.Loops, On);
     if (Change.Is == Kind::Coarsen)
-      return coarsen(Load, static_cast<double>(Change.Number));
+      return coarsen(Counts, static_cast<double>(Change.Number));
     if (Change.Is == Kind::Multiply)
       return multiply();
     if (Change.Is == Kind::Registers)
@@ -67,11 +63,11 @@ public:
       return emptyFrame();
     const llvm::DenseSet<const Access *> Named(llvm::from_range,
                                                Change.Accesses);
-    for (Stream &R : Load.Streams)
+    for (Stream &R : Counts.Streams)
       if (llvm::any_of(R.Members,
                        [&](const Access *A) { return Named.contains(A); }))
         change(R);
-    llvm::append_range(Load.Streams, Added);
+    llvm::append_range(Counts.Streams, Added);
   }
 
 private:
@@ -86,7 +82,7 @@ private:
     case Kind::Vector:
       return widen(R);
     case Kind::Tile:
-      return R.Each.Sectors > 1 ? stage(R) : share(R);
+      return R.Each.Sectors > 1 ? stageRowsInShared(R) : stageTableInShared(R);
     case Kind::Hoist:
     case Kind::Register:
       return hoist(R);
@@ -98,7 +94,7 @@ private:
     case Kind::BlockReduce:
       return reduce(R);
     case Kind::Global:
-      return lookUp(R);
+      return readThroughL1(R);
     default:
       return;
     }
@@ -133,14 +129,14 @@ private:
   }
 
   /// The block copies its rows, or its square, side by side.
-  void stage(Stream &R) {
+  void stageRowsInShared(Stream &R) {
     addShared(R, AccessKind::Store);
     addShared(R, AccessKind::Load).Rounds = R.Rounds;
-    Nest &Home = Load.Nests[R.In];
+    Nest &Home = Counts.Nests[R.In];
     const double Columns =
         std::clamp(Change.Loops.empty() ? R.Count : Home.Trips * R.Count, 1.0,
-                   TileColumns);
-    Load.SharedBytes += Load.Threads * R.Width * Columns;
+                   AdvisedTileColumns);
+    Counts.SharedBytes += Counts.Threads * R.Width * Columns;
     Home.Work.Issued += R.Count * fitted().TileIssue;
     Home.Barriers += fitted().TileBarriers * R.Count / Columns;
     if (!Change.Loops.empty())
@@ -150,35 +146,35 @@ private:
   }
 
   /// The block loads a table once, an element a thread.
-  void share(Stream &R) {
+  void stageTableInShared(Stream &R) {
     Stream &Read = addShared(R, AccessKind::Load);
     Read.Rounds = R.Rounds;
-    Nest &Home = Load.Nests[R.In];
+    Nest &Home = Counts.Nests[R.In];
     if (!R.In) {
       Home.Barriers += 1;
-      R.Count /= Load.warps();
+      R.Count /= Counts.warps();
       return;
     }
     // nvcc joins the reads of the trips that it unrolls, if it knows where in
     // the tile they start and that none is the last.
     if (!R.Steps.empty() &&
-        R.Steps.front().Stride == R.Bytes * R.Members.size() && R.Share > 0.5 &&
-        !Home.EndsOnData &&
+        R.Steps.front().Stride == R.Bytes * R.Members.size() &&
+        R.Share > JoinedReadShare && !Home.EndsOnData &&
         llvm::all_of(llvm::drop_begin(R.Steps),
                      [](const Extent &E) { return E.Stride == 0; })) {
       const double Joined =
           std::min(MaxAccessBytes / R.Width, Home.Overlap * R.Members.size());
       Read.Count /= Joined;
-      Read.Each.Wavefronts = std::ceil(Joined * R.Width / 8);
+      Read.Each.Wavefronts = std::ceil(Joined * R.Width / BroadcastBytes);
     }
-    R.Batch = std::min(Load.Threads, Home.Trips);
+    R.Batch = std::min(Counts.Threads, Home.Trips);
     Home.Barriers += fitted().TileBarriers / R.Batch;
     R.Count /= R.Batch;
   }
 
-  void leave(Stream &R, unsigned From) const {
-    while (Load.encloses(From, R.In)) {
-      R.In = Load.Nests[R.In].Parent;
+  void hoistOutOfLoop(Stream &R, unsigned From) const {
+    while (Counts.encloses(From, R.In)) {
+      R.In = Counts.Nests[R.In].Parent;
       if (!R.Steps.empty())
         R.Steps.erase(R.Steps.begin());
     }
@@ -188,26 +184,26 @@ private:
   void hoist(Stream &R) {
     const unsigned From = R.In;
     if (llvm::none_of(Change.Loops, [&](const Loop *L) {
-          return Load.encloses(Load.nestOf(L), From);
+          return Counts.encloses(Counts.nestOf(L), From);
         }))
       return;
-    leave(R, From);
+    hoistOutOfLoop(R, From);
     // With nothing left that may alias it, a variable stays in a register too.
     auto Stays = [&](const Stream &Other) {
       return Other.In == From && Other.To == Space::Global &&
              !Other.Steps.empty() && Other.Steps.front().Stride == 0 &&
              Other.Kind != AccessKind::Atomic;
     };
-    const bool Alone = llvm::all_of(Load.Streams, [&](const Stream &Other) {
+    const bool Alone = llvm::all_of(Counts.Streams, [&](const Stream &Other) {
       return Other.In != From || Other.To != Space::Global || Stays(Other);
     });
-    for (Stream &Other : Load.Streams)
+    for (Stream &Other : Counts.Streams)
       if (Stays(Other) && (Alone || Other.Target == R.Target))
-        leave(Other, From);
+        hoistOutOfLoop(Other, From);
   }
 
   /// L1 holds the table, as it does a shared array.
-  static void lookUp(Stream &R) {
+  static void readThroughL1(Stream &R) {
     R.Each.Wavefronts = std::min(
         R.Each.Wavefronts,
         tableSpread(static_cast<double>(R.Target->Whole.Bytes)).Wavefronts);
@@ -219,19 +215,19 @@ private:
     for (const clang::Stmt *Root : Change.Expressions)
       forEachDoubleNode(*clang::cast<clang::Expr>(Root),
                         [&](const clang::Stmt &S) { Nodes.insert(&S); });
-    llvm::erase_if(Load.Wide, [&](const WideOperation &W) {
+    llvm::erase_if(Counts.Wide, [&](const WideOperation &W) {
       const bool Narrowed = Nodes.contains(W.Written);
       if (!Narrowed || W.Does == Arithmetic::Conversion)
         return Narrowed;
       const double Factors = smallExponent(*W.Written);
-      Load.Nests[W.In].Work.add(
+      Counts.Nests[W.In].Work.add(
           Factors ? Mix{Factors - 1} : mixOf(W.Does, false), W.Count);
       return true;
     });
   }
 
   /// Returns whether the stream is gone.
-  bool rehouse(Stream &R) {
+  bool moveOutOfFrame(Stream &R) {
     const bool Loads = R.Kind == AccessKind::Load;
     const bool Differs = R.Each.Lines > std::ceil(R.Width / BankBytes);
     switch (Change.Is) {
@@ -241,7 +237,7 @@ private:
       return false;
     case Kind::Static:
       R.Each.Wavefronts = Differs ? WarpSize : 1;
-      lookUp(R);
+      readThroughL1(R);
       return !Loads;
     case Kind::GridConstant:
       R.To = Space::Constant;
@@ -249,9 +245,9 @@ private:
       return !Loads;
     case Kind::Selects:
       if (R.Indexed)
-        Load.Nests[R.In].Work.Issued += R.Count * SelectIssue *
-                                        R.Members[0]->Address->Base->Bytes /
-                                        RegisterBytes;
+        Counts.Nests[R.In].Work.Issued += R.Count * SelectIssue *
+                                          R.Members[0]->Address->Base->Bytes /
+                                          RegisterBytes;
       return true;
     default:
       return true;
@@ -260,36 +256,36 @@ private:
 
   void emptyFrame() {
     llvm::DenseSet<const Object *> Moved(llvm::from_range, Change.Arrays);
-    for (Stream &R : Load.Streams)
-      if (R.To == Space::Local && Moved.contains(R.Target) && rehouse(R))
+    for (Stream &R : Counts.Streams)
+      if (R.To == Space::Local && Moved.contains(R.Target) && moveOutOfFrame(R))
         R.Count = 0;
     // Each call of a helper has its own array, and they take turns.
     llvm::DenseMap<const clang::VarDecl *, int64_t> Sizes;
-    llvm::erase_if(Load.Frame, [&](const Object *Array) {
+    llvm::erase_if(Counts.LocalArrays, [&](const Object *Array) {
       if (Moved.contains(Array))
         Sizes[Array->Variable] = Array->Whole.Bytes;
       return Moved.contains(Array);
     });
     for (const int64_t Bytes : llvm::make_second_range(Sizes))
       if (Change.Is == Kind::Shared)
-        Load.SharedBytes += Bytes * Load.Threads;
-      else if (Change.Is < Kind::Shared)
-        Load.Registers += static_cast<double>(Bytes) / RegisterBytes;
+        Counts.SharedBytes += Bytes * Counts.Threads;
+      else if (llvm::is_contained({Kind::Unroll, Kind::Inline, Kind::Selects},
+                                  Change.Is))
+        Counts.Registers += static_cast<double>(Bytes) / RegisterBytes;
   }
 
   /// A multiplication and a shift, or an index that the grid gives.
   void multiply() {
-    constexpr double MultiplyIssue = 4;
     const llvm::DenseSet<const Value *> Named(llvm::from_range,
                                               Change.Quotients);
-    for (Division &D : Load.Divisions)
+    for (Division &D : Counts.Divisions)
       if (Named.contains(D.Result))
-        D.Takes = {std::min(D.Takes.Issued, MultiplyIssue)};
+        D.Takes = {std::min(D.Takes.Issued, MagicDivisionIssue)};
   }
 
   void unspill() {
-    Load.Registers += std::exchange(Load.SpillBytes, 0) / RegisterBytes;
-    llvm::erase_if(Load.Streams, std::mem_fn(&Stream::Spills));
+    Counts.Registers += std::exchange(Counts.SpillBytes, 0) / RegisterBytes;
+    llvm::erase_if(Counts.Streams, std::mem_fn(&Stream::Spills));
   }
 
   void reduce(Stream &R) {
@@ -298,21 +294,21 @@ private:
       R.Each.Wavefronts /= Lanes;
     // A sum for one address can wait in a register for the end of its loop.
     for (const Loop *L : Change.Loops)
-      if (Load.nestOf(L) == R.In)
-        leave(R, R.In);
-    Nest &Home = Load.Nests[R.In];
+      if (Counts.nestOf(L) == R.In)
+        hoistOutOfLoop(R, R.In);
+    Nest &Home = Counts.Nests[R.In];
     const double Steps =
         std::log2(Lanes) * R.Count * std::ceil(R.Width / BankBytes);
     Home.Shuffles += Steps;
-    Home.Work.Issued += 2 * Steps;
+    Home.Work.Issued += ReductionStepIssue * Steps;
     if (Change.Is == Kind::BlockReduce) {
       Home.Barriers += R.Count;
-      Home.Work.Issued += Steps / 2;
-      R.Count /= Load.warps();
+      Home.Work.Issued += BlockReductionIssue * Steps;
+      R.Count /= Counts.warps();
     }
   }
 
-  Workload &Load;
+  Workload &Counts;
   const Remedy &Change;
   const Gpu &On;
   std::vector<Stream> Added;
@@ -320,8 +316,8 @@ private:
 
 } // namespace
 
-void apply(Workload &Load, const Remedy &Change, const Gpu &On) {
-  Surgeon(Load, Change, On).run();
+void apply(Workload &Counts, const Remedy &Change, const Gpu &On) {
+  RemedyApplier(Counts, Change, On).run();
 }
 
 } // namespace warplint

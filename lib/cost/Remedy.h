@@ -63,7 +63,7 @@ llvm::StringRef nameOf(Remedy::Kind Is);
 /// counted again.
 void reshape(Configuration &Config, const Remedy &Change);
 
-void apply(Workload &Load, const Remedy &Change, const Gpu &On);
+void apply(Workload &Counts, const Remedy &Change, const Gpu &On);
 
 } // namespace warplint
 

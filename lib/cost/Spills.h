@@ -7,9 +7,9 @@
 
 namespace warplint {
 
-/// ptxas does not say where they are, so each instruction of \p Load gets its
+/// ptxas does not say where they are, so each instruction of \p Counts gets its
 /// share.
-void addSpills(Workload &Load, const KernelModel &Model);
+void addSpills(Workload &Counts, const KernelModel &Model);
 
 } // namespace warplint
 

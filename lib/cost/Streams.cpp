@@ -1,44 +1,27 @@
 #include "cost/Streams.h"
 #include "model/Divisions.h"
+#include "target/TimeModel.h"
 #include "llvm/ADT/bit.h"
 
 namespace warplint {
 
 using By = Extent::By;
 
-/// What a warp is taken to touch where the addresses come from data.
-constexpr double GatheredLines = 12, GatheredSectors = 16;
-/// L1 looks up this many lines in a pass. From the sweep slice-read.
-constexpr double LinesPerWavefront = 4;
-
-/// For each thread of a block that adds a float to one shared address. From the
-/// case atomic-contention/shared.
-constexpr double RetryWavefronts = 1.5;
-
 /// Of \p Choices, how many \p Draws at random hit.
 static double distinctAmong(double Choices, double Draws) {
   return Choices <= 1 ? 1 : Choices * (1 - std::pow(1 - 1 / Choices, Draws));
 }
 
-static double distinct(const WarpRequest &Asked, int64_t Granule) {
-  llvm::SmallVector<int64_t, WarpSize> Pieces;
-  for (const int64_t At : Asked.Offsets)
-    if (At >= 0)
-      Pieces.push_back(At / Granule);
-  llvm::sort(Pieces);
-  return static_cast<double>(llvm::unique(Pieces) - Pieces.begin());
-}
-
 static double wavefronts(const WarpRequest &Asked) {
   // A pass gives each lane 8 bytes of one address.
-  return distinct(Asked, 1) == 1 ? std::ceil(Asked.Width / 8.0)
-                                 : countWavefronts(Asked).Actual;
+  return Asked.distinct() == 1 ? std::ceil(Asked.Width / BroadcastBytes)
+                               : countWavefronts(Asked).Actual;
 }
 
 static Spread spreadOf(const Lanes &At, LaneMask Active, int64_t Width) {
   const WarpCost Cost = countSectors(At, Active, Width);
   const WarpRequest Asked(At, Active, Width);
-  const double Lines = distinct(Asked, CacheLineBytes);
+  const double Lines = Asked.distinct(CacheLineBytes);
   return {std::max(wavefronts(Asked), Lines / LinesPerWavefront), Lines,
           static_cast<double>(Cost.Sectors), static_cast<double>(Cost.Ideal)};
 }
@@ -61,8 +44,6 @@ Spread rowSpread(unsigned Row, int64_t Stride, int64_t RowStride,
 }
 
 Spread tableSpread(double Bytes) {
-  // The deepest of 32 random queues at 32 banks is about this.
-  constexpr double RandomWays = 3.5;
   const double Lines = distinctAmong(Bytes / CacheLineBytes, WarpSize);
   return {std::max(std::min(Lines, RandomWays), Lines / LinesPerWavefront),
           Lines, distinctAmong(Bytes / SectorBytes, WarpSize)};
@@ -72,7 +53,7 @@ Warp &StreamList::moved(const void *Key,
                         llvm::function_ref<void(Warp::Position &)> Move) {
   if (const auto It = Moved.find(Key); It != Moved.end())
     return It->second;
-  Warp::Position There = Often.typical().position();
+  Warp::Position There = Frequency.typical().position();
   Move(There);
   return Moved.try_emplace(Key, Config, std::move(There)).first->second;
 }
@@ -88,7 +69,7 @@ static Extent extentOf(By Along, int64_t From, int64_t To, const Access &A,
 
 Extent StreamList::extentTo(Warp &There, const Access &A, By Along,
                             Frequencies::Count Times) {
-  const Lanes &From = Often.typical().evaluate(A.Address),
+  const Lanes &From = Frequency.typical().evaluate(A.Address),
               &To = There.evaluate(A.Address);
   if (!To.Known)
     return {Along, Warp::Large, Times.Value, true};
@@ -96,8 +77,8 @@ Extent StreamList::extentTo(Warp &There, const Access &A, By Along,
 }
 
 void StreamList::addThreadExtents(const Access &A, Stream &R) {
-  const Lanes &At = Often.typical().evaluate(A.Address);
-  const LaneMask Active = Often.lanes(A.At.Guard);
+  const Lanes &At = Frequency.typical().evaluate(A.Address);
+  const LaneMask Active = Frequency.lanes(A.At.Guard);
   const auto &V = At.Values;
   // The lanes form rows, each of which ends where the gap changes.
   unsigned Row = 1;
@@ -137,16 +118,17 @@ static bool hasQuotient(const Value *Address) {
 void StreamList::addBlockExtents(const Access &A, Stream &R) {
   static const std::array<char, 4> Keys = {};
   for (unsigned Axis = 0; Axis < 3; ++Axis) {
-    const Frequencies::Count Blocks = Often.grid()[Axis];
+    const Frequencies::Count Blocks = Frequency.grid()[Axis];
     if (Blocks.Value <= 1)
       continue;
     Extent &E = R.Extents.emplace_back(extentTo(
         moved(&Keys[Axis], [&](auto &Where) { ++Where.BlockIndex[Axis]; }), A,
         By::Blocks, Blocks));
     // A block far away shows a flat index that is split with `/` and `%`.
-    constexpr double Far = 1021, BlocksInRow = 8;
+    constexpr double Far =
+        1021; // A prime, so that it is no whole number of rows.
     const double Steps = std::min(Far, Blocks.Value - 2);
-    if (Axis || Steps < BlocksInRow)
+    if (Axis || Steps < AssumedBlocksInRow)
       continue;
     const double Mean = extentTo(moved(&Keys.back(),
                                        [&](auto &Where) {
@@ -161,21 +143,21 @@ void StreamList::addBlockExtents(const Access &A, Stream &R) {
     else if (Mean * 2 < E.Stride && hasQuotient(A.Address))
       R.Dense = true;
     else if (Mean * 2 < E.Stride)
-      E.Count = BlocksInRow;
+      E.Count = AssumedBlocksInRow;
   }
 }
 
 double StreamList::meetingLanes(const Access &A) {
-  const Lanes &At = Often.typical().evaluate(A.Address);
-  const LaneMask Active = Often.lanes(A.At.Guard);
+  const Lanes &At = Frequency.typical().evaluate(A.Address);
+  const LaneMask Active = Frequency.lanes(A.At.Guard);
   if (A.Kind != AccessKind::Atomic || A.Joinable || !At.Known)
     return 1;
-  return llvm::popcount(Active) / distinct({At, Active, A.Width}, 1);
+  return WarpRequest(At, Active, A.Width).meetingLanes();
 }
 
 Stream &StreamList::addGlobal(const Access &A, Stream R) {
-  const Lanes &At = Often.typical().evaluate(A.Address);
-  const LaneMask Active = Often.lanes(A.At.Guard);
+  const Lanes &At = Frequency.typical().evaluate(A.Address);
+  const LaneMask Active = Frequency.lanes(A.At.Guard);
   R.Gathers = !At.Known;
   if (At.Known) {
     addThreadExtents(A, R);
@@ -184,7 +166,7 @@ Stream &StreamList::addGlobal(const Access &A, Stream R) {
       const Loop *L = Into.Nests[N].Source;
       R.Steps.push_back(
           extentTo(moved(L, [&](auto &Where) { Where.Iterations[L] ^= 1; }), A,
-                   By::Loop, Often.trips(*L)));
+                   By::Loop, Frequency.trips(*L)));
     }
   }
   llvm::SmallVector<double, 12> Strides;
@@ -229,15 +211,16 @@ Stream &StreamList::addGlobal(const Access &A, Stream R) {
 }
 
 void StreamList::spreadShared(const Access &A, Stream &R) {
-  Warp &In = Often.typical();
+  Warp &In = Frequency.typical();
   if (!In.evaluate(A.Address).Known || !llvm::isPowerOf2_64(A.Width)) {
-    R.Each.Wavefronts = Model.variation(A.Address) <= Variation::Warp ? 1 : 2;
+    R.Each.Wavefronts =
+        Model.variation(A.Address) <= Variation::Warp ? 1 : GatheredWavefronts;
     return;
   }
   const int64_t Width = (Joined ? *Joined : Joined.emplace(Model)).widthOf(A);
   auto Asked = [&](Warp &W) {
-    return widened({W.evaluate(A.Address), Often.lanes(A.At.Guard), A.Width},
-                   Width);
+    return widened(
+        {W.evaluate(A.Address), Frequency.lanes(A.At.Guard), A.Width}, Width);
   };
   const WarpRequest Wide = Asked(In);
   R.Count *= R.Width / Wide.Width;
@@ -249,22 +232,24 @@ void StreamList::spreadShared(const Access &A, Stream &R) {
     R.Each.Wavefronts = std::min(
         R.Each.Wavefronts,
         wavefronts(Asked(moved(&Key, [](auto &Where) { Where.Skew = 33; }))));
-  // One on floats is a loop, in which one lane succeeds at a time.
+  // A float atomic on shared memory is a CAS loop; one lane wins each round.
   R.Meeting = meetingLanes(A);
   if (A.Kind == AccessKind::Atomic)
-    R.Each.Wavefronts *=
-        R.Meeting > 1 ? RetryWavefronts * R.Meeting * Into.warps() : 2;
+    R.Each.Wavefronts *= R.Meeting > 1
+                             ? RetryWavefronts * R.Meeting * Into.warps()
+                             : SharedAtomicWavefronts;
 }
 
 // The hardware interleaves the lanes' arrays: a line holds one word of each.
 void StreamList::spreadLocal(const Access &A, Stream &R) {
   constexpr double Groups = double{CacheLineBytes} / SectorBytes;
   const double Words = std::ceil(R.Width / BankBytes);
-  const Lanes &At = Often.typical().evaluate(A.Address);
+  const Lanes &At = Frequency.typical().evaluate(A.Address);
   R.Indexed = Model.variation(A.Address) != Variation::Constant;
   double Choices = 1;
   if (At.Known)
-    Choices = distinct({At, Often.lanes(A.At.Guard), A.Width}, BankBytes);
+    Choices = WarpRequest(At, Frequency.lanes(A.At.Guard), A.Width)
+                  .distinct(BankBytes);
   else if (Model.variation(A.Address) > Variation::Warp)
     Choices = A.Address->Base->Bytes / (Words * BankBytes);
   const double Lines = Words * distinctAmong(Choices, WarpSize);
@@ -274,9 +259,10 @@ void StreamList::spreadLocal(const Access &A, Stream &R) {
 }
 
 void StreamList::spreadConstant(const Access &A, Stream &R) {
-  const Lanes &At = Often.typical().evaluate(A.Address);
+  const Lanes &At = Frequency.typical().evaluate(A.Address);
   if (At.Known)
-    R.Each.Wavefronts = distinct({At, Often.lanes(A.At.Guard), A.Width}, 1);
+    R.Each.Wavefronts =
+        WarpRequest(At, Frequency.lanes(A.At.Guard), A.Width).distinct(1);
   else if (Model.variation(A.Address) == Variation::Thread)
     R.Each.Wavefronts =
         distinctAmong(A.Target->Whole.Bytes / R.Width, WarpSize);
@@ -291,7 +277,7 @@ Stream &StreamList::add(const Access &A, unsigned In, double Count) {
   R.In = In;
   R.Width = static_cast<double>(A.Width);
   R.Bytes = static_cast<double>(A.Bytes);
-  R.Share = Often.share(A.At.Guard);
+  R.Share = Frequency.share(A.At.Guard);
   R.Count = Count * R.Bytes / R.Width;
   if (R.To == Space::Global)
     return addGlobal(A, std::move(R));
@@ -309,7 +295,7 @@ void StreamList::finish() {
   for (const auto &[Index, Offsets] : llvm::make_second_range(Families)) {
     Stream &R = Into.Streams[Index];
     const Access &A = *R.Members.front();
-    const bool Assumed = Often.typical().evaluate(A.Address).Assumed;
+    const bool Assumed = Frequency.typical().evaluate(A.Address).Assumed;
     Extent Near, Far;
     for (const auto &[From, To] :
          llvm::zip(Offsets, llvm::drop_begin(Offsets))) {

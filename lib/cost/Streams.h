@@ -1,4 +1,10 @@
 // What each access asks of the memory that it goes to.
+//
+// Accesses that differ by a constant, such as `p[t].x` and `p[t].y`, form one
+// stream. For global memory, a stream records how its address moves with the
+// lane, the warp, the block and each loop. For `x[t * 64 + i]` in blocks of
+// 256, those extents are 32 lanes 256 bytes apart, 8 warps 8 KiB apart, blocks
+// 64 KiB apart, and trips 4 bytes apart. Traffic.h turns them into bytes.
 
 #ifndef WARPLINT_COST_STREAMS_H
 #define WARPLINT_COST_STREAMS_H
@@ -22,8 +28,8 @@ Spread tableSpread(double Bytes);
 class StreamList {
 public:
   StreamList(const KernelModel &Model, const Configuration &Config,
-             Frequencies &Often, Workload &Into)
-      : Model(Model), Config(Config), Often(Often), Into(Into) {}
+             Frequencies &Frequency, Workload &Into)
+      : Model(Model), Config(Config), Frequency(Frequency), Into(Into) {}
 
   /// \p A is made \p Count times in each trip of the nest \p In.
   Stream &add(const Access &A, unsigned In, double Count);
@@ -48,7 +54,7 @@ private:
 
   const KernelModel &Model;
   const Configuration &Config;
-  Frequencies &Often;
+  Frequencies &Frequency;
   Workload &Into;
   std::optional<Joining> Joined;
   std::map<const void *, Warp> Moved;

@@ -1,6 +1,7 @@
 #include "cost/Time.h"
 #include "cost/Traffic.h"
 #include "target/Fitted.h"
+#include "target/TimeModel.h"
 
 namespace warplint {
 
@@ -28,15 +29,16 @@ static double smoothMax(llvm::ArrayRef<double> Times, double Sharpness) {
   return Most * std::pow(Sum, 1 / Sharpness);
 }
 
-static double residentBlocks(const Workload &Load, const Gpu &On) {
-  const double Threads = Load.warps() * WarpSize;
-  const double Registers = std::min<double>(Load.Registers, MaxThreadRegisters);
+static double residentBlocks(const Workload &Counts, const Gpu &On) {
+  const double Threads = Counts.warps() * WarpSize;
+  const double Registers =
+      std::min<double>(Counts.Registers, MaxThreadRegisters);
   return std::max(
       std::floor(std::min({double{MaxResidentBlocks},
                            On.ThreadsPerMultiprocessor / Threads,
                            MaxBlockRegisters / (Registers * Threads),
-                           On.SharedBytes / (Load.SharedBytes + 1),
-                           std::ceil(Load.Blocks / On.Multiprocessors)})),
+                           On.SharedBytes / (Counts.SharedBytes + 1),
+                           std::ceil(Counts.Blocks / On.Multiprocessors)})),
       1.0);
 }
 
@@ -52,20 +54,20 @@ static double l2Time(const Stream &R, const Moved &M, const Rates &Does) {
 }
 
 /// How long one warp waits for its loads and barriers.
-static double waitingTime(const Workload &Load, llvm::ArrayRef<Moved> Traffic,
+static double waitingTime(const Workload &Counts, llvm::ArrayRef<Moved> Traffic,
                           const Rates &Does) {
   std::vector<double> Overlaps;
-  Overlaps.reserve(Load.Nests.size());
-  for (const Nest &N : Load.Nests)
+  Overlaps.reserve(Counts.Nests.size());
+  for (const Nest &N : Counts.Nests)
     Overlaps.push_back(std::min(N.Overlap, N.Trips));
-  for (const Stream &R : Load.Streams)
+  for (const Stream &R : Counts.Streams)
     if (R.Stalls)
       Overlaps[R.In] = 1;
 
   // The fills of tiles are a round of their own.
   constexpr unsigned Fill = UINT_MAX;
   std::map<std::pair<unsigned, unsigned>, double> Rounds;
-  for (const auto &[R, M] : llvm::zip(Load.Streams, Traffic)) {
+  for (const auto &[R, M] : llvm::zip(Counts.Streams, Traffic)) {
     // One miss holds up all the loads that are in flight with it.
     const double Together = R.Count / std::max<double>(R.Rounds.size(), 1) *
                             (R.Batch ? R.Batch : Overlaps[R.In]);
@@ -86,34 +88,34 @@ static double waitingTime(const Workload &Load, llvm::ArrayRef<Moved> Traffic,
                                                 Overlaps[R.In]);
     }
   }
-  const std::vector<double> Repeats = Load.repeats();
+  const std::vector<double> Repeats = Counts.repeats();
   double Total = fitted().BlockTurnover * Does.L2Ns;
   for (const auto &[Key, Wait] : Rounds)
     Total += Wait * Repeats[Key.first];
-  for (const auto &[N, Times] : llvm::zip(Load.Nests, Repeats))
-    Total += (N.Barriers + N.Shuffles / 2) * Does.L1Ns * Times;
+  for (const auto &[N, Times] : llvm::zip(Counts.Nests, Repeats))
+    Total += (N.Barriers + N.Shuffles * ShuffleWait) * Does.L1Ns * Times;
   return Total;
 }
 
-Time estimateTime(const Workload &Load, const Gpu &On) {
+Time estimateTime(const Workload &Counts, const Gpu &On) {
   const Rates &Does = On.Does;
-  const double Resident = residentBlocks(Load, On);
-  const std::vector<Moved> Traffic = trafficOf(Load, On, Resident);
-  const std::vector<double> Repeats = Load.repeats();
+  const double Resident = residentBlocks(Counts, On);
+  const std::vector<Moved> Traffic = trafficOf(Counts, On, Resident);
+  const std::vector<double> Repeats = Counts.repeats();
   Time Result;
   auto &By = Result.By;
 
   // First what one warp takes of its multiprocessor.
   Mix Work;
-  for (const auto &[N, Times] : llvm::zip(Load.Nests, Repeats)) {
+  for (const auto &[N, Times] : llvm::zip(Counts.Nests, Repeats)) {
     Work.add(N.Work, Times);
     By[Time::L1] += N.Shuffles * Times / Does.Wavefronts;
   }
-  for (const Division &D : Load.Divisions)
+  for (const Division &D : Counts.Divisions)
     Work.add(D.Takes, D.Count * Repeats[D.In]);
-  for (const WideOperation &W : Load.Wide)
+  for (const WideOperation &W : Counts.Wide)
     Work.add(mixOf(W.Does, true), W.Count * Repeats[W.In]);
-  for (const auto &[R, M] : llvm::zip(Load.Streams, Traffic)) {
+  for (const auto &[R, M] : llvm::zip(Counts.Streams, Traffic)) {
     const double Made = R.Count * Repeats[R.In];
     Work.Issued += Made * fitted().AccessIssue;
     if (R.To == Space::Constant)
@@ -130,18 +132,18 @@ Time estimateTime(const Workload &Load, const Gpu &On) {
       Work.Specials / Does.Special + Work.Conversions / Does.Conversions;
 
   // The busiest multiprocessor sets the time.
-  const double Blocks = std::ceil(Load.Blocks / On.Multiprocessors);
+  const double Blocks = std::ceil(Counts.Blocks / On.Multiprocessors);
   const double Port = On.Multiprocessors / fitted().PortShare;
   // A warp has one of the four schedulers, and its part of the units.
-  const double Alone = waitingTime(Load, Traffic, Does) +
+  const double Alone = waitingTime(Counts, Traffic, Does) +
                        By[Time::Issue] * fitted().LoneWarpSlowdown +
-                       4 * (By[Time::Fp64] + By[Time::Special]) + By[Time::L1] +
-                       By[Time::Constant];
+                       WarpSchedulers * (By[Time::Fp64] + By[Time::Special]) +
+                       By[Time::L1] + By[Time::Constant];
   for (double &Own : llvm::MutableArrayRef(By).take_front(Time::L2))
-    Own *= Blocks * Load.warps();
-  By[Time::L2] *= std::max(Port * Blocks / Load.Blocks, 1.0);
+    Own *= Blocks * Counts.warps();
+  By[Time::L2] *= std::max(Port * Blocks / Counts.Blocks, 1.0);
   By[Time::Latency] = Alone * Blocks / Resident;
-  By[Time::Launch] = Load.Blocks / Does.Blocks;
+  By[Time::Launch] = Counts.Blocks / Does.Blocks;
 
   std::array<double, Time::Bounds> Units = By;
   Units[Time::Latency] = 0;
@@ -150,7 +152,7 @@ Time estimateTime(const Workload &Load, const Gpu &On) {
                 fitted().LatencySharpness) +
       Does.LaunchNs;
   By[Time::Launch] += Does.LaunchNs;
-  Result.Resident = Resident * Load.warps();
+  Result.Resident = Resident * Counts.warps();
   return Result;
 }
 

@@ -37,7 +37,7 @@ struct Time {
 llvm::StringRef nameOf(Time::Bound B);
 
 /// A smooth maximum of the bounds, plus a launch.
-Time estimateTime(const Workload &Load, const Gpu &On);
+Time estimateTime(const Workload &Counts, const Gpu &On);
 
 } // namespace warplint
 

@@ -1,5 +1,6 @@
 #include "cost/Traffic.h"
 #include "target/Fitted.h"
+#include "target/TimeModel.h"
 #include "llvm/ADT/MapVector.h"
 
 namespace warplint {
@@ -10,7 +11,9 @@ using By = Extent::By;
 
 /// The share of reuse that a cache serves.
 double fits(double Bytes, double Usable) {
-  return std::clamp(1.75 - 1.25 * Bytes / Usable, 0.0, 1.0);
+  return std::clamp((NoReuseShare - Bytes / Usable) /
+                        (NoReuseShare - AllReuseShare),
+                    0.0, 1.0);
 }
 
 /// What some threads touch together: in no loop, in the innermost, and so on.
@@ -31,15 +34,15 @@ Growth growthOf(const Stream &R, By Among, double Granule) {
 /// One cache, and the threads that share it.
 class Cache {
 public:
-  Cache(const Workload &Load, double Usable)
-      : Load(Load), Usable(Usable), InOneTrip(Load.Nests.size()) {}
+  Cache(const Workload &Counts, double Usable)
+      : Counts(Counts), Usable(Usable), InOneTrip(Counts.Nests.size()) {}
 
   /// Call it for every stream before the first `fetched`.
   void hold(const Stream &R, const Growth &Bytes, double Copies) {
     unsigned N = R.In;
     for (const double Own : Bytes) {
       InOneTrip[N] += Own * Copies;
-      N = Load.Nests[N].Parent;
+      N = Counts.Nests[N].Parent;
     }
   }
 
@@ -49,9 +52,9 @@ public:
   double fetched(const Stream &R, const Growth &Bytes) const {
     double Total = Bytes.front();
     unsigned N = R.In;
-    for (size_t I = 1; I < Bytes.size(); ++I, N = Load.Nests[N].Parent) {
+    for (size_t I = 1; I < Bytes.size(); ++I, N = Counts.Nests[N].Parent) {
       // Trips that are in flight together share what they fetch.
-      const Nest &Around = Load.Nests[N];
+      const Nest &Around = Counts.Nests[N];
       const double New = Bytes[I] / Bytes[I - 1];
       const double All =
           std::max(New, R.Steps[I - 1].Count / (I == 1 ? Around.Overlap : 1));
@@ -61,34 +64,34 @@ public:
   }
 
 private:
-  const Workload &Load;
+  const Workload &Counts;
   double Usable;
   std::vector<double> InOneTrip;
 };
 
 class Hierarchy {
 public:
-  Hierarchy(const Workload &Load, const Gpu &On, double Resident)
-      : Load(Load), Resident(Resident), Repeats(Load.repeats()),
-        InFlight(std::min(Resident * On.Multiprocessors / Load.Blocks, 1.0)),
+  Hierarchy(const Workload &Counts, const Gpu &On, double Resident)
+      : Counts(Counts), Resident(Resident), Repeats(Counts.repeats()),
+        InFlight(std::min(Resident * On.Multiprocessors / Counts.Blocks, 1.0)),
         L1Bytes(fitted().UsableL1 *
-                std::max<double>(On.L1Bytes - Resident * Load.SharedBytes,
+                std::max<double>(On.L1Bytes - Resident * Counts.SharedBytes,
                                  On.L1Bytes - On.SharedBytes)),
-        L2Bytes(fitted().UsableL2 * On.L2Bytes), L1(Load, L1Bytes),
-        L2(Load, L2Bytes) {}
+        L2Bytes(fitted().UsableL2 * On.L2Bytes), L1(Counts, L1Bytes),
+        L2(Counts, L2Bytes) {}
 
   std::vector<Moved> run() {
-    std::vector<Moved> Result(Load.Streams.size());
-    for (const auto &[R, M] : llvm::zip(Load.Streams, Result)) {
-      M.Instructions = R.Count * Repeats[R.In] * Load.warps() * Load.Blocks;
+    std::vector<Moved> Result(Counts.Streams.size());
+    for (const auto &[R, M] : llvm::zip(Counts.Streams, Result)) {
+      M.Instructions = R.Count * Repeats[R.In] * Counts.warps() * Counts.Blocks;
       hold(R, M);
     }
     double All = 0;
     for (const Buffer &B : llvm::make_second_range(Buffers))
       All += B.Bytes;
     // A launch finds in L2 what the one before has left.
-    Cold = Load.GridAssumed ? 1 : 1 - fits(All, L2Bytes);
-    for (const auto &[R, M] : llvm::zip(Load.Streams, Result))
+    Cold = Counts.GridAssumed ? 1 : 1 - fits(All, L2Bytes);
+    for (const auto &[R, M] : llvm::zip(Counts.Streams, Result))
       if (R.To == Space::Local)
         moveLocal(R, M);
       else if (R.To == Space::Global)
@@ -114,8 +117,8 @@ private:
   void hold(const Stream &R, const Moved &M) {
     if (R.To == Space::Local && R.Count > 0 &&
         InUse.insert({R.In, R.Target}).second)
-      Frames[R.In] +=
-          (R.Spills ? Load.SpillBytes : R.Target->Whole.Bytes) * Load.Threads;
+      Frames[R.In] += (R.Spills ? Counts.SpillBytes : R.Target->Whole.Bytes) *
+                      Counts.Threads;
     if (R.To != Space::Global)
       return;
     Buffer &B = Buffers[R.Target];
@@ -142,7 +145,7 @@ private:
     M.Sectors = M.Instructions * R.Each.Sectors * Share;
     M.Lines = M.Instructions * R.Each.Lines * Share;
     M.DramBytes = M.Sectors * SectorBytes *
-                  (1 - fits(FrameBytes * Load.Blocks * InFlight, L2Bytes));
+                  (1 - fits(FrameBytes * Counts.Blocks * InFlight, L2Bytes));
   }
 
   void moveGlobal(const Stream &R, Moved &M) {
@@ -157,7 +160,7 @@ private:
       M.DramBytes = Bytes * Cold;
     } else {
       M.Sectors = std::min(Asked, sectorsOf(R, Asked));
-      M.DramBytes = std::min(dramBytesOf(R), Asked * 2 * SectorBytes);
+      M.DramBytes = std::min(dramBytesOf(R), Asked * DramReadBytes);
     }
     M.Lines = M.Sectors * R.Each.Lines / R.Each.Sectors;
     if (R.Kind == AccessKind::Atomic && !R.Gathers) {
@@ -175,7 +178,7 @@ private:
     if (R.Kind == AccessKind::Atomic)
       return Asked;
     const Growth InBlock = growthOf(R, By::Warps, SectorBytes);
-    const double Scale = R.Share * Load.Blocks / SectorBytes;
+    const double Scale = R.Share * Counts.Blocks / SectorBytes;
     if (R.Kind == AccessKind::Load)
       return L1.fetched(R, InBlock) * Scale;
     const double Apart = std::clamp((R.Each.Sectors - fitted().JoinedSectors) /
@@ -203,12 +206,12 @@ private:
         R.Kind == AccessKind::Load ? 0 : Through(SectorBytes, true);
     // L2 must read a sector that is only partly written.
     const bool Partly = Written > 0 && !B.IsRead && !R.Dense &&
-                        growthOf(R, By::Blocks, 1).back() * 1.1 <
+                        growthOf(R, By::Blocks, 1).back() * PartlyWrittenRatio <
                             growthOf(R, By::Blocks, SectorBytes).back();
     return (Read + Written * (1 + Partly)) * R.Share * Cold;
   }
 
-  const Workload &Load;
+  const Workload &Counts;
   const double Resident;
   const std::vector<double> Repeats;
   /// The share of the grid that runs at once.
@@ -225,9 +228,9 @@ private:
 
 } // namespace
 
-std::vector<Moved> trafficOf(const Workload &Load, const Gpu &On,
+std::vector<Moved> trafficOf(const Workload &Counts, const Gpu &On,
                              double Resident) {
-  return Hierarchy(Load, On, Resident).run();
+  return Hierarchy(Counts, On, Resident).run();
 }
 
 } // namespace warplint

@@ -97,7 +97,7 @@ struct Workload {
   /// The part of a thread's frame that holds spilled registers.
   double SpillBytes = 0;
   /// The arrays in local memory.
-  llvm::SmallVector<const Object *, 2> Frame;
+  llvm::SmallVector<const Object *, 2> LocalArrays;
   /// Each follows its parent.
   std::vector<Nest> Nests;
   std::vector<WideOperation> Wide;
@@ -113,7 +113,9 @@ struct Workload {
 
 bool dividesAtRunTime(const Work &W, const KernelModel &Model);
 
-Workload countWork(const KernelModel &Model, const Configuration &Config);
+/// \p Config is one of the model's, or one with its axes exchanged.
+const Workload &workloadOf(const KernelModel &Model,
+                           const Configuration &Config);
 
 } // namespace warplint
 

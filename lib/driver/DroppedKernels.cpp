@@ -1,5 +1,6 @@
 #include "driver/DroppedKernels.h"
 #include "support/Paths.h"
+#include "support/Text.h"
 #include "clang/Lex/Lexer.h"
 #include "clang/Serialization/ASTReader.h"
 #include "llvm/ADT/SetVector.h"
@@ -64,7 +65,7 @@ std::vector<Location> findDroppedKernels(CompilerInstance &Compiler,
   for (const FileEntryRef File : userFiles(Compiler)) {
     const auto Buffer = Compiler.getFileManager().getBufferForFile(File);
     StringRef Text = Buffer ? (*Buffer)->getBuffer() : "";
-    Text.consume_front("\xEF\xBB\xBF");
+    Text = withoutBom(Text);
     if (!Text.contains("__global__"))
       continue;
     Location At{canonicalPath(File.getName(), Directory), 1};

@@ -10,7 +10,7 @@ namespace warplint {
 
 void Collector::count(const KernelModel &Model) {
   Instances[Model.Kernel->getLocation()].insert(Model.Kernel);
-  for (const Frame &F : Model.Frames)
+  for (const InlinedCall &F : Model.Calls)
     if (F.Body == &F)
       Instances[F.Function->getLocation()].insert(F.Function);
 }

@@ -29,8 +29,7 @@ class Dump {
 public:
   Dump(const KernelModel &Model, const Gpu &On, llvm::raw_ostream &Out)
       : Model(Model), On(On), Out(Out), Print(Model),
-        Configs(configurations(Model)),
-        Samples(Configs.begin(), Configs.end()) {
+        Configs(configurations(Model)), Samples(samplesOf(Model)) {
     for (const Unknown &U : Model.Unknowns)
       Reasons[U.Result] = &U;
   }
@@ -149,7 +148,7 @@ private:
 
   /// Follows the address down to the part that a warp cannot evaluate.
   std::string whyUncounted(const Access &A, WarpSample &Sample) {
-    Warp First(Sample.Config, {});
+    Warp &First = Sample.first();
     const Value *Cause = nullptr;
     walk(A.Address, [&](const Value *V) {
       if (Cause || First.evaluate(V).Known)
@@ -180,16 +179,20 @@ private:
 
   void arrays() {
     static constexpr std::array Causes = {
-        "a run-time value indexes it", "a rolled loop indexes it",
-        "a run-time value selects its element", "its address escapes",
-        "registers cannot hold it"};
+        "a run-time value indexes it",
+        "a rolled loop indexes it",
+        "a run-time value selects its element",
+        "its address escapes",
+        "registers cannot hold it",
+        "ptxas reports a frame that holds it"};
     llvm::DenseMap<const Object *, LocalArray::Cause> Placed;
     auto IsArray = [](const Object &O) {
       return O.In == Space::Local && O.HasArray && O.Variable &&
              !clang::isa<clang::ParmVarDecl>(O.Variable);
     };
-    for (const LocalArray &A : placeArrays(Model, IsArray))
-      if (!A.InDoubt && A.Why != LocalArray::Cause::PointedAt)
+    for (const LocalArray &A : localArraysOf(Model))
+      if (!A.InDoubt && A.Why != LocalArray::Cause::PointedAt &&
+          !isReadInHiddenCode(A, Model))
         Placed[A.Storage] = A.Why;
     for (const Object &O : llvm::make_filter_range(Model.Objects, IsArray)) {
       Out << formatv("  array {0} at {1}: {2} bytes, ", nameOf(O),
@@ -209,8 +212,8 @@ private:
   const Gpu &On;
   llvm::raw_ostream &Out;
   Printer Print;
-  const std::vector<Configuration> Configs;
-  std::deque<WarpSample> Samples;
+  const std::vector<Configuration> &Configs;
+  std::deque<WarpSample> &Samples;
   llvm::DenseMap<const Value *, const Unknown *> Reasons;
 };
 

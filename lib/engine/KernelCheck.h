@@ -80,9 +80,6 @@ protected:
 
   UseClassifier &uses() const { return Shared->uses(); }
   WrittenCode &written() const { return Shared->written(); }
-  const std::vector<StridedAccess> &stridesOf(const KernelModel &Model) const {
-    return Shared->stridesOf(Model);
-  }
   const Gpu &gpu() const { return Shared->gpu(); }
 
   /// Reads a number, and lists it for `--dump-config`.

@@ -4,7 +4,7 @@
 #define WARPLINT_ENGINE_LOCATOR_H
 
 #include "finding/Fix.h"
-#include "rewrite/Proof.h"
+#include "rewrite/Repair.h"
 #include "clang/AST/Decl.h"
 #include "llvm/ADT/StringMap.h"
 

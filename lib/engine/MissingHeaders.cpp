@@ -55,7 +55,7 @@ const Library *libraryOf(StringRef Header) {
 
 } // namespace
 
-bool needsNoMissingHeader(const Unit &Source, const ParseLog &Log,
+bool needsNoMissingHeader(const TranslationUnit &Source, const ParseLog &Log,
                           const Coverage &Covered,
                           const SourceManager &Sources) {
   // Any other header may hold kernels, or macros that choose between them.

@@ -4,7 +4,7 @@
 #define WARPLINT_ENGINE_MISSINGHEADERS_H
 
 #include "engine/Coverage.h"
-#include "interpret/Unit.h"
+#include "interpret/TranslationUnit.h"
 
 namespace warplint {
 
@@ -15,7 +15,7 @@ constexpr llvm::StringLiteral CppLibraryAdvice =
 
 /// Whether the kernels of \p Source are sure to be what they would be with the
 /// missing headers. \p Covered is its finished survey.
-bool needsNoMissingHeader(const Unit &Source, const ParseLog &Log,
+bool needsNoMissingHeader(const TranslationUnit &Source, const ParseLog &Log,
                           const Coverage &Covered,
                           const clang::SourceManager &Sources);
 

@@ -81,14 +81,12 @@ private:
   }
 
   llvm::SmallVector<Estimator *, MaxLaunches> launchesFor(const Warning &W) {
-    if (Configs.empty())
-      Configs = configurations(Model);
     // It was found under the first launch of its shape, which may be a small
     // one.
     llvm::SmallVector<const Configuration *> Alike;
-    for (const Configuration &Config : Configs)
-      if (!W.Config || W.Config->From == Config.From ||
-          (W.Config->Block == Config.Block &&
+    for (const Configuration &Config : configurations(Model))
+      if (!W.Config ||
+          (W.Config->Block == Config.Block && W.Config->Units == Config.Units &&
            W.Config->From->Arguments == Config.From->Arguments))
         Alike.push_back(&Config);
     auto Blocks = [](const Configuration *Config) {
@@ -201,7 +199,6 @@ private:
   const KernelModel &Model;
   const Gpu &On;
   Locator &Places;
-  std::vector<Configuration> Configs;
   std::map<const Launch *, Estimator> Estimators;
   std::map<const Estimator *, ExecutionCounter> Counters;
 };

@@ -34,12 +34,6 @@ std::shared_ptr<Session> Session::join(Preprocessor &PP, KernelCheck &Check) {
   return Joined;
 }
 
-const std::vector<StridedAccess> &Session::stridesOf(const KernelModel &Model) {
-  if (Strided.first != Model.Kernel)
-    Strided = {Model.Kernel, findStridedAccesses(Model)};
-  return Strided.second;
-}
-
 void Session::run(ASTContext &Context, bool SystemHeaders) {
   if (!Parser)
     return;

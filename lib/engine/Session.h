@@ -11,7 +11,6 @@
 #include "model/Summary.h"
 #include "rewrite/Uses.h"
 #include "target/Ptxas.h"
-#include "warp/Strides.h"
 #include "llvm/ADT/StringRef.h"
 
 namespace clang {
@@ -89,15 +88,12 @@ public:
   UseClassifier &uses() { return *Uses; }
   Locator &places() { return Watcher ? Watcher->places() : *Places; }
   const Gpu &gpu() const { return *On; }
-  /// Two checks share them.
-  const std::vector<StridedAccess> &stridesOf(const KernelModel &Model);
 
 private:
   clang::Preprocessor *Parser = nullptr;
   std::optional<WrittenCode> Written;
   std::optional<UseClassifier> Uses;
   std::optional<Locator> Places;
-  std::pair<const clang::FunctionDecl *, std::vector<StridedAccess>> Strided;
   std::shared_ptr<ParseLog> Log;
   std::vector<KernelCheck *> Checks;
   Observer *Watcher = nullptr;

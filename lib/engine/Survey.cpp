@@ -6,12 +6,12 @@
 #include "engine/Pricing.h"
 #include "interpret/Launchers.h"
 #include "interpret/LostInstantiations.h"
+#include "interpret/TranslationUnit.h"
 #include "interpret/Trials.h"
-#include "interpret/Unit.h"
 #include "model/Source.h"
 #include "nvcc/NvccErrors.h"
 #include "nvcc/Unrolling.h"
-#include "warp/Views.h"
+#include "warp/WarpCost.h"
 #include "clang/AST/ASTLambda.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Support/Path.h"
@@ -54,7 +54,7 @@ public:
     for (KernelCheck *Check : Given.Checks)
       Check->visitHost(Source.hostFunctions(), Log);
     offerLaunches();
-    for (const Unit::Kernel &K : Source.kernels())
+    for (const TranslationUnit::Kernel &K : Source.kernels())
       surveyKernel(K);
     for (const FunctionDecl *Template : Source.unusedTemplates())
       surveyTemplate(*Template);
@@ -85,14 +85,15 @@ private:
            "lint it with those of its build: #error " +
                Refusal.Message});
 
-    for (const Unit::LostKernel &Lost : Source.lostKernels())
+    for (const TranslationUnit::LostKernel &Lost : Source.lostKernels())
       skip(Lost.Location, Lost.Name, Lost.Reason);
     for (const LostInstantiation &Lost :
          findLostInstantiations(Source.userFunctions(), Log))
       if (const SourceLocation At = Sources.getFileLoc(Lost.Location);
-          llvm::none_of(
-              Source.lostKernels(),
-              [&](const Unit::LostKernel &K) { return K.Name == Lost.Name; }) &&
+          llvm::none_of(Source.lostKernels(),
+                        [&](const TranslationUnit::LostKernel &K) {
+                          return K.Name == Lost.Name;
+                        }) &&
           Skipped.insert(At).second)
         Covered.Gaps.push_back(
             {At, "an instantiation of '" + Lost.Name +
@@ -144,10 +145,8 @@ private:
       llvm::append_range(Source.launchesOf(Function),
                          Given.Editing->launchesOf(Function));
     llvm::Expected<Model> Built = Source.buildModel(Function, others());
-    if (Built) {
+    if (Built)
       analyseLoops(**Built);
-      findLayouts(**Built);
-    }
     return Built;
   }
 
@@ -157,7 +156,7 @@ private:
     const CompiledFunctions &All = Given.Watcher->compiled();
     llvm::SetVector<const FunctionDecl *> Callees;
     if (!All.Callees.empty())
-      for (const Frame &F : llvm::drop_begin(Built.Frames))
+      for (const InlinedCall &F : llvm::drop_begin(Built.Calls))
         if (!F.InLibrary &&
             !isa<CXXConstructorDecl, CXXDestructorDecl>(F.Function))
           Callees.insert(F.Function);
@@ -173,7 +172,7 @@ private:
           std::min(Built.MaxRegisters, MaxThreadRegisters);
   }
 
-  void surveyKernel(const Unit::Kernel &K) {
+  void surveyKernel(const TranslationUnit::Kernel &K) {
     std::vector<Launch> &Launches = Source.launchesOf(*K.Function);
     if (const std::string Symbol = launchSymbol(*K.Function);
         !Symbol.empty() && (Launches.empty() ||
@@ -198,7 +197,7 @@ private:
     Covered.Kernels += !K.Borrowed;
     addMachineCode(**Built);
     // A library may run one lambda in several kernels.
-    for (const Frame &F : (*Built)->Frames)
+    for (const InlinedCall &F : (*Built)->Calls)
       Covered.Kernels +=
           Reached.insert(F.Function).second && K.Borrowed && F.Body == &F;
     Covered.NvccErrors += countNvccErrors(**Built);
@@ -225,7 +224,7 @@ private:
       return;
     Covered.TriedTemplates.push_back(At);
     ++Covered.Kernels;
-    for (const Frame &F : First->Frames)
+    for (const InlinedCall &F : First->Calls)
       Reached.insert(F.Function);
     count(*First, false);
 
@@ -289,7 +288,6 @@ private:
     if (!Built)
       return;
     analyseLoops(*Built);
-    findLayouts(*Built);
     if (std::optional<FunctionSummary> Summary = summarize(*Built))
       Covered.Offered.Functions[symbolOf(Function)] = std::move(*Summary);
     if (Lints)
@@ -297,7 +295,7 @@ private:
   }
 
   void visit(const KernelModel &Built) {
-    for (const Frame &F : Built.Frames)
+    for (const InlinedCall &F : Built.Calls)
       if (!F.InLibrary)
         Covered.Analysed.insert(F.Function);
     for (KernelCheck *Check : Given.Checks)
@@ -318,8 +316,7 @@ private:
   }
 
   void count(const KernelModel &Built, bool Borrowed) {
-    const std::vector<Configuration> Configs = configurations(Built);
-    Warp First(Configs.front(), {});
+    Warp &First = samplesOf(Built).front().first();
     for (const Access &A : Built.Accesses)
       if (!A.isIn(Space::Local) && !A.isIn(Space::Constant) &&
           Built.isLive(A) && (!Borrowed || A.At.In->Body)) {
@@ -363,7 +360,7 @@ private:
   const Survey &Given;
   const ParseLog &Log;
   const SourceManager &Sources;
-  Unit Source;
+  TranslationUnit Source;
   Coverage Covered;
   llvm::DenseSet<SourceLocation> Skipped;
   /// The functions that some kernel runs.

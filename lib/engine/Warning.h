@@ -7,7 +7,7 @@
 
 #include "cost/Remedy.h"
 #include "finding/Finding.h"
-#include "rewrite/Proof.h"
+#include "rewrite/Repair.h"
 #include "clang/AST/Decl.h"
 
 namespace warplint {

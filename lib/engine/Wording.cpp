@@ -37,7 +37,7 @@ Warning aboutBuffer(const Access &A) {
   W.Subject = A.Target->Name.empty() && A.At.In->Body ? variableAt(A.At)
                                                       : A.Target->Name;
   W.Location = outermostLocation(A.At);
-  if (const Frame *Body = A.At.In->Body)
+  if (const InlinedCall *Body = A.At.In->Body)
     W.Function = W.Instance = Body->Function;
   W.Sites = {innermostLocation(A.At)};
   W.CountsSites = true;
@@ -62,7 +62,9 @@ void noteStride(Warning &W, const StridedAccess &S) {
   W.Request = {S.Request.Offsets, static_cast<unsigned>(S.Request.Width),
                S.Cost.Sectors, S.Cost.Ideal, !S.MemOp->isLoad()};
   W.Size["sectors"] = S.Cost.Sectors;
-  if (S.PickedByData)
+  if (S.HiddenByName)
+    W.Basis.Doubt = "the name of its stride suggests that this is 1";
+  else if (S.PickedByData)
     W.Basis.Doubt = "few lanes may make this access at once";
   if (!S.StrideAssumed)
     W.note(W.Location, "neighbouring threads start " +

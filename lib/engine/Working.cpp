@@ -27,26 +27,27 @@ static void printRequest(const Stream &R, const Moved &M, Printer &Print,
 
 void printWorking(Estimator &In, Printer &Print, llvm::raw_ostream &Out) {
   constexpr double Microsecond = 1000;
-  const Workload &Load = In.written();
+  const Workload &Counts = In.written();
   const Time T = In.time();
   Out << formatv(
       "  time on the {0}: {1:F1} us for {2:F0} blocks of {3:F0} threads, with "
       "{4:F0} warps resident\n",
-      In.On.Name, T.Total / Microsecond, Load.Blocks, Load.Threads, T.Resident);
+      In.On.Name, T.Total / Microsecond, Counts.Blocks, Counts.Threads,
+      T.Resident);
   for (const std::string &Assumed : In.assumptions())
     Out << "    assuming " << Assumed << "\n";
 
   std::vector<Mix> Work;
-  Work.reserve(Load.Nests.size());
-  for (const Nest &N : Load.Nests)
+  Work.reserve(Counts.Nests.size());
+  for (const Nest &N : Counts.Nests)
     Work.push_back(N.Work);
-  for (const WideOperation &W : Load.Wide)
+  for (const WideOperation &W : Counts.Wide)
     Work[W.In].add(mixOf(W.Does, true), W.Count);
-  for (const Division &D : Load.Divisions)
+  for (const Division &D : Counts.Divisions)
     Work[D.In].add(D.Takes, D.Count);
   const std::vector<Moved> Traffic =
-      trafficOf(Load, In.On, T.Resident / Load.warps());
-  for (const auto &[I, N, Own] : llvm::enumerate(Load.Nests, Work)) {
+      trafficOf(Counts, In.On, T.Resident / Counts.warps());
+  for (const auto &[I, N, Own] : llvm::enumerate(Counts.Nests, Work)) {
     Out << (N.Source ? formatv("    each of {0:F0} trips at {1}", N.Trips,
                                Print.place(innermostLocation(N.Source->At)))
                            .str()
@@ -55,7 +56,7 @@ void printWorking(Estimator &In, Printer &Print, llvm::raw_ostream &Out) {
                ": {0:F1} instructions, of them {1:F1} FP64, {2:F1} special, "
                "{3:F1} conversions\n",
                Own.Issued, Own.Doubles, Own.Specials, Own.Conversions);
-    for (const auto &[R, M] : llvm::zip(Load.Streams, Traffic))
+    for (const auto &[R, M] : llvm::zip(Counts.Streams, Traffic))
       if (R.In == I)
         printRequest(R, M, Print, Out);
   }

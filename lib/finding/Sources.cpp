@@ -38,7 +38,7 @@ StringRef Sources::line(const Location &At) {
   if (!Start.isValid())
     return "";
   StringRef Text(Start.getPointer(), strcspn(Start.getPointer(), "\r\n"));
-  Text.consume_front("\xEF\xBB\xBF");
+  Text = withoutBom(Text);
   return Text;
 }
 

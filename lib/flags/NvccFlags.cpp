@@ -359,7 +359,7 @@ Arguments splitWords(StringRef Text) {
   BumpPtrAllocator Arena;
   StringSaver Saver(Arena);
   SmallVector<const char *> Words;
-  Text.consume_front("\xEF\xBB\xBF");
+  Text = withoutBom(Text);
   cl::TokenizeGNUCommandLine(Text, Saver, Words);
   return {Words.begin(), Words.end()};
 }

@@ -1,6 +1,7 @@
 #include "frontend/Compile.h"
 #include "flags/AllowedFlags.h"
 #include "support/Paths.h"
+#include "support/Programs.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -92,24 +93,21 @@ Expected<std::string> compileDeviceCode(const Job &Unit, unsigned Seconds) {
     return createStringError("cannot make a temporary folder: " +
                              Failure.message());
   const scope_exit Remove([&] { (void)sys::fs::remove_directories(Folder); });
-  const std::string LogPath = (Folder + "/log").str();
   append_values(Line, "-o", (Folder + "/unit.cubin").str());
   // The command already has the flags that these would add.
   Line.insert(Line.begin(),
               {"env", "-C", Folder.str().str(), "-u", "NVCC_PREPEND_FLAGS",
                "-u", "NVCC_APPEND_FLAGS", ("TMPDIR=" + Folder).str()});
-  std::string Trouble;
-  const int Status = sys::ExecuteAndWait(
-      "/usr/bin/env", to_vector_of<StringRef>(Line), std::nullopt,
-      {StringRef(""), StringRef(LogPath), StringRef(LogPath)}, Seconds, 0,
-      &Trouble);
-  const auto Log = MemoryBuffer::getFile(LogPath);
-  if (Status < 0 || !Log)
-    return createStringError("nvcc did not finish: " + Trouble);
-  if (Status)
+  Expected<Finished> Done =
+      runProgram("/usr/bin/env", Line, {"", Seconds, /*JoinsErrors=*/true});
+  if (!Done)
+    return Done.takeError();
+  if (Done->Status < 0)
+    return createStringError("nvcc did not finish: " + Done->Errors);
+  if (Done->Status)
     return createStringError("nvcc failed: " +
-                             firstError((*Log)->getBuffer()).take_front(300));
-  return (*Log)->getBuffer().str();
+                             firstError(Done->Output).take_front(300));
+  return std::move(Done->Output);
 }
 
 } // namespace warplint

@@ -9,7 +9,7 @@ namespace warplint {
 
 /// What the command prints. The error quotes git.
 llvm::Expected<std::string> git(llvm::StringRef Folder,
-                                llvm::ArrayRef<llvm::StringRef> Arguments);
+                                llvm::ArrayRef<llvm::StringRef> Words);
 
 } // namespace warplint
 

@@ -1,5 +1,4 @@
 #include "interpret/Builtins.h"
-#include "target/Nvcc.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclCXX.h"
@@ -18,6 +17,10 @@ struct Row {
   Builtin Meaning;
 };
 
+constexpr Builtin math(Arithmetic Does) {
+  return {Kind::Math, {}, sizeOf(Does), Does};
+}
+
 // The first match wins. Most of the toolkit is not listed: its functions are
 // inlined until they reach one of these, or inline PTX.
 constexpr Row Functions[] = {
@@ -26,18 +29,19 @@ constexpr Row Functions[] = {
     {"__nv_mul24 __nv_umul24", {Kind::Integer, Op::Mul}},
     {"__nv_mulhi __nv_umulhi", {Kind::MulHigh, {}, 32}},
     {"__nv_mul64hi __nv_umul64hi", {Kind::MulHigh, {}, 64}},
-    {"__nv_sqrt*", {Kind::Math, {}, instructions::FastMath, Arithmetic::Root}},
-    {"__nv_fast_* __nv_rsqrt* __tanhf",
-     {Kind::Math, {}, instructions::FastMath, Arithmetic::Approximate}},
+    {"__nv_sqrt*", math(Arithmetic::Root)},
+    {"__nv_fast_* __nv_rsqrt* __tanhf", math(Arithmetic::Approximate)},
     {"__nv_sinh* __nv_cosh* __nv_tanh* __nv_sinpi* __nv_cospi* __nv_log* "
      "__nv_erf* __nv_asin* __nv_acos* __nv_atan* __nv_cbrt* __nv_hypot*",
-     {Kind::Math, {}, instructions::Log, Arithmetic::Log}},
-    {"__nv_exp*", {Kind::Math, {}, instructions::Exp, Arithmetic::Exp}},
-    {"__nv_pow* __nv_fmod* __nv_remainder*",
-     {Kind::Math, {}, instructions::Pow, Arithmetic::Pow}},
+     math(Arithmetic::Log)},
+    {"__nv_exp*", math(Arithmetic::Exp)},
+    {"__nv_pow* __nv_fmod* __nv_remainder*", math(Arithmetic::Pow)},
     {"__nv_sin* __nv_cos* __nv_tan* __nv_lgamma* __nv_tgamma*",
-     {Kind::Math, {}, instructions::Sin, Arithmetic::Sin}},
-    {"__nv_fma __nv_fmaf*", {Kind::Math, {}, 2}},
+     math(Arithmetic::Sin)},
+    {"__nv_fma __nv_fmaf*", {Kind::Math, Op::Add, 2}},
+    {"__nv_fadd_r* __nv_dadd_r*", {Kind::Math, Op::Add, 1}},
+    {"__nv_fmin __nv_fminf", {Kind::Math, Op::Min, 1}},
+    {"__nv_fmax __nv_fmaxf", {Kind::Math, Op::Max, 1}},
     // Their string keeps Clang from calling them const.
     {"nan nanf __builtin_nan*", {Kind::Math, {}, 1}},
     {"__builtin_expect __builtin_assume_aligned __builtin_launder "

@@ -18,7 +18,7 @@ struct Builtin {
     Register,  ///< A special register: Operator, on axis Number.
     Integer,   ///< Operator on two integers.
     MulHigh,   ///< The upper half of a product of Number-bit integers.
-    Math,      ///< No effect; takes about Number instructions.
+    Math,      ///< No effect; about Number instructions. See RealOperators.
     Identity,  ///< Returns its first argument.
     Hint,      ///< Does nothing at run time.
     Load,      ///< Reads through its first argument.

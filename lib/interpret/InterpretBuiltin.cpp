@@ -140,6 +140,8 @@ const Value *Interpreter::callMath(const Call &C, const Builtin &Meaning) {
       work(Real ? WorkKind::Real : WorkKind::Index, Meaning.Number,
            Graph.pure(tagOf(C.Callee), Inputs), C.Node, Meaning.Does,
            Real && C.Callee->getReturnType()->isDoubleType());
+  if (Meaning.Operator != Op::Undefined)
+    Model.RealOperators[tagOf(C.Callee)] = Meaning.Operator;
   storeOutputs(C, Arguments, Result);
   return returnFrom(C, Result);
 }

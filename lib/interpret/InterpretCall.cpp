@@ -103,7 +103,7 @@ const Value *Interpreter::invoke(const Call &C) {
   // Recursion is followed for a while: constant arguments often end it.
   constexpr unsigned MaxRecursion = 2;
   unsigned Recursion = 0;
-  for (const Frame *F = Active.In; F; F = F->Caller)
+  for (const InlinedCall *F = Active.In; F; F = F->Caller)
     Recursion += F->Function == Info.Definition;
   if (Recursion >= MaxRecursion || C.Callee->isVariadic() ||
       C.Arguments.size() != Info.Definition->getNumParams())
@@ -121,13 +121,13 @@ const Value *Interpreter::inlineCall(const Call &C, const FunctionInfo &Info) {
   const void *Site = isa<CXXDestructorDecl>(Function)
                          ? static_cast<const void *>(C.This)
                          : C.Node;
-  Frame *&Slot = Frames[{Active.In, Site}];
+  InlinedCall *&Slot = Frames[{Active.In, Site}];
   if (!Slot || Slot->Function != &Function) {
-    Slot = &Model.Frames.emplace_back(
-        Frame{Active.In, &Function, C.Node, nullptr, Active.In->Depth + 1});
-    Slot->Id = Model.Frames.size() - 1;
+    Slot = &Model.Calls.emplace_back(InlinedCall{
+        Active.In, &Function, C.Node, nullptr, Active.In->Depth + 1});
+    Slot->Id = Model.Calls.size() - 1;
   }
-  Frame &Callee = *Slot;
+  InlinedCall &Callee = *Slot;
   Callee.InLibrary = Info.InSystemHeader;
   Callee.Body = Bodies.isBody(Function) ? &Callee : Active.In->Body;
 

@@ -24,8 +24,8 @@ static void forEachPointee(const Value *Pointer,
 }
 
 /// The view that a lambda or functor indexes, if \p Node is inside that call.
-static const Stmt *viewBehind(const Stmt *Node, const Frame &In) {
-  const Frame *Outermost = &In;
+static const Stmt *viewBehind(const Stmt *Node, const InlinedCall &In) {
+  const InlinedCall *Outermost = &In;
   while (Outermost && Outermost->Caller != In.Body)
     Outermost = Outermost->Caller;
   const auto *Call = In.Body && Outermost
@@ -45,7 +45,8 @@ Object &Interpreter::makeObject(Space In, int64_t Bytes) {
   return O;
 }
 
-Object &Interpreter::declare(const void *Key, QualType T, const Frame *In) {
+Object &Interpreter::declare(const void *Key, QualType T,
+                             const InlinedCall *In) {
   Object *&O = Objects[{In, Key}];
   if (!O) {
     O = &makeObject(Space::Local, Layout.sizeOf(T));
@@ -67,7 +68,8 @@ Object &Interpreter::declare(const void *Key, QualType T, const Frame *In) {
   return *O;
 }
 
-Object &Interpreter::declareVariable(const VarDecl &Variable, const Frame *In) {
+Object &Interpreter::declareVariable(const VarDecl &Variable,
+                                     const InlinedCall *In) {
   Object &O = declare(&Variable, Variable.getType(), In);
   O.Variable = &Variable;
   if (Variable.isInvalidDecl()) {
@@ -351,7 +353,7 @@ void Interpreter::name(const Value *V, const Object &Holder) {
       Holder.Scope->InLibrary)
     return;
   // A launcher's names give way to those of what it runs.
-  const Frame &In = *Holder.Scope;
+  const InlinedCall &In = *Holder.Scope;
   const unsigned Depth =
       In.Body ? In.Depth - In.Body->Depth
               : In.Depth + (Bodies.empty() ? 0 : limits::CallDepth);

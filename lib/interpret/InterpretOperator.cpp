@@ -3,7 +3,6 @@
 #include "ast/SourceQueries.h"
 #include "interpret/Interpreter.h"
 #include "model/Source.h"
-#include "target/Nvcc.h"
 
 using namespace clang;
 
@@ -138,7 +137,8 @@ const Value *Interpreter::arithmetic(BinaryOperatorKind Kind, const Value *A,
                                      QualType AType, const Value *B,
                                      QualType BType, const Expr *Node) {
   if (!isInteger(AType) || !isInteger(BType) || Kind == BO_Cmp)
-    return work(WorkKind::Real, Kind == BO_Div ? instructions::Division : 1,
+    return work(WorkKind::Real,
+                Kind == BO_Div ? sizeOf(Arithmetic::Division) : 1,
                 Graph.pure(Kind, {A, B}), Node,
                 Kind == BO_Div ? Arithmetic::Division : Arithmetic::Plain,
                 AType->isDoubleType());

@@ -28,7 +28,7 @@ llvm::Error Interpreter::run() {
     return llvm::createStringError(
         Info.Problem.empty() ? "its body does not compile" : Info.Problem);
 
-  Frame &Root = Model.Frames.emplace_back();
+  InlinedCall &Root = Model.Calls.emplace_back();
   Root.Function = Info.Definition;
   Root.InLibrary = Info.InSystemHeader;
   Active.In = &Root;

@@ -70,7 +70,7 @@ private:
 
   /// The state of the innermost inlined call.
   struct Activation {
-    const Frame *In = nullptr;
+    const InlinedCall *In = nullptr;
     const FunctionInfo *Info = nullptr;
     const Value *Result = nullptr;
     Target Return, Break, Continue;
@@ -125,8 +125,9 @@ private:
 
   // InterpretMemory.cpp
   Object &makeObject(Space In, int64_t Bytes);
-  Object &declare(const void *Key, QualType T, const Frame *In);
-  Object &declareVariable(const clang::VarDecl &Variable, const Frame *In);
+  Object &declare(const void *Key, QualType T, const InlinedCall *In);
+  Object &declareVariable(const clang::VarDecl &Variable,
+                          const InlinedCall *In);
   const Value *temporary(const Expr *E);
   const Value *staticAddress(const clang::VarDecl &Variable);
   void pointIntoBuffer(Value &Pointer, const void *Key, std::string Name,
@@ -274,7 +275,7 @@ private:
   const Value *Initializing = nullptr;
 
   llvm::DenseMap<Instance, Object *> Objects;
-  llvm::DenseMap<Instance, Frame *> Frames;
+  llvm::DenseMap<Instance, InlinedCall *> Frames;
   llvm::DenseMap<Instance, const Value *> Bound;
   llvm::DenseMap<Instance, size_t> LabelScopes;
   std::map<Instance, LoopInfo> Loops;

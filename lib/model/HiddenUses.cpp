@@ -11,7 +11,7 @@ namespace warplint {
 HiddenUses::HiddenUses(const KernelModel &Model) {
   // A lambda's text is a part of its function's.
   for (const Point &P : Model.Skipped)
-    for (const Frame *F = P.In; F; F = F->Caller) {
+    for (const InlinedCall *F = P.In; F; F = F->Caller) {
       Skipped[F].push_back(P.Node);
       const auto *Method = dyn_cast<CXXMethodDecl>(F->Function);
       if (!Method || !Method->getParent()->isLambda())
@@ -19,7 +19,7 @@ HiddenUses::HiddenUses(const KernelModel &Model) {
     }
 }
 
-const HiddenUses::Mentions &HiddenUses::mentionsIn(const Frame &F) {
+const HiddenUses::Mentions &HiddenUses::mentionsIn(const InlinedCall &F) {
   const auto [It, New] = Found.try_emplace({F.Function, Skipped.lookup(&F)});
   Mentions &Result = It->second;
   if (!New)
@@ -83,6 +83,14 @@ SourceLocation HiddenUses::find(const Object &O) {
   const Mentions &All = mentionsIn(*O.Scope);
   const auto It = All.find(O.Variable->getName());
   return It == All.end() ? SourceLocation() : It->second.front();
+}
+
+static HiddenUses makeHiddenUses(const KernelModel &Model) {
+  return HiddenUses(Model);
+}
+
+HiddenUses &hiddenUsesOf(const KernelModel &Model) {
+  return Model.analysis<makeHiddenUses>();
 }
 
 } // namespace warplint

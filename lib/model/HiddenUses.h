@@ -23,15 +23,17 @@ public:
 private:
   using Mentions = llvm::StringMap<llvm::SmallVector<clang::SourceLocation, 1>>;
 
-  const Mentions &mentionsIn(const Frame &F);
+  const Mentions &mentionsIn(const InlinedCall &F);
 
-  llvm::DenseMap<const Frame *, std::vector<const clang::Stmt *>> Skipped;
+  llvm::DenseMap<const InlinedCall *, std::vector<const clang::Stmt *>> Skipped;
   /// The calls of a function that skip the same statements have the same.
   std::map<
       std::pair<const clang::FunctionDecl *, std::vector<const clang::Stmt *>>,
       Mentions>
       Found;
 };
+
+HiddenUses &hiddenUsesOf(const KernelModel &Model);
 
 } // namespace warplint
 

@@ -12,6 +12,7 @@
 #include "llvm/ADT/SmallVector.h"
 #include <deque>
 #include <map>
+#include <memory>
 #include <string>
 
 namespace clang {
@@ -23,15 +24,15 @@ class VarDecl;
 namespace warplint {
 
 /// One inlined call, or the kernel itself.
-struct Frame {
-  const Frame *Caller = nullptr;
+struct InlinedCall {
+  const InlinedCall *Caller = nullptr;
   const clang::FunctionDecl *Function = nullptr;
   const clang::Stmt *Call = nullptr;
   const Value *This = nullptr;
   unsigned Depth = 0;
   /// The innermost call around it, or itself, of a lambda or functor that the
   /// kernel was instantiated to run. To the user, that is the kernel.
-  const Frame *Body = nullptr;
+  const InlinedCall *Body = nullptr;
   bool InLibrary = false;
   /// Its place in the model's list.
   unsigned Id = 0;
@@ -40,7 +41,7 @@ struct Frame {
 /// A moment in the kernel's execution.
 struct Point {
   const clang::Stmt *Node = nullptr;
-  const Frame *In = nullptr;
+  const InlinedCall *In = nullptr;
   const Loop *InLoop = nullptr;
   /// The conditions under which a thread gets here; null if it always does.
   const Value *Guard = nullptr;
@@ -67,7 +68,7 @@ struct Object {
   const clang::VarDecl *Variable = nullptr;
   /// For a buffer, the user's name for the pointer to it.
   std::string Name;
-  const Frame *Scope = nullptr;
+  const InlinedCall *Scope = nullptr;
   Region Whole;
   const Value *Address = nullptr;
   /// The Order at which it last came into scope.
@@ -247,13 +248,6 @@ struct ExternalCall {
   bool Followed = false;
 };
 
-/// The run-time strides of one view of a buffer.
-struct View {
-  llvm::SmallVector<const Value *, 4> Strides;
-  /// Null if only a launch can tell.
-  const Value *Innermost = nullptr;
-};
-
 /// The result of interpreting a kernel. Every list is in program order, and a
 /// loop's body appears once, in terms of its counter.
 struct KernelModel {
@@ -272,7 +266,7 @@ struct KernelModel {
   /// nvcc is given `--restrict`.
   bool RestrictsParameters = false;
   ValueGraph Graph;
-  std::deque<Frame> Frames;
+  std::deque<InlinedCall> Calls;
   std::deque<Object> Objects;
   std::deque<Region> Regions;
   std::deque<Loop> LoopStorage;
@@ -296,15 +290,13 @@ struct KernelModel {
   std::vector<const Value *> Overridden;
   /// The outermost variable that first held each value.
   llvm::DenseMap<const Value *, Name> Names;
+  /// By the tag of a Pure value, the functions that are a Min, a Max or an Add
+  /// of reals. An Add of three is `a * b + c`.
+  llvm::DenseMap<int64_t, Op> RealOperators;
   /// Which axes of threadIdx are read.
   std::array<bool, 3> UsesThreadAxis = {};
   /// Some code did not compile, so values may have uses that are not seen.
   bool HasBrokenCode = false;
-
-  std::vector<View> Views;
-  /// The addresses that a thread loads the start and end of its row from, as in
-  /// `first[t]` and `first[t + 1]`, and the bytes between those.
-  llvm::DenseMap<const Value *, int64_t> RowBounds;
 
   /// By value Id.
   std::vector<Variation> Variations;
@@ -317,6 +309,22 @@ struct KernelModel {
   bool isLive(const Access &A) const {
     return LiveAccesses[&A - Accesses.data()];
   }
+
+  /// `Compute(*this)`, which runs once. Call it only on a finished model.
+  template <auto Compute> auto &analysis() const {
+    using Outcome = decltype(Compute(*this));
+    static const char Key = 0;
+    void *Known = Analyses.lookup(&Key).get();
+    if (!Known) {
+      // Compute may ask for other analyses, and so move the table.
+      std::shared_ptr<Outcome> Made(new Outcome(Compute(*this)));
+      Known = (Analyses[&Key] = std::move(Made)).get();
+    }
+    return *static_cast<Outcome *>(Known);
+  }
+
+private:
+  mutable llvm::DenseMap<const void *, std::shared_ptr<void>> Analyses;
 };
 
 /// The entries of one of the model's lists that lie in \p L.

@@ -38,12 +38,12 @@ Op operatorFor(BinaryOperatorKind Kind) {
 
 /// The locations that lead to \p P, deepest first, from \p Last if it is given.
 static SmallVector<SourceLocation> userLocations(const Point &P,
-                                                 const Frame *Last) {
+                                                 const InlinedCall *Last) {
   const SourceManager &Sources =
       P.In->Function->getASTContext().getSourceManager();
   SmallVector<SourceLocation> User, Library;
   const Stmt *Node = P.Node;
-  for (const Frame *F = P.In; F && (!Last || F != Last->Caller);
+  for (const InlinedCall *F = P.In; F && (!Last || F != Last->Caller);
        Node = F->Call, F = F->Caller) {
     // The body of a defaulted member is placed at its class.
     const SourceLocation Begin = Node->getBeginLoc();

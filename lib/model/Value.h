@@ -147,7 +147,47 @@ private:
 
 /// Applies an operator from Add to LogicalOr, wrapping on overflow. Division by
 /// zero and oversized shifts have no result.
-std::optional<int64_t> applyOperator(Op Kind, int64_t A, int64_t B);
+inline std::optional<int64_t> applyOperator(Op Kind, int64_t A, int64_t B) {
+  const uint64_t X = A, Y = B;
+  switch (Kind) {
+  case Op::Add:
+    return X + Y;
+  case Op::Sub:
+    return X - Y;
+  case Op::Mul:
+    return X * Y;
+  case Op::Div:
+  case Op::Rem:
+    if (B == 0 || (B == -1 && A == INT64_MIN))
+      return std::nullopt;
+    return Kind == Op::Div ? A / B : A % B;
+  case Op::Shl:
+  case Op::Shr:
+    if (Y >= 64)
+      return std::nullopt;
+    return Kind == Op::Shl ? static_cast<int64_t>(X << Y) : A >> Y;
+  case Op::And:
+    return A & B;
+  case Op::Or:
+    return A | B;
+  case Op::Xor:
+    return A ^ B;
+  case Op::Min:
+    return std::min(A, B);
+  case Op::Max:
+    return std::max(A, B);
+  case Op::Equal:
+    return A == B;
+  case Op::Less:
+    return A < B;
+  case Op::LogicalAnd:
+    return A && B;
+  case Op::LogicalOr:
+    return A || B;
+  default:
+    return std::nullopt;
+  }
+}
 
 /// Splits \p V into a value, null for a constant, plus a constant.
 std::pair<const Value *, int64_t> splitOffset(const Value *V);

@@ -1,8 +1,8 @@
 #include "nvcc/LocalArrays.h"
 #include "model/Algebra.h"
 #include "model/HiddenUses.h"
-#include "nvcc/Frame.h"
 #include "nvcc/Selects.h"
+#include "nvcc/StackFrame.h"
 #include "nvcc/Unrolling.h"
 #include "clang/AST/Decl.h"
 
@@ -14,8 +14,7 @@ using Accesses = llvm::ArrayRef<const Access *>;
 
 class Placer {
 public:
-  explicit Placer(const KernelModel &Model)
-      : Model(Model), Math(Model), Hidden(Model) {
+  explicit Placer(const KernelModel &Model) : Model(Model), Math(Model) {
     for (const Escape &E : Model.Escapes)
       Escapes[E.Target].push_back(&E);
   }
@@ -56,9 +55,7 @@ public:
       return Model.HasBrokenCode ? std::nullopt : std::optional(Result);
     }
     if (llvm::none_of(All, std::mem_fn(&Access::isLoad)))
-      return Model.HasBrokenCode || Hidden.find(O).isValid()
-                 ? std::nullopt
-                 : std::optional(Result);
+      return Model.HasBrokenCode ? std::nullopt : std::optional(Result);
 
     Result.RegisterBytes = Model.MaxRegisters * RegisterBytes;
     if (!O.Lost && llvm::any_of(U.Live, std::mem_fn(&Access::isLoad)) &&
@@ -173,12 +170,12 @@ private:
         !(A.Data->is(Op::Element) && A.Data->address() == A.Address))
       return false;
     return !runTimeAtoms(A.Address).empty() &&
-           !(rolledLoopBehind(A) && mayComeRound(A.Address));
+           !(rolledLoopBehind(A) && isWrappingCursor(A.Address));
   }
 
   /// Whether \p Index follows a cursor that an unrolled inner loop advances and
   /// wraps. It may start every iteration at the same place, as nvcc then sees.
-  static bool mayComeRound(const Value *Index) {
+  static bool isWrappingCursor(const Value *Index) {
     bool Wraps = false, Inner = false;
     walk(Index, [&](const Value *V) {
       Inner |= V->is(Op::AfterLoop) && V->InLoop->unrolled();
@@ -278,7 +275,6 @@ private:
 
   const KernelModel &Model;
   Algebra Math;
-  HiddenUses Hidden;
   /// Few kernels need it.
   std::optional<SelectChoice> Selects;
   std::map<const Object *, Use> Uses;
@@ -342,16 +338,31 @@ placeArrays(const KernelModel &Model,
                  Model.Machine ? Arrays.suspect(O) : std::nullopt)
       Suspects.push_back(std::move(*Suspect));
 
-  // Copies of parameters are among what the frame is settled by.
+  // Copies of parameters are among what the frame is reconciled with.
   if (Model.Machine && llvm::any_of(Each, [](const Object &O) {
         return !clang::isa<clang::ParmVarDecl>(O.Variable);
       }))
-    settle(Result, std::move(Suspects), Model);
+    reconcileWithPtxasFrame(Result, std::move(Suspects), Model);
   sumFrames(Result, ByObject);
   for (LocalArray &A : Result)
     if (Model.Machine && A.Why != Cause::NeverRead)
       A.FrameBytes = Model.Machine->FrameBytes;
   return Result;
+}
+
+static std::vector<LocalArray> placeLocals(const KernelModel &Model) {
+  return placeArrays(Model, [](const Object &O) {
+    return !clang::isa<clang::ParmVarDecl>(O.Variable);
+  });
+}
+
+const std::vector<LocalArray> &localArraysOf(const KernelModel &Model) {
+  return Model.analysis<placeLocals>();
+}
+
+bool isReadInHiddenCode(const LocalArray &A, const KernelModel &Model) {
+  return A.Why == Cause::NeverRead &&
+         hiddenUsesOf(Model).find(*A.Storage).isValid();
 }
 
 } // namespace warplint

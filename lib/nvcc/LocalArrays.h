@@ -8,6 +8,7 @@
 namespace warplint {
 
 struct LocalArray {
+  /// Those before PointedAt are surely in local memory.
   enum class Cause : uint8_t {
     RunTimeIndex,
     RolledLoop,
@@ -41,6 +42,13 @@ struct LocalArray {
 std::vector<LocalArray>
 placeArrays(const KernelModel &Model,
             llvm::function_ref<bool(const Object &)> Wanted);
+
+/// The same for all but the parameters.
+const std::vector<LocalArray> &localArraysOf(const KernelModel &Model);
+
+/// Whether \p A seems never to be read, but code that this compilation leaves
+/// out names it. That is slow to find out.
+bool isReadInHiddenCode(const LocalArray &A, const KernelModel &Model);
 
 } // namespace warplint
 

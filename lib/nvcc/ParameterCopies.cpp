@@ -18,7 +18,8 @@ static bool isNeeded(const ParameterCopy &Copy, const KernelModel &Model) {
                     }));
 }
 
-std::vector<ParameterCopy> findParameterCopies(const KernelModel &Model) {
+static std::vector<ParameterCopy>
+findParameterCopies(const KernelModel &Model) {
   if (Model.Machine && !Model.Machine->FrameBytes)
     return {};
   auto IsByValue = [](const Object &O) {
@@ -39,6 +40,10 @@ std::vector<ParameterCopy> findParameterCopies(const KernelModel &Model) {
       Result.push_back(std::move(Copy));
   }
   return Result;
+}
+
+const std::vector<ParameterCopy> &parameterCopiesOf(const KernelModel &Model) {
+  return Model.analysis<findParameterCopies>();
 }
 
 } // namespace warplint

@@ -13,7 +13,7 @@ struct ParameterCopy : LocalArray {
   const Assignment *Written = nullptr;
 };
 
-std::vector<ParameterCopy> findParameterCopies(const KernelModel &Model);
+const std::vector<ParameterCopy> &parameterCopiesOf(const KernelModel &Model);
 
 } // namespace warplint
 

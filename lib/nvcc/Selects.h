@@ -22,7 +22,7 @@ enum class Placement : uint8_t { Registers, Either, Memory };
 class SelectChoice {
 public:
   explicit SelectChoice(const KernelModel &Model)
-      : Model(Model), Kernel(Model), InMemory(Kernel.time()) {}
+      : Model(Model), Kernel(weightsOf(Model)), InMemory(Kernel.time()) {}
 
   /// \p All are the live accesses to \p Array, and \p Indices those among them
   /// that have a run-time index.
@@ -37,7 +37,7 @@ private:
   };
 
   const KernelModel &Model;
-  const Weights Kernel;
+  const Weights &Kernel;
   llvm::DenseMap<const Object *, Candidate> Candidates;
   /// The time of all selects, and that of the kernel without them.
   double Selects = 0, InMemory;

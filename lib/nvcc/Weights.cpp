@@ -162,4 +162,10 @@ double Weights::of(const Point &At, const Value *V) const {
   return Weight;
 }
 
+static Weights weigh(const KernelModel &Model) { return Weights(Model); }
+
+const Weights &weightsOf(const KernelModel &Model) {
+  return Model.analysis<weigh>();
+}
+
 } // namespace warplint

@@ -57,6 +57,8 @@ private:
   double Time = 0;
 };
 
+const Weights &weightsOf(const KernelModel &Model);
+
 } // namespace warplint
 
 #endif

@@ -29,7 +29,7 @@ Expected<std::vector<CompileCommand>> readDatabase(const std::string &Path) {
   if (!Whole)
     return Broken(toString(Whole.takeError()));
   StringRef Text = *Whole;
-  Text.consume_front("\xEF\xBB\xBF");
+  Text = withoutBom(Text);
   // Clang reads it as YAML, and would take half a file for a whole one.
   if (Expected<json::Value> Parsed =
           json::parse(json::isUTF8(Text) ? Text.str() : json::fixUTF8(Text));

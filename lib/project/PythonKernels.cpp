@@ -62,7 +62,7 @@ PythonPlace PythonProgram::placeOf(unsigned Line, unsigned Column) const {
 
 /// Each byte keeps its line and column, whatever the encoding.
 static std::string asAscii(StringRef Text) {
-  Text.consume_front("\xEF\xBB\xBF");
+  Text = withoutBom(Text);
   std::string Result = join(split(Text, "\r\n"), "\n");
   std::replace_if(
       Result.begin(), Result.end(), [](char C) { return !llvm::isASCII(C); },

@@ -1,63 +1,186 @@
 #include "prove/Independence.h"
-#include "clang/AST/OperationKinds.h"
+#include "model/Source.h"
+#include "prove/Constraints.h"
+#include "prove/Recurrences.h"
 
 namespace warplint {
+namespace {
 
-static bool dependsOn(const Value *Root, const Value *Phi) {
-  bool Found = false;
-  walk(Root, [&](const Value *V) {
-    Found |= V == Phi;
-    return !Found && V->Id > Phi->Id;
-  });
-  return Found;
-}
+/// The pairs of accesses to one buffer that are compared.
+constexpr size_t MaxPairs = 256;
 
-/// Whether \p V is \p Phi, combined with other values in an order that is free.
-static bool reduces(const Value *V, const Value *Phi, unsigned Depth = 0) {
-  constexpr unsigned MaxDepth = 12;
-  if (V == Phi || Depth > MaxDepth)
-    return V == Phi;
-  auto Keeps = [&](const Value *Part) { return reduces(Part, Phi, Depth + 1); };
-  if (V->is(Op::AfterLoop))
-    return Keeps(V->operand());
-  if (V->is(Op::Phi))
-    return Keeps(V->initial()) && reduces(V->next(), V, Depth + 1);
-  if (V->is(Op::Select))
-    return llvm::all_of(
-        std::array{V->ifTrue(), V->ifFalse()},
-        [&](const Value *Arm) { return !dependsOn(Arm, Phi) || Keeps(Arm); });
-  // A function of two values, such as fmaxf, has its declaration as its tag.
-  const bool Combines =
-      V->is(Op::Pure) ? V->Imm == clang::BO_Add || V->Imm == clang::BO_Sub ||
-                            (V->Imm > clang::BO_Comma && !V->operands()[2])
-                      : llvm::is_contained({Op::Add, Op::Sub, Op::Min, Op::Max,
-                                            Op::And, Op::Or, Op::Xor},
-                                           V->Kind);
-  const Value *A = V->operands()[0], *B = V->operands()[1];
-  return Combines && B &&
-         (dependsOn(A, Phi) ? !dependsOn(B, Phi) && Keeps(A) : Keeps(B));
-}
+class IndependenceProver {
+public:
+  IndependenceProver(const Loop &L, const KernelModel &Model)
+      : L(L), Model(Model), Math(Model) {}
 
-bool areIndependent(const Loop &L, const KernelModel &Model) {
-  const llvm::ArrayRef<Access> Inside = within(Model.Accesses, L);
-  for (const Value *Phi : Model.Graph.values().drop_front(L.Counter->Id + 1)) {
-    if (!Phi->is(Op::Phi))
-      break;
-    if (Model.isLive(Phi) && !Phi->step() &&
-        (!reduces(Phi->next(), Phi) || dependsOn(L.Continues, Phi) ||
-         llvm::any_of(Inside, [&](const Access &A) {
-           return dependsOn(A.isLoad() ? A.Address : A.Data, Phi);
-         })))
-      return false;
+  Proof run() {
+    for (const Access &A : within(Model.Accesses, L))
+      if (!A.isIn(Space::Local) && Model.isLive(A) &&
+          require(!A.Volatile && (A.Target || A.isLoad()), A.At,
+                  "an access is volatile, or to memory that is not known"))
+        (A.isLoad() ? Buffers[A.Target].Loads : Buffers[A.Target].Writes)
+            .push_back(&A);
+    if (Buffers.size() > 1 && llvm::any_of(Buffers, [](const auto &B) {
+          return !B.second.Writes.empty();
+        }))
+      Holds.assume("different buffers do not overlap");
+
+    walk(L.Continues, [&](const Value *V) {
+      if (V->is(Op::Load) || V->is(Op::Element) || V->is(Op::Opaque))
+        require(isInvariant(V), L.At, "data ends the loop");
+      return V->Id > L.Counter->Id;
+    });
+    for (const Buffer &B : llvm::make_second_range(Buffers))
+      if (!B.Writes.empty() && !Holds.refusal())
+        checkBuffer(B);
+    if (!Holds.refusal())
+      checkRecurrences();
+    return Holds;
   }
-  llvm::DenseMap<const Object *, const Value *> Stored;
-  for (const Access &A : Inside)
-    if (A.Kind == AccessKind::Store && !A.isIn(Space::Local))
-      Stored[A.Target] = A.Address;
-  return llvm::none_of(Inside, [&](const Access &A) {
-    const Value *Written = Stored.lookup(A.Target);
-    return A.isLoad() && Written && Written != A.Address;
-  });
+
+private:
+  struct Buffer {
+    llvm::SmallVector<const Access *, 2> Loads, Writes;
+  };
+
+  bool require(bool Condition, const Point &At, llvm::StringRef Otherwise) {
+    return Condition ? !Holds.refusal()
+                     : Holds.require(false, innermostLocation(At), Otherwise);
+  }
+
+  /// Whether \p Root is one value in all trips, and throughout each.
+  bool isInvariant(const Value *Root) {
+    const auto [It, New] = Invariant.try_emplace(Root, true);
+    if (New)
+      walk(Root, [&, &Same = It->second](const Value *V) {
+        if (V->Id < L.Counter->Id)
+          return false;
+        const Region *In = V->is(Op::Load) ? V->address()->Base : nullptr;
+        const auto *const Read = In ? Buffers.find(In->Owner) : Buffers.end();
+        return Same &= !V->InLoop && !V->is(Op::Opaque) &&
+                       (!V->is(Op::Load) || In) &&
+                       (Read == Buffers.end() || Read->second.Writes.empty());
+      });
+    return It->second;
+  }
+
+  /// Whether a byte of \p A in one trip may be one of \p B in a later trip.
+  bool mayMeetLater(const Access &A, const Access &B) {
+    auto Shared = [this](const Value *V) { return isInvariant(V); };
+    Constraints Known(Math, Shared);
+    auto Gap = [&](const Value *First, const Value *Second) {
+      return Constraints::difference(Known.linear(Math.expand(Second), 2),
+                                     Known.linear(Math.expand(First), 1));
+    };
+    const Constraints::Linear Bytes = Gap(A.Address, B.Address);
+    Known.requireNonNegative(
+        Constraints::difference(Gap(L.Counter, L.Counter), {}, -1));
+    Known.requireNonNegative(Constraints::difference(Bytes, {}, B.Bytes - 1));
+    Known.requireNonNegative(Constraints::difference({}, Bytes, A.Bytes - 1));
+    Known.requireGuard(A.At.Guard, 1);
+    Known.requireGuard(B.At.Guard, 2);
+    return Known.mayHold();
+  }
+
+  /// Whether each trip moves \p Address by one run-time stride, and in no other
+  /// way.
+  bool stepsByStride(const Value *Address) {
+    const Polynomial &Whole = Math.expand(Address);
+    const Polynomial Rest = Whole.without(*L.Counter),
+                     Stride = Whole.coefficientOf(*L.Counter);
+    auto OnlyAtoms = [&](const Polynomial &P, bool InnerCounters) {
+      return llvm::all_of(P.terms(), [&](const auto &Term) {
+        return llvm::all_of(Term.first, [&](unsigned Id) {
+          return isInvariant(Math.atom(Id)) ||
+                 (InnerCounters && Math.atom(Id)->is(Op::Counter));
+        });
+      });
+    };
+    return !Stride.constant() && OnlyAtoms(Stride, false) &&
+           OnlyAtoms(Rest, true);
+  }
+
+  void checkBuffer(const Buffer &B) {
+    const Access &First = *B.Writes.front();
+    if (B.Loads.empty()) {
+      for (const Access *W : B.Writes)
+        if (W->Kind == AccessKind::Store && !isInvariant(W->Data))
+          require(variesIn(W->Address, L), W->At,
+                  "each trip overwrites what the last one stored");
+      return Holds.assume("no two trips store different values in one place");
+    }
+    // As in `out[t] += x[i]`, a variable that lives in memory.
+    if (B.Writes.size() == 1 && B.Loads.size() == 1 &&
+        First.Kind == AccessKind::Store &&
+        B.Loads.front()->Address == First.Address &&
+        !variesIn(First.Address, L) &&
+        B.Loads.front()->At.Order < First.At.Order) {
+      Carried[B.Loads.front()->Data] = First.Data;
+      InMemory.insert(&First);
+      return;
+    }
+    if (!require(B.Writes.size() * (B.Writes.size() + B.Loads.size()) <=
+                     MaxPairs,
+                 First.At, "it has too many accesses to one buffer"))
+      return;
+    for (const Access *W : B.Writes)
+      for (const Access *Other :
+           llvm::concat<const Access *const>(B.Loads, B.Writes))
+        if (W->Address == Other->Address && stepsByStride(W->Address))
+          Holds.assume("rows that lie a run-time stride apart do not overlap");
+        else if (!require(!mayMeetLater(*W, *Other) &&
+                              !mayMeetLater(*Other, *W),
+                          Other->At, "one trip may use what another stores"))
+          return;
+  }
+
+  void checkRecurrences() {
+    for (const Value *Phi :
+         Model.Graph.values().drop_front(L.Counter->Id + 1)) {
+      if (!Phi->is(Op::Phi))
+        break;
+      if (Model.isLive(Phi) && !Phi->step() && Phi->next() != Phi)
+        Carried[Phi] = Phi->next();
+    }
+    // None of these may see a reduction before it is complete.
+    std::vector<const Value *> Uses = {L.Continues};
+    for (const Access &A : within(Model.Accesses, L)) {
+      if (!Model.isLive(A))
+        continue;
+      Uses.push_back(A.Address);
+      if (!A.isLoad())
+        llvm::append_values(Uses, A.At.Guard,
+                            InMemory.contains(&A) ? nullptr : A.Data);
+    }
+    for (const Effect &E : within(Model.Effects, L))
+      llvm::append_values(Uses, E.Input, E.At.Guard);
+
+    const Recurrences Found(L, Model, Carried, Uses);
+    require(llvm::none_of(
+                Uses, [&](const Value *V) { return Found.dependsOnTrips(V); }),
+            L.At, "a trip uses what earlier ones have computed");
+    for (const Value *Start : llvm::make_first_range(Carried))
+      require(Found.reductionOf(Start).has_value(), L.At,
+              "each trip needs the result of the one before");
+    if (!Carried.empty())
+      Holds.assume("a reduction may be made in another order");
+  }
+
+  const Loop &L;
+  const KernelModel &Model;
+  Algebra Math;
+  Proof Holds;
+  llvm::MapVector<const Object *, Buffer> Buffers;
+  Recurrences::Carried Carried;
+  llvm::SmallPtrSet<const Access *, 2> InMemory;
+  llvm::DenseMap<const Value *, bool> Invariant;
+};
+
+} // namespace
+
+Proof proveIndependent(const Loop &L, const KernelModel &Model) {
+  return IndependenceProver(L, Model).run();
 }
 
 bool stridesByGrid(const Loop &L) {

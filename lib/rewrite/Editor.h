@@ -4,7 +4,7 @@
 #define WARPLINT_REWRITE_EDITOR_H
 
 #include "ast/WrittenCode.h"
-#include "rewrite/Proof.h"
+#include "rewrite/Repair.h"
 
 namespace warplint {
 

@@ -8,7 +8,7 @@
 
 #include "ast/WrittenCode.h"
 #include "model/KernelModel.h"
-#include "rewrite/Proof.h"
+#include "prove/Proof.h"
 
 namespace warplint {
 

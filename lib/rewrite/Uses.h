@@ -13,7 +13,7 @@
 #define WARPLINT_REWRITE_USES_H
 
 #include "ast/WrittenCode.h"
-#include "rewrite/Proof.h"
+#include "rewrite/Repair.h"
 #include "clang/AST/Expr.h"
 
 namespace warplint {

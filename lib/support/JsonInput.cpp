@@ -1,4 +1,5 @@
 #include "support/JsonInput.h"
+#include "support/Text.h"
 
 using namespace llvm;
 
@@ -22,7 +23,7 @@ static bool nestsTooDeep(StringRef Text) {
 }
 
 Expected<json::Value> parseJson(StringRef Text) {
-  Text.consume_front("\xEF\xBB\xBF");
+  Text = withoutBom(Text);
   if (nestsTooDeep(Text))
     return nullptr;
   Expected<json::Value> Parsed = json::parse(Text);

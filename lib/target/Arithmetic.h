@@ -34,23 +34,37 @@ struct Mix {
   }
 };
 
-/// What runs for ordinary arguments, in 32 bits or if \p Wide in 64. From
-/// Nsight Compute's counts of instructions by pipe, with nvcc 13.0 for sm_90.
+struct Instructions {
+  /// In the PTX of its `float` form, slow paths too; for an integer division,
+  /// in the machine code. nvcc unrolls by this.
+  unsigned Size = 1;
+  /// What runs for ordinary arguments, in 32 bits and in 64. From Nsight
+  /// Compute's counts of instructions by pipe.
+  Mix Narrow, Wide;
+};
+
+/// With nvcc 13.0 for sm_90, in the order of Arithmetic.
+inline constexpr Instructions InstructionTable[] = {
+    {1, {1}, {1, 1}},
+    {8, {10, 0, 2}, {16, 8, 1}},
+    {20, {24, 0, 3}, {25, 0, 3}},
+    {4, {10, 0, 1}, {18, 8, 1}},
+    {4, {4, 0, 1}, {14, 5, 1}},
+    {16, {10, 0, 1}, {47, 15}},
+    {28, {26}, {81, 30, 1}},
+    {64, {86, 0, 4}, {198, 87, 1}},
+    {64, {44, 0, 3}, {198, 87, 1}},
+    {110, {26, 0, 1}, {43, 16, 0, 2}},
+    {1, {1, 0, 1}, {1, 0, 0, 1}},
+};
+
+constexpr unsigned sizeOf(Arithmetic Does) {
+  return InstructionTable[static_cast<int>(Does)].Size;
+}
+
 inline Mix mixOf(Arithmetic Does, bool Wide) {
-  constexpr Mix Table[][2] = {
-      {{1}, {1, 1}},
-      {{10, 0, 2}, {16, 8, 1}},
-      {{24, 0, 3}, {25, 0, 3}},
-      {{10, 0, 1}, {18, 8, 1}},
-      {{4, 0, 1}, {14, 5, 1}},
-      {{10, 0, 1}, {47, 15}},
-      {{26}, {81, 30, 1}},
-      {{86, 0, 4}, {198, 87, 1}},
-      {{44, 0, 3}, {198, 87, 1}},
-      {{26, 0, 1}, {43, 16, 0, 2}},
-      {{1, 0, 1}, {1, 0, 0, 1}},
-  };
-  return Table[static_cast<int>(Does)][Wide];
+  const Instructions &Row = InstructionTable[static_cast<int>(Does)];
+  return Wide ? Row.Wide : Row.Narrow;
 }
 
 /// Whether it has a slow path. Loads do not move across its branch.

@@ -30,15 +30,6 @@ constexpr int64_t MaxImmediateTable = 16;
 /// From this length on, it often uses memory where selects seem cheaper.
 constexpr int64_t MinDoubtfulLength = 8;
 
-/// The instructions that a call to the maths library takes, roughly, counted in
-/// the PTX of its `float` form.
-namespace instructions {
-/// Integer `/` and `%` by a run-time value, counted in the machine code.
-constexpr unsigned IntegerDivision = 20;
-constexpr unsigned FastMath = 4, Division = 8, Exp = 16, Log = 28, Pow = 64,
-                   Sin = 110;
-} // namespace instructions
-
 /// What a `double` function of that library costs, in conversions between
 /// `float` and `double`. From the harness's double-promotion/function case.
 constexpr int64_t DoubleCallConversions = 8;

@@ -1,6 +1,7 @@
 // The block shapes to evaluate a kernel under.
 
 #include "model/Limits.h"
+#include "target/Assumed.h"
 #include "warp/Views.h"
 #include <set>
 
@@ -41,7 +42,7 @@ std::optional<int64_t> Configuration::valueOf(const Value *V) const {
 static void chooseBlock(const KernelModel &Model, Configuration &C) {
   const Launch::Shape &Given = C.From->Block;
   const auto [UsesX, UsesY, UsesZ] = Model.UsesThreadAxis;
-  const int64_t Most = Model.MaxThreads.value_or(256);
+  const int64_t Most = Model.MaxThreads.value_or(AssumedBlockThreads);
   C.BlockAssumed = !Given[0] || (UsesY && !Given[1]);
   C.Block[2] = Given[2].value_or(UsesZ ? 2 : 1);
   // The threads along an axis that is never read would all do the same.
@@ -61,7 +62,7 @@ static void chooseBlock(const KernelModel &Model, Configuration &C) {
       C.Block[0] = C.Block[1] = Side;
 }
 
-std::vector<Configuration> configurations(const KernelModel &Model) {
+static std::vector<Configuration> findConfigurations(const KernelModel &Model) {
   static const Launch Unseen;
   std::vector<Configuration> Result;
   std::set<std::tuple<Launch::Shape, Launch::Shape, decltype(Launch::Arguments),
@@ -75,10 +76,14 @@ std::vector<Configuration> configurations(const KernelModel &Model) {
     Configuration &C = Result.emplace_back();
     C.From = &L;
     C.Of = &Model;
-    C.Units = unitStrides(Model, L);
+    C.Units = unitStrides(layoutsOf(Model).Views, L);
     chooseBlock(Model, C);
   }
   return Result;
+}
+
+const std::vector<Configuration> &configurations(const KernelModel &Model) {
+  return Model.analysis<findConfigurations>();
 }
 
 } // namespace warplint

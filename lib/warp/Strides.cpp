@@ -25,8 +25,8 @@ struct Candidate : StridedAccess {
 /// Sorts the accesses that are strided under one launch into shapes.
 class Classifier {
 public:
-  Classifier(const KernelModel &Model, const Configuration &Config)
-      : Model(Model), Sample(Config), Math(Model, Config) {}
+  Classifier(const KernelModel &Model, WarpSample &Sample)
+      : Model(Model), Sample(Sample), Math(Model, Sample.Config) {}
 
   std::vector<StridedAccess> run() {
     // The accesses to one buffer at one stride share a layout.
@@ -73,8 +73,8 @@ private:
       return std::nullopt;
     C.StrideAssumed = strideIsAssumed(C);
     const Value *Atom = laneAtom(C);
-    C.RowFromData =
-        Atom && Atom->is(Op::Load) && Model.RowBounds.contains(Atom->address());
+    C.RowFromData = Atom && Atom->is(Op::Load) &&
+                    layoutsOf(Model).RowBounds.contains(Atom->address());
     // A bounded run-time stride, such as min(n, 4), may well be 1.
     if (C.StrideAssumed && C.stride() < Warp::Large / 2)
       return std::nullopt;
@@ -404,7 +404,7 @@ private:
     // The thread's index is the name nearest the access that counts lanes.
     walk(C.MemOp->Address, [&](const Value *V) {
       const warplint::Name Known = Model.Names.lookup(V);
-      const Frame *Body = C.MemOp->At.In->Body;
+      const InlinedCall *Body = C.MemOp->At.In->Body;
       // What a launcher or a view calls it means nothing to the user.
       const std::string Name =
           !Body || (Known.Variable &&
@@ -427,21 +427,38 @@ private:
   }
 
   const KernelModel &Model;
-  WarpSample Sample;
+  WarpSample &Sample;
   AddressAlgebra Math;
   std::set<Place> Coalesced;
   llvm::DenseSet<const Object *> StridedBuffers, CoalescedBuffers;
 };
 
-} // namespace
-
 std::vector<StridedAccess> findStridedAccesses(const KernelModel &Model) {
   std::map<const Access *, StridedAccess> Found;
-  for (const Configuration &Config : configurations(Model))
-    for (StridedAccess &S : Classifier(Model, Config).run())
+  for (WarpSample &Sample : samplesOf(Model))
+    for (StridedAccess &S : Classifier(Model, Sample).run())
       Found.try_emplace(S.MemOp, std::move(S));
+
+  // A name is weak evidence, so it must not end a finding in silence.
+  for (const Configuration &Named : configurations(Model)) {
+    Configuration Nameless = Named;
+    Nameless.Units = unitStrides(layoutsOf(Model).NamelessViews, *Named.From);
+    if (Nameless.Units == Named.Units)
+      continue;
+    WarpSample Sample(Nameless);
+    for (StridedAccess &S : Classifier(Model, Sample).run()) {
+      S.HiddenByName = true;
+      Found.try_emplace(S.MemOp, std::move(S));
+    }
+  }
   const auto Values = llvm::make_second_range(Found);
   return {Values.begin(), Values.end()};
+}
+
+} // namespace
+
+const std::vector<StridedAccess> &stridesOf(const KernelModel &Model) {
+  return Model.analysis<findStridedAccesses>();
 }
 
 } // namespace warplint

@@ -1,4 +1,8 @@
 // Global accesses whose lanes lie a fixed distance apart, and why they do.
+//
+// Each address is evaluated for a few warps. Those that waste sectors are then
+// sorted into shapes by what else moves them: `x[t * n + i]` is a Slice, as the
+// loop's `i` steps within the stride, and `x[t * n + threadIdx.y]` is Swapped.
 
 #ifndef WARPLINT_WARP_STRIDES_H
 #define WARPLINT_WARP_STRIDES_H
@@ -25,6 +29,8 @@ struct StridedAccess {
   Configuration Config;
   /// The stride is a run-time value, which was taken to be large.
   bool StrideAssumed = false;
+  /// It is strided unless a run-time value is 1, as only its name suggests.
+  bool HiddenByName = false;
   /// The stride is the size of a record that the source declares.
   bool IsRecord = false;
   /// The stride is the length of a row that the thread looks up.
@@ -61,7 +67,7 @@ struct StridedAccess {
 
 /// The live loads and stores that take at least about twice the ideal sectors,
 /// each under the first launch where it does, in program order.
-std::vector<StridedAccess> findStridedAccesses(const KernelModel &Model);
+const std::vector<StridedAccess> &stridesOf(const KernelModel &Model);
 
 } // namespace warplint
 

@@ -22,9 +22,10 @@ bool isGiven(const Value *V) {
 
 class ViewFinder {
 public:
-  ViewFinder(KernelModel &Model, Algebra &Math) : Model(Model), Math(Math) {}
+  ViewFinder(const KernelModel &Model, Algebra &Math, bool ReadsNames)
+      : Model(Model), Math(Math), ReadsNames(ReadsNames) {}
 
-  void run() {
+  std::vector<View> run() {
     for (const Access &A : Model.Accesses)
       if (A.isIn(Space::Global))
         read(A);
@@ -36,6 +37,7 @@ public:
         Done.insert(Strides.back());
         add(Address, Strides);
       }
+    return std::move(Views);
   }
 
 private:
@@ -74,6 +76,8 @@ private:
   }
 
   std::string nameOf(const Value *V) const {
+    if (!ReadsNames)
+      return "";
     const Name Known = Model.Names.lookup(V);
     return (V->is(Op::Load) ? llvm::StringRef(V->address()->Base->Owner->Name)
             : Known.Field.empty() ? Known.Text
@@ -82,8 +86,12 @@ private:
   }
 
   bool isCalledStride(const Value *V) const {
-    static const llvm::Regex Words("stride|step|^inc");
-    return Words.match(nameOf(V));
+    // A plural counts something, unless it names an array of them.
+    static const llvm::Regex One(
+        "stride|step([^s]|$)|^inc(_?[a-z]|r(ement)?)?_?$");
+    const std::string Text = nameOf(V);
+    return One.match(Text) ||
+           (elementOf(V).first && StringRef(Text).contains("steps"));
   }
 
   /// The array that \p V is an element of, and its place in that.
@@ -99,7 +107,7 @@ private:
     auto Beside = [&](const Value *V) {
       return elementOf(V).first == elementOf(Any).first;
     };
-    View &Found = Model.Views.emplace_back();
+    View &Found = Views.emplace_back();
     if (elementOf(Any).first && llvm::all_of(All, Beside)) {
       // A stride that meets an index of 0 is in no term.
       walk(Address, [&](const Value *V) {
@@ -121,7 +129,7 @@ private:
     if (llvm::any_of(All, [&](const Value *V) {
           return V != Found.Innermost && isTestedForOne(V);
         }))
-      Model.Views.pop_back();
+      Views.pop_back();
   }
 
   /// A parameter that is called just 'stride' belongs to no tensor.
@@ -160,15 +168,17 @@ private:
     return Tested->contains(Stride);
   }
 
-  KernelModel &Model;
+  const KernelModel &Model;
   Algebra &Math;
+  const bool ReadsNames;
+  std::vector<View> Views;
   llvm::MapVector<const Value *, Strides> Candidates;
   llvm::DenseSet<const Value *> Outer;
   std::optional<llvm::DenseSet<const Value *>> Tested;
 };
 
 /// Finds the loops that run from one load to that of the next element.
-void findRowBounds(KernelModel &Model, Algebra &Math) {
+void findRowBounds(const KernelModel &Model, Algebra &Math, Layouts &Into) {
   for (const Loop *L : Model.Loops)
     walk(L->Continues, [&](const Value *Test) {
       if (!Test->is(Op::Less))
@@ -188,27 +198,34 @@ void findRowBounds(KernelModel &Model, Algebra &Math) {
                        .value_or(0) %
                    CacheLineBytes);
       if (Gap == 4 || Gap == 8)
-        Model.RowBounds[Ends[0]] = Model.RowBounds[Ends[1]] = Gap;
+        Into.RowBounds[Ends[0]] = Into.RowBounds[Ends[1]] = Gap;
       return false;
     });
 }
 
-} // namespace
-
-void findLayouts(KernelModel &Model) {
+Layouts findLayouts(const KernelModel &Model) {
   Algebra Math(Model);
-  ViewFinder(Model, Math).run();
-  findRowBounds(Model, Math);
+  Layouts Found;
+  Found.Views = ViewFinder(Model, Math, /*ReadsNames=*/true).run();
+  Found.NamelessViews = ViewFinder(Model, Math, /*ReadsNames=*/false).run();
+  findRowBounds(Model, Math, Found);
+  return Found;
 }
 
-SmallVector<const Value *, 2> unitStrides(const KernelModel &Model,
+} // namespace
+
+const Layouts &layoutsOf(const KernelModel &Model) {
+  return Model.analysis<findLayouts>();
+}
+
+SmallVector<const Value *, 2> unitStrides(ArrayRef<View> Views,
                                           const Launch &L) {
   auto In = [](const auto &Slots, const Value *V) {
     const auto It = V->is(Op::Argument) ? Slots.find(V->Imm) : Slots.end();
     return It == Slots.end() ? std::nullopt : std::optional(It->second);
   };
   SmallVector<const Value *, 2> Units;
-  for (const View &Each : Model.Views) {
+  for (const View &Each : Views) {
     const Value *Innermost = Each.Innermost;
     if (llvm::all_of(Each.Strides,
                      [&](const Value *V) { return In(L.Strides, V); }))

@@ -1,6 +1,7 @@
 #include "warp/Warp.h"
 #include "model/Divisions.h"
 #include "model/Limits.h"
+#include "warp/Views.h"
 #include "clang/AST/Decl.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -44,11 +45,12 @@ Warp *Warp::at(const Loop *L, int64_t Iteration) {
 }
 
 const Lanes &Warp::evaluate(const Value *V) {
-  if (const auto It = Evaluated.find(V); It != Evaluated.end())
-    return It->second;
+  if (const Lanes *Known = Evaluated.lookup(V))
+    return *Known;
   const llvm::SaveAndRestore Deeper(Depth, Depth + 1);
-  const Lanes Result = Depth < limits::IndexDepth ? compute(V) : Lanes();
-  return Evaluated[V] = Result;
+  const Lanes *Result =
+      new (Arena) Lanes(Depth < limits::IndexDepth ? compute(V) : Lanes());
+  return *(Evaluated[V] = Result);
 }
 
 static bool isGivenTable(const Value *Element) {
@@ -152,7 +154,7 @@ Lanes Warp::computeLoad(const Value *V) {
   if (Config.valueOf(V))
     return splat(1);
   const int64_t Bytes =
-      Config.Of ? Config.Of->RowBounds.lookup(V->address()) : 0;
+      Config.Of ? layoutsOf(*Config.Of).RowBounds.lookup(V->address()) : 0;
   if (!Bytes || evaluate(V->address()).uniform())
     return computeOpaque(V);
   // Every row is taken to be long.
@@ -197,15 +199,20 @@ Lanes Warp::computeBinary(const Value *V) {
   if (B.Assumed && (Shifts || V->is(Op::And) || V->is(Op::Xor)))
     return {};
 
-  Lanes Result{{}, true, Assumed};
-  for (unsigned Lane = 0; Lane < WarpSize; ++Lane) {
-    const std::optional<int64_t> N =
-        applyOperator(V->Kind, A.Values[Lane], B.Values[Lane]);
-    if (!N)
-      return {};
-    Result.Values[Lane] = *N;
-  }
-  return Result;
+  // Most are these, and with a fixed operator the loop is vectorised.
+  auto ByLane = [&](auto Kind) {
+    Lanes Result{{}, true, Assumed};
+    for (unsigned Lane = 0; Lane < WarpSize; ++Lane) {
+      const std::optional<int64_t> N =
+          applyOperator(Kind, A.Values[Lane], B.Values[Lane]);
+      Result.Known &= N.has_value();
+      Result.Values[Lane] = N.value_or(0);
+    }
+    return Result.Known ? Result : Lanes();
+  };
+  return V->is(Op::Add)   ? ByLane(std::integral_constant<Op, Op::Add>())
+         : V->is(Op::Mul) ? ByLane(std::integral_constant<Op, Op::Mul>())
+                          : ByLane(V->Kind);
 }
 
 Lanes Warp::computeOpaque(const Value *V) {

@@ -1,11 +1,14 @@
-// Evaluates values for the 32 lanes of one warp.
+// Evaluates values for the 32 lanes of one warp. This is where a guess takes
+// the place of a run-time value, so nothing that comes from here is a proof.
+//
+// With `n` unknown, `x[threadIdx.x * n]` evaluates to 0, 4 * 2304, 8 * 2304 and
+// so on from the start of `x`, and is marked Assumed.
 
 #ifndef WARPLINT_WARP_WARP_H
 #define WARPLINT_WARP_WARP_H
 
 #include "model/KernelModel.h"
 #include <map>
-#include <unordered_map>
 
 namespace warplint {
 
@@ -30,7 +33,7 @@ struct Configuration {
 
 /// The kernel's distinct launches, with the block shape assumed where one does
 /// not give it. Never empty.
-std::vector<Configuration> configurations(const KernelModel &Model);
+const std::vector<Configuration> &configurations(const KernelModel &Model);
 
 struct Lanes {
   std::array<int64_t, WarpSize> Values = {};
@@ -38,7 +41,10 @@ struct Lanes {
   /// It depends on a stand-in for a run-time value.
   bool Assumed = false;
 
-  bool uniform() const { return llvm::all_equal(Values); }
+  bool uniform() const {
+    return Values[0] == Values[1] &&
+           std::equal(Values.begin() + 1, Values.end(), Values.begin());
+  }
 };
 
 /// A warp at one moment of one launch.
@@ -99,7 +105,8 @@ private:
   const Position Where;
   unsigned Depth;
   unsigned Generation = 0;
-  std::unordered_map<const Value *, Lanes> Evaluated;
+  llvm::BumpPtrAllocator Arena;
+  llvm::DenseMap<const Value *, const Lanes *> Evaluated;
   llvm::DenseMap<const Value *, LaneMask> Guards;
   llvm::DenseMap<const Value *, Truth> Tests;
   std::map<std::pair<const Loop *, int64_t>, std::unique_ptr<Warp>> Others;

@@ -17,6 +17,20 @@ WarpRequest::WarpRequest(const Lanes &Addresses, LaneMask Active, int64_t Width)
           INT64_MAX;
 }
 
+unsigned WarpRequest::distinct(int64_t Granule) const {
+  llvm::SmallVector<int64_t, WarpSize> Pieces;
+  for (const int64_t At : Offsets)
+    if (At >= 0)
+      Pieces.push_back(At / Granule);
+  llvm::sort(Pieces);
+  return llvm::unique(Pieces) - Pieces.begin();
+}
+
+double WarpRequest::meetingLanes() const {
+  return static_cast<double>(WarpSize - llvm::count(Offsets, -1)) /
+         std::max(distinct(), 1U);
+}
+
 WarpCost countSectors(const Lanes &Addresses, LaneMask Active, int64_t Width) {
   WarpCost Cost;
   Cost.ActiveLanes = llvm::popcount(Active);
@@ -82,6 +96,16 @@ WarpSample::WarpSample(const Configuration &Config) : Config(Config) {
   Where.Iteration = 0;
   Where.FirstThread = (Config.threads() - 1) / WarpSize * WarpSize;
   Warps.emplace_back(Config, Where);
+}
+
+static std::deque<WarpSample> makeSamples(const KernelModel &Model) {
+  const std::vector<Configuration> &All = configurations(Model);
+  std::deque<WarpSample> Samples(All.begin(), All.end());
+  return Samples;
+}
+
+std::deque<WarpSample> &samplesOf(const KernelModel &Model) {
+  return Model.analysis<makeSamples>();
 }
 
 llvm::SmallVector<Warp *, 3> WarpSample::making(const Access &A) {

@@ -16,6 +16,11 @@ struct WarpRequest {
 
   WarpRequest() = default;
   WarpRequest(const Lanes &Addresses, LaneMask Active, int64_t Width);
+
+  /// The different pieces of \p Granule bytes that the lanes start in.
+  unsigned distinct(int64_t Granule = 1) const;
+  /// The lanes for each address; 0 if none takes part.
+  double meetingLanes() const;
 };
 
 struct WarpCost {
@@ -54,6 +59,9 @@ public:
 
   explicit WarpSample(const Configuration &Config);
 
+  /// That of the first block, in the first trip of every loop.
+  Warp &first() { return Warps.front(); }
+
   /// The cost in the cheapest of the warps that are well filled; nothing if the
   /// address is unknown in one, or none makes the access.
   std::optional<Measured> measure(const Access &A);
@@ -86,6 +94,10 @@ private:
   std::deque<Warp> Warps;
   std::map<std::pair<const Warp *, const void *>, std::unique_ptr<Warp>> Moved;
 };
+
+/// One for each of its configurations. The rules share what they have
+/// evaluated.
+std::deque<WarpSample> &samplesOf(const KernelModel &Model);
 
 } // namespace warplint
 

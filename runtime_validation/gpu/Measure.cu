@@ -1,11 +1,10 @@
 // Measures the time and the memory of two verified kernels.
 
 #include "gpu/Bench.cuh"
-#include "gpu/Check.cuh"
 #include "gpu/Gpu.h"
+#include "gpu/Timer.cuh"
 
 #include <chrono>
-#include <memory>
 
 namespace warplint::validate {
 namespace {
@@ -16,16 +15,6 @@ constexpr size_t RoundsPerBatch = 12;
 constexpr int MemoryRounds = 3;
 /// What the driver sets aside for each thread unless a kernel needs more.
 constexpr size_t DefaultStackBytes = 1024;
-
-using Event = std::unique_ptr<CUevent_st, cudaError_t (*)(cudaEvent_t)>;
-
-Event recordEvent() {
-  cudaEvent_t Handle;
-  check(cudaEventCreate(&Handle), "creating an event");
-  Event Owner(Handle, cudaEventDestroy);
-  check(cudaEventRecord(Handle), "recording an event");
-  return Owner;
-}
 
 /// A launch and its times in milliseconds.
 struct Series {
@@ -52,19 +41,11 @@ void sampleBatch(std::vector<Series> &All) {
     return sampleOwnTimings(All);
   for (const Series &WarmUp : All)
     WarmUp.launch();
-  std::vector<Event> Marks;
-  Marks.push_back(recordEvent());
-  for (size_t I = 0; I < RoundsPerBatch * All.size(); ++I) {
-    All[I % All.size()].launch();
-    Marks.push_back(recordEvent());
-  }
-  finishLaunches();
-  for (size_t I = 0; I + 1 < Marks.size(); ++I) {
-    float Time = 0;
-    check(cudaEventElapsedTime(&Time, Marks[I].get(), Marks[I + 1].get()),
-          "reading an event");
-    All[I % All.size()].Times.push_back(Time);
-  }
+  const std::vector<double> Times =
+      timeLaunches(RoundsPerBatch * All.size(),
+                   [&](size_t I) { All[I % All.size()].launch(); });
+  for (size_t I = 0; I < Times.size(); ++I)
+    All[I % All.size()].Times.push_back(Times[I]);
 }
 
 void measureTime(Bench &B, Comparison &Result) {

@@ -43,9 +43,13 @@ class Rewrites(InScratchFolder):
 
 def strided(number, spelling):
     w = Writer(f"k{number}", spelling)
-    loop = w.loop("i", "i < n", f"sum += {w.at('in', w.index(*STRIDED[number]))};")
+    form, *values = STRIDED[number]
+    i, n, data, out = map(w.name, ["i", "n", "in", "out"])
+    values = [{"i": i, "n": n}.get(value, value) for value in values]
+    loop = w.loop(i, f"{i} < {n}", f"sum += {w.at(data, w.index(form, *values))};")
     return w.source(
-        "const float *in, float *out, int n", f"float sum = 0; {loop} out[t] = sum;"
+        f"const float *{data}, float *{out}, int {n}",
+        f"float sum = 0; {loop} {out}[t] = sum;",
     )
 
 

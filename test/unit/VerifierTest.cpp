@@ -1,31 +1,19 @@
 // The verifier accepts a model as it is built, and names what is broken in one.
 
 #include "model/Verifier.h"
-#include "interpret/Unit.h"
-#include "nvcc/Unrolling.h"
-#include "clang/Frontend/ASTUnit.h"
-#include "clang/Tooling/Tooling.h"
+#include "test/unit/ParsedKernel.h"
 #include "gtest/gtest.h"
 
 using namespace warplint;
 
 static std::string verdictAfter(void (*Damage)(KernelModel &)) {
-  const auto AST = clang::tooling::buildASTFromCodeWithArgs(
-      "__attribute__((global)) void k(float *p, int n) {"
-      "  p[0] = 0;"
-      "  for (int i = 0; i < n; ++i) p[i] = 1;"
-      "}",
-      {"-xcuda", "--cuda-device-only", "-nocudainc", "-nocudalib"});
-  const ParseLog Log;
-  Unit Parsed(AST->getASTContext(), Log, /*SystemHeaders=*/false);
-  const auto Model =
-      llvm::cantFail(Parsed.buildModel(*Parsed.kernels().front().Function));
-  analyseLoops(*Model);
-  Damage(*Model);
+  const ParsedKernel Parsed(
+      "out[0] = 0; for (int i = 0; i < n; ++i) out[i] = 1;");
+  Damage(Parsed.model());
   std::string Said;
   llvm::raw_string_ostream Out(Said);
-  return isWellFormed(*Model, Out) ? "well formed"
-                                   : Said.substr(Said.find(": ") + 2);
+  return isWellFormed(Parsed.model(), Out) ? "well formed"
+                                           : Said.substr(Said.find(": ") + 2);
 }
 
 TEST(Verifier, NamesTheInvariantThatFails) {

@@ -2,7 +2,7 @@
 // index expressions and block shapes.
 
 #include "warp/WarpCost.h"
-#include "interpret/Unit.h"
+#include "interpret/TranslationUnit.h"
 #include "clang/Frontend/ASTUnit.h"
 #include "clang/Tooling/Tooling.h"
 #include "gtest/gtest.h"
@@ -100,7 +100,7 @@ TEST(WarpCost, EqualsABruteForceCount) {
       Source, {"--cuda-device-only", "-nocudainc", "-nocudalib", "-w"},
       "random.cu");
   const ParseLog Log;
-  Unit Parsed(AST->getASTContext(), Log, false);
+  TranslationUnit Parsed(AST->getASTContext(), Log, false);
   ASSERT_EQ(Parsed.kernels().size(), Kernels);
 
   for (unsigned I = 0; I < Kernels; ++I) {

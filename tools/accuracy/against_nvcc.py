@@ -55,9 +55,7 @@ def judge(
     source = folder / f"{check}-{seeds.start}.cu"
     text = source_of(check, seeds, options.arrays)
     source.write_text(text)
-    # Dead work is as true when it is too small for a default warning.
-    tiers = ["--pedantic"] if check == "cuda-unstored-result" else []
-    findings = lint(options.warplint, source, *tiers, *["--compile"] * options.compile)
+    findings = lint(options.warplint, source, *["--compile"] * options.compile)
     warned = {f["kernel"] for f in findings if f["check"] == check}
     if check == "cuda-unstored-result":
         text += "".join(kernel(check, seed, Spelling(), False) for seed in seeds)

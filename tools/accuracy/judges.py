@@ -49,11 +49,7 @@ def compile_kernels(source: Path) -> dict[str, Compiled]:
 
 
 def lint(warplint: str, source: Path, *options: str) -> list[dict[str, Any]]:
-    """The warnings, and the findings that are pedantic only as their fix gains little."""
+    """The findings whatever their gain or size, but for those in doubt."""
     command = [warplint, "--format=json", "--exit-zero", "--pedantic", *options]
     report = json.loads(output_of(*command, source, "--", *FLAGS).stdout)
-    return [
-        f
-        for f in report["findings"]
-        if not f["pedantic"] or ("predicted_gain" in f and "doubt" not in f)
-    ]
+    return [f for f in report["findings"] if "doubt" not in f]

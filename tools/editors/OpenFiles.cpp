@@ -1,7 +1,7 @@
 #include "tools/editors/OpenFiles.h"
 #include "frontend/Inputs.h"
 #include "frontend/Parse.h"
-#include "interpret/Unit.h"
+#include "interpret/TranslationUnit.h"
 #include "project/EditorCommands.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Frontend/FrontendAction.h"
@@ -24,8 +24,8 @@ private:
   }
 
   void EndSourceFileAction() override {
-    Unit Source(getCompilerInstance().getASTContext(), *Log, false);
-    for (const Unit::Kernel &K : Source.kernels())
+    TranslationUnit Source(getCompilerInstance().getASTContext(), *Log, false);
+    for (const TranslationUnit::Kernel &K : Source.kernels())
       for (Launch L : Source.launchesOf(*K.Function)) {
         // Its place would mean nothing in another parse.
         L.Location = {};

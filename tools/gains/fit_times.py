@@ -23,15 +23,19 @@ STEPS = (1.4, 1.15)
 LEAST_PROGRESS = 0.003
 
 
+def fitted_constants() -> dict[str, float]:
+    text = DEFINITIONS.read_text().partition(HEADING)[2]
+    return {
+        name: float(value)
+        for name, value in re.findall(r"^FITTED\((\w+), ([\d.]+)\)", text, re.M)
+    }
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add_options(parser)
     options = parser.parse_args()
-    text = DEFINITIONS.read_text().partition(HEADING)[2]
-    constants = {
-        name: float(value)
-        for name, value in re.findall(r"^FITTED\((\w+), ([\d.]+)\)", text, re.M)
-    }
+    constants = fitted_constants()
     with tempfile.TemporaryDirectory() as folder:
         table = Table(options.times, Path(folder))
         if any(pair.seed >= JUDGED_SEEDS for pair in table.pairs):

@@ -32,6 +32,8 @@ class Outcome:
     warned: bool
     predicted: float
     measured: float
+    # Of the times with and without the fix, where the source fixes the sizes.
+    time_errors: list[float]
 
     @property
     def error(self) -> float:
@@ -77,6 +79,13 @@ class Table:
             remedy = found.get("estimate", {}).get("remedy", "")
             # Advice that has no form in the pair is taken to gain nothing.
             after = times.get(remedy, times[SLOW]) if remedy else min(times.values())
+            own = found.get("estimate", {})
+            known = remedy in times and not own["assumptions"]
+            errors = [
+                abs(math.log2(own[key] / time))
+                for key, time in [("before_us", times[SLOW]), ("after_us", after)]
+                if known and "gain_alone" not in own
+            ]
             result.append(
                 Outcome(
                     pair.seed,
@@ -85,6 +94,7 @@ class Table:
                     not found.get("pedantic", True),
                     found.get("predicted_gain", 1),
                     times[SLOW] / after,
+                    errors,
                 )
             )
         return result
@@ -110,6 +120,9 @@ def figures(outcomes: list[Outcome]) -> dict[str, float]:
         ),
         "gains of 1.3x that are warned of": statistics.mean(o.warned for o in paying),
         "median error, as a factor": 2 ** statistics.median(o.error for o in outcomes),
+        "mean error, as a factor": 2 ** statistics.mean(o.error for o in outcomes),
+        "mean error of a time, as a factor": 2
+        ** statistics.mean(e for o in outcomes for e in o.time_errors),
     }
 
 

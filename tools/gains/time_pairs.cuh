@@ -1,10 +1,11 @@
 // Checks and times the forms of generated pairs. time_pairs.py includes it
 // after `Buffers`.
 
+#include "gpu/Timer.cuh"
+
 #include <algorithm>
 #include <cmath>
 #include <cstdio>
-#include <cstdlib>
 #include <vector>
 
 constexpr size_t MaxElements = size_t{1} << 27;
@@ -15,10 +16,7 @@ struct Form {
 };
 
 inline void check(cudaError_t Code) {
-  if (Code != cudaSuccess) {
-    std::fprintf(stderr, "%s\n", cudaGetErrorString(Code));
-    std::exit(1);
-  }
+  warplint::validate::check(Code, "preparing a pair");
 }
 
 /// Floats get values in [0, 1), and integers values below 2^24.
@@ -49,8 +47,6 @@ public:
     check(cudaMalloc(&M.keys, MaxElements * sizeof(int)));
     scramble<<<MaxElements / 256, 256>>>(M.keys, MaxElements, 1);
     check(cudaMalloc(&Total, sizeof(double)));
-    for (cudaEvent_t &Mark : Marks)
-      check(cudaEventCreate(&Mark));
   }
 
   /// Prints each form's microseconds, and the sum of all that it wrote.
@@ -81,22 +77,15 @@ private:
   }
 
   double time(const Form &F, int Threads, int N) {
-    // The launches queue behind this, so the host's own pace is not timed.
     fill(M.sink, MaxElements);
-    for (cudaEvent_t Mark : Marks) {
-      F.Launch(M, Threads, N);
-      check(cudaEventRecord(Mark));
-    }
-    check(cudaGetLastError());
-    check(cudaDeviceSynchronize());
-    float Times[Rounds];
-    for (int I = 0; I < Rounds; ++I)
-      check(cudaEventElapsedTime(&Times[I], Marks[I], Marks[I + 1]));
-    std::sort(Times, Times + Rounds);
+    // One form repeats, as in a program's loop, so it finds its own data in L2.
+    F.Launch(M, Threads, N);
+    std::vector<double> Times = warplint::validate::timeLaunches(
+        Rounds, [&](size_t) { F.Launch(M, Threads, N); });
+    std::sort(Times.begin(), Times.end());
     return Times[Rounds / 2] * 1000;
   }
 
   Buffers M = {};
   double *Total = nullptr;
-  cudaEvent_t Marks[Rounds + 1] = {};
 };

@@ -37,7 +37,9 @@ def build(pairs: list[Pair], folder: str, architecture: str) -> Path:
     source = Path(folder, f"{pairs[0].seed}.cu")
     source.write_text(program(pairs))
     binary = source.with_suffix("")
-    flags = ["-O3", "-w", f"-arch={architecture}", f"-I{Path(__file__).parent}"]
+    here = Path(__file__).resolve().parent
+    flags = ["-O3", "-w", "-std=c++17", f"-arch={architecture}", f"-I{here}"]
+    flags.append(f"-I{here.parents[1] / 'runtime_validation'}")
     subprocess.run(["nvcc", *flags, source, "-o", binary], check=True)
     return binary
 

@@ -1,11 +1,10 @@
 // Whether an edit leaves a program's results as they are.
 
-#ifndef WARPLINT_REWRITE_PROOF_H
-#define WARPLINT_REWRITE_PROOF_H
+#ifndef WARPLINT_PROVE_PROOF_H
+#define WARPLINT_PROVE_PROOF_H
 
-#include "clang/Basic/Diagnostic.h"
+#include "clang/Basic/SourceLocation.h"
 #include "llvm/ADT/StringExtras.h"
-#include <memory>
 #include <optional>
 
 namespace warplint {
@@ -54,20 +53,6 @@ private:
   MaybeObstacle Refusal;
   std::vector<std::string> Assumptions;
 };
-
-/// An edit of the user's files, with its proof.
-struct Repair {
-  /// Completes "--fix will ...".
-  std::string Description;
-  Proof Holds;
-  /// None if the proof is refused.
-  std::vector<clang::FixItHint> Edits;
-
-  bool isSafe() const { return !Edits.empty() && Holds.assumptions().empty(); }
-};
-
-/// Many warnings may share one. Null where the advice is not mechanical.
-using SharedRepair = std::shared_ptr<const Repair>;
 
 } // namespace warplint
 

@@ -1,4 +1,4 @@
-#include "nvcc/Frame.h"
+#include "nvcc/StackFrame.h"
 #include "nvcc/ParameterCopies.h"
 #include "clang/AST/Decl.h"
 #include "clang/AST/Expr.h"
@@ -23,7 +23,7 @@ int64_t otherFrameBytes(const KernelModel &Model) {
         Call->getDirectCallee()->isVariadic())
       Printed =
           std::max<int64_t>(Printed, (Call->getNumArgs() - 1) * ArgumentBytes);
-  for (const ParameterCopy &Copy : findParameterCopies(Model))
+  for (const ParameterCopy &Copy : parameterCopiesOf(Model))
     Copied += Copy.Storage->Whole.Bytes;
   return Math + Printed + Copied + Model.Machine->SpillStores;
 }
@@ -38,8 +38,9 @@ static int64_t leastBytes(const LocalArray &A, const KernelModel &Model) {
   return Least;
 }
 
-void settle(std::vector<LocalArray> &Placed, std::vector<LocalArray> Suspects,
-            const KernelModel &Model) {
+void reconcileWithPtxasFrame(std::vector<LocalArray> &Placed,
+                             std::vector<LocalArray> Suspects,
+                             const KernelModel &Model) {
   const int64_t Frame = Model.Machine->FrameBytes;
   int64_t Left = Frame - otherFrameBytes(Model);
   llvm::DenseSet<const clang::VarDecl *> Taken;

@@ -1,7 +1,7 @@
 // The kernels of a translation unit: the way into the model.
 
-#ifndef WARPLINT_INTERPRET_UNIT_H
-#define WARPLINT_INTERPRET_UNIT_H
+#ifndef WARPLINT_INTERPRET_TRANSLATIONUNIT_H
+#define WARPLINT_INTERPRET_TRANSLATIONUNIT_H
 
 #include "ast/TypeLayout.h"
 #include "host/Launches.h"
@@ -13,7 +13,7 @@
 
 namespace warplint {
 
-class Unit {
+class TranslationUnit {
 public:
   struct Kernel {
     const clang::FunctionDecl *Function = nullptr;
@@ -29,8 +29,9 @@ public:
   };
 
   /// Given \p Precompiled, nothing else in a precompiled header is searched.
-  Unit(clang::ASTContext &Context, const ParseLog &Log, bool SystemHeaders,
-       std::optional<std::vector<clang::Decl *>> Precompiled = std::nullopt);
+  TranslationUnit(
+      clang::ASTContext &Context, const ParseLog &Log, bool SystemHeaders,
+      std::optional<std::vector<clang::Decl *>> Precompiled = std::nullopt);
 
   /// Every definition, and every instantiation of a template.
   llvm::ArrayRef<Kernel> kernels() const { return Kernels; }

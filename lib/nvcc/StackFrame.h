@@ -1,7 +1,7 @@
 // Shares out the stack frame that ptxas reports for a kernel.
 
-#ifndef WARPLINT_NVCC_FRAME_H
-#define WARPLINT_NVCC_FRAME_H
+#ifndef WARPLINT_NVCC_STACKFRAME_H
+#define WARPLINT_NVCC_STACKFRAME_H
 
 #include "nvcc/LocalArrays.h"
 
@@ -14,8 +14,9 @@ int64_t otherFrameBytes(const KernelModel &Model);
 /// Corrects \p Placed by that frame. What the sure arrays leave of it goes to
 /// the
 /// \p Suspects, the likeliest first.
-void settle(std::vector<LocalArray> &Placed, std::vector<LocalArray> Suspects,
-            const KernelModel &Model);
+void reconcileWithPtxasFrame(std::vector<LocalArray> &Placed,
+                             std::vector<LocalArray> Suspects,
+                             const KernelModel &Model);
 
 } // namespace warplint
 

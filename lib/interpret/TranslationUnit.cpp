@@ -1,4 +1,4 @@
-#include "interpret/Unit.h"
+#include "interpret/TranslationUnit.h"
 #include "ast/Instantiations.h"
 #include "ast/SourceQueries.h"
 #include "interpret/Interpreter.h"
@@ -15,8 +15,9 @@ using namespace clang;
 
 namespace warplint {
 
-Unit::Unit(ASTContext &Context, const ParseLog &Log, bool SystemHeaders,
-           std::optional<std::vector<Decl *>> Precompiled)
+TranslationUnit::TranslationUnit(ASTContext &Context, const ParseLog &Log,
+                                 bool SystemHeaders,
+                                 std::optional<std::vector<Decl *>> Precompiled)
     : Context(Context), Log(Log), SystemHeaders(SystemHeaders), Functions(Log),
       Layout(Context) {
   if (Precompiled) {
@@ -39,7 +40,7 @@ Unit::Unit(ASTContext &Context, const ParseLog &Log, bool SystemHeaders,
     findLostKernels();
 }
 
-void Unit::scanTraversalScope() {
+void TranslationUnit::scanTraversalScope() {
   // clangd names the open file's declarations, and loading the others is slow.
   // A header that declares one of its kernels may launch it, though.
   const ArrayRef<Decl *> Open = Context.getTraversalScope();
@@ -59,12 +60,12 @@ void Unit::scanTraversalScope() {
   }
 }
 
-std::vector<Launch> &Unit::launchesOf(const FunctionDecl &Kernel) {
+std::vector<Launch> &TranslationUnit::launchesOf(const FunctionDecl &Kernel) {
   return Launches[Kernel.getCanonicalDecl()];
 }
 
 // Without the flag, the code may still show that it is built with it.
-bool Unit::isCompiledAlone(const FunctionDecl &Function) const {
+bool TranslationUnit::isCompiledAlone(const FunctionDecl &Function) const {
   return Log.Defines.contains("__CUDACC_RDC__") ||
          (!Function.hasAttr<CUDAHostAttr>() &&
           (Keywords.empty() ||
@@ -72,12 +73,12 @@ bool Unit::isCompiledAlone(const FunctionDecl &Function) const {
                Function.getCanonicalDecl()->getLocation())));
 }
 
-bool Unit::inLibrary(SourceLocation Location) const {
+bool TranslationUnit::inLibrary(SourceLocation Location) const {
   return !SystemHeaders &&
          Context.getSourceManager().isInSystemHeader(Location);
 }
 
-void Unit::scan(const Decl &D) {
+void TranslationUnit::scan(const Decl &D) {
   if (isa<NamespaceDecl, LinkageSpecDecl>(D)) {
     for (const Decl *Inner : cast<DeclContext>(D).decls())
       scan(*Inner);
@@ -96,7 +97,7 @@ void Unit::scan(const Decl &D) {
   }
 }
 
-void Unit::scanUserCode(const Decl &D) {
+void TranslationUnit::scanUserCode(const Decl &D) {
   if (const auto *Function = dyn_cast<FunctionDecl>(&D)) {
     scanFunction(*Function);
   } else if (const auto *Friend = dyn_cast<FriendDecl>(&D)) {
@@ -114,7 +115,7 @@ void Unit::scanUserCode(const Decl &D) {
   }
 }
 
-void Unit::scanFunction(const FunctionDecl &Function) {
+void TranslationUnit::scanFunction(const FunctionDecl &Function) {
   const auto *Global = Function.getAttr<CUDAGlobalAttr>();
   if (!inLibrary(Function.getLocation())) {
     Own.insert(&Function);
@@ -153,7 +154,7 @@ void Unit::scanFunction(const FunctionDecl &Function) {
   });
 }
 
-void Unit::scanKernelTemplate(const FunctionTemplateDecl &Template) {
+void TranslationUnit::scanKernelTemplate(const FunctionTemplateDecl &Template) {
   const FunctionDecl &Pattern = *Template.getTemplatedDecl();
   scanFunction(Pattern);
   if (!Pattern.doesThisDeclarationHaveABody())
@@ -195,7 +196,7 @@ void Unit::scanKernelTemplate(const FunctionTemplateDecl &Template) {
     Unused.push_back(&Pattern);
 }
 
-void Unit::findLostKernels() {
+void TranslationUnit::findLostKernels() {
   const SourceManager &Sources = Context.getSourceManager();
   for (const SourceLocation Keyword : Log.KernelKeywords) {
     const SourceLocation At = Sources.getExpansionLoc(Keyword);
@@ -251,7 +252,8 @@ static void readLimits(KernelModel &Model, const ParseLog &Log) {
 }
 
 llvm::Expected<std::unique_ptr<KernelModel>>
-Unit::buildModel(const FunctionDecl &Function, const Summaries &Others) {
+TranslationUnit::buildModel(const FunctionDecl &Function,
+                            const Summaries &Others) {
   auto Model = std::make_unique<KernelModel>();
   Model->Kernel = &Function;
   Model->IsFunction = !Function.hasAttr<CUDAGlobalAttr>();
