@@ -6,6 +6,8 @@ namespace warplint {
 
 double footprint(llvm::SmallVector<Extent, 12> Extents, double Width,
                  double Granule) {
+  llvm::erase_if(Extents,
+                 [](const Extent &E) { return E.Stride == 0 || E.Count <= 1; });
   llvm::sort(Extents, [](const Extent &A, const Extent &B) {
     return std::tie(A.StrideAssumed, A.Stride, A.Count) <
            std::tie(B.StrideAssumed, B.Stride, B.Count);
@@ -15,8 +17,6 @@ double footprint(llvm::SmallVector<Extent, 12> Extents, double Width,
   // new level. Certain is the innermost length without the assumed counts.
   double Run = Width, Certain = Width, Stride = 0, Count = 1, Rows = 1;
   for (const Extent &E : Extents) {
-    if (E.Stride == 0 || E.Count <= 1)
-      continue;
     const double Steps = E.Count - 1, CertainSteps = E.CountAssumed ? 1 : Steps;
     if (Stride == 0 && !E.StrideAssumed && E.Stride < Certain + Granule) {
       Run += E.Stride * Steps;

@@ -34,7 +34,7 @@ bool isBodyNeedless(const Decl &D) {
 std::unique_ptr<CompilerInstance>
 makeCompiler(const Job &Unit, StringRef Precompiled,
              IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files,
-             DiagnosticConsumer &Diagnostics) {
+             DiagnosticConsumer &Diagnostics, std::optional<StringRef> Text) {
   // A database may name a folder that is gone; absolute paths still work.
   (void)Files->setCurrentWorkingDirectory(Unit.directory());
   std::vector<const char *> Line = {WARPLINT_CLANG, NoConfigFile.data(),
@@ -60,6 +60,9 @@ makeCompiler(const Job &Unit, StringRef Precompiled,
   Invocation->getFrontendOpts().SkipFunctionBodies = true;
   PreprocessorOptions &Preprocessor = Invocation->getPreprocessorOpts();
   Preprocessor.ImplicitPCHInclude = Precompiled;
+  if (Text)
+    Preprocessor.addRemappedFile(
+        Unit.source(), llvm::MemoryBuffer::getMemBufferCopy(*Text).release());
   // Clang would go by times; the cache has compared contents.
   Preprocessor.DisablePCHOrModuleValidation =
       DisableValidationForModuleKind::PCH;

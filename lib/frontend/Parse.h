@@ -11,10 +11,12 @@ namespace warplint {
 
 /// Makes a compiler that is ready to run an action on \p Unit, and reports to
 /// \p Diagnostics. Returns null, after a diagnostic, if the flags are wrong.
+/// \p Text stands in for the unit's file, which then need not exist.
 std::unique_ptr<clang::CompilerInstance>
 makeCompiler(const Job &Unit, llvm::StringRef Precompiled,
              llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files,
-             clang::DiagnosticConsumer &Diagnostics);
+             clang::DiagnosticConsumer &Diagnostics,
+             std::optional<llvm::StringRef> Text = std::nullopt);
 
 /// The base of an action whose compiler may be given a precompiled header.
 class PreambleUser : public clang::ASTFrontendAction {

@@ -4,7 +4,6 @@
 #include "support/Paths.h"
 #include "clang/AST/Attr.h"
 #include "clang/Frontend/FrontendActions.h"
-#include "clang/Lex/PreprocessorOptions.h"
 #include "clang/Sema/Sema.h"
 #include "clang/Serialization/ASTReader.h"
 #include "clang/Serialization/ASTWriter.h"
@@ -93,14 +92,10 @@ void buildPreamble(const Job &Unit, const Prefix &Wanted, const Preamble &Base,
       llvm::makeIntrusiveRefCnt<InputLog>(Store.overlay(), Base.Files);
   DiagnosticConsumer Counter;
   std::unique_ptr<CompilerInstance> Compiler =
-      makeCompiler(Headers, Base.path(), Files, Counter);
+      makeCompiler(Headers, Base.path(), Files, Counter, Wanted.Source);
   Precompile Action;
-  if (Compiler) {
+  if (Compiler)
     Compiler->getLangOpts().CompilingPCH = true;
-    Compiler->getPreprocessorOpts().addRemappedFile(
-        Headers.Link,
-        llvm::MemoryBuffer::getMemBufferCopy(Wanted.Source).release());
-  }
   std::string Path;
   if (Compiler && Compiler->ExecuteAction(Action) && Action.Output->IsComplete)
     Path = Store.storeFile(

@@ -6,7 +6,6 @@
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Lex/DependencyDirectivesScanner.h"
 #include "clang/Lex/Preprocessor.h"
-#include "clang/Lex/PreprocessorOptions.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
@@ -171,12 +170,9 @@ Cache::Entry traceOne(const TraceRequest &Wanted, const Tracer &How) {
       How.Store ? How.Store->overlay() : Overlay());
   IgnoringDiagConsumer Ignored;
   TraceAction Action(Wanted.Unit);
-  if (const auto Compiler = makeCompiler(
-          Wanted.Unit, "", How.Store ? Log : fileSystemWith({}), Ignored)) {
-    if (Wanted.Text)
-      Compiler->getPreprocessorOpts().addRemappedFile(
-          Wanted.Unit.source(),
-          llvm::MemoryBuffer::getMemBufferCopy(*Wanted.Text).release());
+  if (const auto Compiler =
+          makeCompiler(Wanted.Unit, "", How.Store ? Log : fileSystemWith({}),
+                       Ignored, Wanted.Text)) {
     Compiler->getFrontendOpts().DisableFree = How.Limits.has_value();
     Compiler->ExecuteAction(Action);
   }

@@ -76,22 +76,30 @@ private:
   }
 
   std::string nameOf(const Value *V) const {
-    if (!ReadsNames)
-      return "";
     const Name Known = Model.Names.lookup(V);
-    return (V->is(Op::Load) ? llvm::StringRef(V->address()->Base->Owner->Name)
-            : Known.Field.empty() ? Known.Text
-                                  : Known.Field)
-        .lower();
+    std::string Text =
+        (V->is(Op::Load) ? llvm::StringRef(V->address()->Base->Owner->Name)
+         : Known.Field.empty() ? Known.Text
+                               : Known.Field)
+            .lower();
+    // Tensor libraries all have such an array, and it means nothing else.
+    return ReadsNames ||
+                   (elementOf(V).first && StringRef(Text).contains("strides"))
+               ? Text
+               : "";
   }
 
   bool isCalledStride(const Value *V) const {
+    const std::string Whole = nameOf(V);
+    const StringRef Text = StringRef(Whole).rtrim('_');
     // A plural counts something, unless it names an array of them.
-    static const llvm::Regex One(
-        "stride|step([^s]|$)|^inc(_?[a-z]|r(ement)?)?_?$");
-    const std::string Text = nameOf(V);
-    return One.match(Text) ||
-           (elementOf(V).first && StringRef(Text).contains("steps"));
+    if (Text.contains("step") &&
+        (elementOf(V).first || !Text.contains("steps")))
+      return true;
+    // As BLAS has `incx`.
+    return Text.contains("stride") || Text == "increment" ||
+           (Text.starts_with("inc") &&
+            Text.drop_front(3).ltrim('_').size() <= 1);
   }
 
   /// The array that \p V is an element of, and its place in that.

@@ -106,7 +106,8 @@ private:
   unsigned Depth;
   unsigned Generation = 0;
   llvm::BumpPtrAllocator Arena;
-  llvm::DenseMap<const Value *, const Lanes *> Evaluated;
+  llvm::DenseMap<const Value *, const Lanes *> Evaluated{
+      /*NumElementsToReserve=*/96};
   llvm::DenseMap<const Value *, LaneMask> Guards;
   llvm::DenseMap<const Value *, Truth> Tests;
   std::map<std::pair<const Loop *, int64_t>, std::unique_ptr<Warp>> Others;

@@ -31,7 +31,7 @@ FORMS = [
     "x[t * {0}] = 0;",
     "for (int i = 0; i < n; ++i) x[t * {0} + i] = 0;",
     "for (int i = 0; i < n; ++i) x[t * p.{0} + i * p.last] = 0;",
-    "x[t * {0} + blockIdx.y * n + 1] = 0;",
+    "x[t * {0} + threadIdx.y] = 0;",
 ]
 
 

@@ -48,14 +48,18 @@ __global__ void saysSo(Matrix m, int n) {
 }
 struct Image { float *at; int strideX, strideY; };
 __global__ void alongX(Image m, int n) {
-  for (int y = 0; y < n; ++y) m.at[T * m.strideX + y * m.strideY] = 0;
+  for (int y = 0; y < n; ++y) m.at[T * m.strideX + y * m.strideY] = 0; // pedantic: non-interleaved-buffer: the name of its stride
 }
 struct Box { float *p; long jstride, kstride; int lo[3]; };
 __global__ void alongJ(Box b, int i) { b.p[i - b.lo[0] + (T - b.lo[1]) * b.jstride + blockIdx.y * b.kstride] = 0; } // default: strided-access
 
 struct Tensor { long stride(int) const; };
 struct Vector { float *at; long stride; };
-__global__ void oneAxis(float *x, long s, float *y, int incy, Vector z) { x[T * s] = y[T * incy] + z.at[T * z.stride]; }
+__global__ void oneAxis(float *x, long s, float *y, int incy, Vector z) {
+  float sum = y[T * incy]; // pedantic: strided-access: the name of its stride
+  sum += z.at[T * z.stride]; // pedantic: strided-access: the name of its stride
+  x[T * s] = sum;
+}
 __global__ void twoAxes(float *x, long a, long b, int n) {
   for (int c = 0; c < n; ++c) x[T * a + c * b] = 0; // default: non-interleaved-buffer
 }

@@ -9,6 +9,7 @@
 #include "support/Text.h"
 #include "target/Target.h"
 #include "test/unit/ParsedKernel.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "gtest/gtest.h"
 
@@ -58,16 +59,28 @@ struct Timed {
                              {},
                              false}}) {}
 
-  /// The predicted time over the measured one.
-  double ratio(const llvm::json::Object &Measured, llvm::StringRef Side,
-               llvm::ArrayRef<const Remedy *> Changes = {}) const {
+  double microseconds(llvm::ArrayRef<const Remedy *> Changes) const {
     static const Gpu H200 = llvm::cantFail(loadTarget(ResultsFile));
     EXPECT_TRUE(Parsed.compiles());
     const KernelModel &Model = Parsed.model();
     return Estimator(Model, configurations(Model).front(), H200)
                .time(Changes)
                .Total /
-           1e6 / *Measured.getObject(Side)->getNumber("milliseconds");
+           1000;
+  }
+
+  /// The predicted time over the measured one.
+  double ratio(const llvm::json::Object &Measured, llvm::StringRef Side,
+               llvm::ArrayRef<const Remedy *> Changes = {}) const {
+    return microseconds(Changes) / 1000 /
+           *Measured.getObject(Side)->getNumber("milliseconds");
+  }
+
+  /// For the last access in its first loop.
+  Remedy remedy(Remedy::Kind Is, int64_t Number = 0) const {
+    const KernelModel &Model = Parsed.model();
+    const Loop &First = *Model.Loops.front();
+    return {Is, {&within(Model.Accesses, First).back()}, {&First}, Number};
   }
 
   ParsedKernel Parsed;
@@ -86,11 +99,7 @@ constexpr double Close = 1.3;
 void expectPair(const Timed &Kernel, const llvm::json::Object &Measured,
                 Remedy::Kind Is, double Slow = Close, double Fast = Close,
                 int64_t Number = 0) {
-  const KernelModel &Model = Kernel.Parsed.model();
-  const Remedy Change{Is,
-                      {&within(Model.Accesses, *Model.Loops.front()).back()},
-                      {Model.Loops.front()},
-                      Number};
+  const Remedy Change = Kernel.remedy(Is, Number);
   EXPECT_TRUE(isWithin(Slow, Kernel.ratio(Measured, "flagged")));
   EXPECT_TRUE(isWithin(Fast, Kernel.ratio(Measured, "fixed", &Change)));
 }
@@ -111,14 +120,14 @@ TEST(Time, OfSlicesThatAreRead) {
 }
 
 TEST(Time, OfSlicesThatAreWritten) {
-  for (const int Bytes : {8, 16, 32, 64, 128, 256}) {
+  for (const int Bytes : {8, 12, 16, 24, 32, 48, 64, 128, 256}) {
     SCOPED_TRACE(Bytes);
     expectPair({formatv("float v = in[t]; for (int i = 0; i < {0}; ++i) out[t "
                         "* {0} + i] = v + i;",
                         Bytes / 4),
                 threadsOf(Bytes)},
                sweep("slice-write", Bytes), Remedy::Kind::Interleave,
-               /*Slow=*/Bytes == 256 ? 1.5 : Close);
+               /*Slow=*/Bytes == 24 || Bytes == 256 ? 1.5 : Close);
   }
 }
 
@@ -213,6 +222,31 @@ TEST(Time, OfWideDivisions) {
                      threadsOf(8));
   EXPECT_TRUE(isWithin(
       Close, Kernel.ratio(harnessCase("index-division/multiply"), "flagged")));
+}
+
+// tools/gains/time_isolated.py has timed these.
+TEST(Time, OfKernelsThatOnePartOfTheModelBounds) {
+  const llvm::StringMap<double> KnownErrors = {
+      {"arithmetic on indices", 2},     {"one warp alone", 1.6},
+      {"a table that L1 holds", 1.4},   {"a table that outgrows L1", 1.9},
+      {"one block that reads L2", 2.5}, {"a tile for rows in L2", 1.4}};
+  const std::string Table = llvm::cantFail(
+      readText(WARPLINT_SOURCE_DIR "/tools/gains/times/h200-isolated.tsv"));
+  for (const llvm::StringRef Row :
+       llvm::drop_begin(llvm::split(llvm::StringRef(Table).rtrim(), '\n'))) {
+    enum { Name, Blocks, Threads, Microseconds, Body, Tiled };
+    std::vector<std::string> Cells;
+    for (const llvm::StringRef Cell : llvm::split(Row, "\t"))
+      Cells.push_back(Cell.str());
+    const int64_t Block = std::stoll(Cells[Threads]);
+    const Timed Kernel(Cells[Body], std::stoll(Cells[Blocks]) * Block, Block);
+    const Remedy Tile =
+        Cells[Tiled] == "-" ? Remedy() : Kernel.remedy(Remedy::Kind::Tile);
+    EXPECT_TRUE(isWithin(
+        KnownErrors.count(Cells[Name]) ? KnownErrors.at(Cells[Name]) : Close,
+        Kernel.microseconds({&Tile}) / std::stod(Cells[Microseconds])))
+        << Cells[Name];
+  }
 }
 
 } // namespace

@@ -21,7 +21,7 @@ from pairs import SLOW
 
 BATCH = 150
 WORTHWHILE = 1.1
-BARS = {"within 2x": 0.85, "rank correlation": 0.8, "warnings that pay": 0.9}
+BARS = {"within 2x": 0.93, "rank correlation": 0.88, "warnings that pay": 0.96}
 
 
 @dataclass
@@ -32,8 +32,6 @@ class Outcome:
     warned: bool
     predicted: float
     measured: float
-    # Of the times with and without the fix, where the source fixes the sizes.
-    time_errors: list[float]
 
     @property
     def error(self) -> float:
@@ -79,13 +77,6 @@ class Table:
             remedy = found.get("estimate", {}).get("remedy", "")
             # Advice that has no form in the pair is taken to gain nothing.
             after = times.get(remedy, times[SLOW]) if remedy else min(times.values())
-            own = found.get("estimate", {})
-            known = remedy in times and not own["assumptions"]
-            errors = [
-                abs(math.log2(own[key] / time))
-                for key, time in [("before_us", times[SLOW]), ("after_us", after)]
-                if known and "gain_alone" not in own
-            ]
             result.append(
                 Outcome(
                     pair.seed,
@@ -94,7 +85,6 @@ class Table:
                     not found.get("pedantic", True),
                     found.get("predicted_gain", 1),
                     times[SLOW] / after,
-                    errors,
                 )
             )
         return result
@@ -107,10 +97,17 @@ def ranks(values: list[float]) -> list[float]:
     ]
 
 
+def best_constant(gains: list[float]) -> int:
+    """How many of `gains` one guess, made with hindsight, gets within 2x."""
+    return max(sum(least <= gain <= 4 * least for gain in gains) for least in gains)
+
+
 def figures(outcomes: list[Outcome]) -> dict[str, float]:
     paying = [o for o in outcomes if o.measured >= 1.3]
     return {
         "within 2x": statistics.mean(o.error <= 1 for o in outcomes),
+        "within 2x of the best constant": best_constant([o.measured for o in outcomes])
+        / len(outcomes),
         "rank correlation": statistics.correlation(
             ranks([o.predicted for o in outcomes]),
             ranks([o.measured for o in outcomes]),
@@ -120,9 +117,6 @@ def figures(outcomes: list[Outcome]) -> dict[str, float]:
         ),
         "gains of 1.3x that are warned of": statistics.mean(o.warned for o in paying),
         "median error, as a factor": 2 ** statistics.median(o.error for o in outcomes),
-        "mean error, as a factor": 2 ** statistics.mean(o.error for o in outcomes),
-        "mean error of a time, as a factor": 2
-        ** statistics.mean(e for o in outcomes for e in o.time_errors),
     }
 
 
