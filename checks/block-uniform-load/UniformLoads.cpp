@@ -1,5 +1,5 @@
 #include "checks/block-uniform-load/UniformLoads.h"
-#include "cost/Workload.h"
+#include "cost/Frequencies.h"
 #include "model/Algebra.h"
 #include "warp/WarpCost.h"
 #include "llvm/ADT/DenseSet.h"
@@ -95,14 +95,14 @@ private:
   }
 
   /// A launch's constant arguments can make a loop short.
-  std::optional<int64_t> tripsInLaunches(const Loop &L) const {
+  std::optional<int64_t> tripsInLaunches(const Loop &L) {
     double Most = 0;
     for (const Configuration &Config : configurations(Model)) {
-      const Workload &Counted = workloadOf(Model, Config);
-      const Nest &Own = Counted.Nests[Counted.nestOf(&L)];
-      if (Own.TripsAssumed)
+      const auto [Trips, Assumed] =
+          Launches.try_emplace(&Config, Model, Config).first->second.trips(L);
+      if (Assumed)
         return std::nullopt;
-      Most = std::max(Most, Own.Trips);
+      Most = std::max(Most, Trips);
     }
     return std::min<double>(Most, Interval::Unbounded);
   }
@@ -153,6 +153,7 @@ private:
   /// The first that each loop makes to each buffer.
   std::map<const Loop *, llvm::MapVector<const Object *, const Access *>>
       Stores;
+  std::map<const Configuration *, Frequencies> Launches;
 };
 
 } // namespace

@@ -22,7 +22,7 @@ bool isWithin(const InlinedCall *Inner, const InlinedCall *Outer) {
 }
 
 /// The outermost call that \p A's value leaves; null if it stays in its own.
-const InlinedCall *frameLeft(const Assignment &A) {
+const InlinedCall *callLeft(const Assignment &A) {
   const InlinedCall *Left = nullptr;
   for (const InlinedCall *F = A.At.In; F && !isWithin(A.Target->Scope, F);
        F = F->Caller)
@@ -34,12 +34,12 @@ class DeadWorkFinder {
 public:
   explicit DeadWorkFinder(const KernelModel &Model)
       : Model(Model), Sources(Model.Kernel->getASTContext().getSourceManager()),
-        Live(Model), Hidden(hiddenUsesOf(Model)),
-        LiveFrames(Model.Calls.size()), Idle(Model.Calls.size()) {}
+        Live(Model), Hidden(hiddenUsesOf(Model)), LiveCalls(Model.Calls.size()),
+        Idle(Model.Calls.size()) {}
 
   std::vector<DeadWork> run() {
     const bool Useful = doesUsefulWork();
-    findLiveFrames(Useful);
+    findLiveCalls(Useful);
     if (Useful || dependsOnArchitecture())
       keepWhatIsMeantToGo();
 
@@ -100,24 +100,24 @@ private:
       Set.set(F->Id);
   }
 
-  void findLiveFrames(bool Useful) {
-    LiveFrames.set(Model.Calls.front().Id);
+  void findLiveCalls(bool Useful) {
+    LiveCalls.set(Model.Calls.front().Id);
     for (const Effect &E : Model.Effects)
-      addWithCallers(LiveFrames, E.At.In);
+      addWithCallers(LiveCalls, E.At.In);
     for (const Access &A : Model.Accesses)
       if (Model.isLive(A) && !A.isIn(Space::Local))
-        addWithCallers(LiveFrames, A.At.In);
+        addWithCallers(LiveCalls, A.At.In);
     if (!Useful)
       return;
 
     llvm::BitVector Busy(Model.Calls.size());
     for (const Assignment &A : Model.Assignments)
-      if (const InlinedCall *Left = frameLeft(A)) {
+      if (const InlinedCall *Left = callLeft(A)) {
         addWithCallers(Busy, A.At.In);
         if (Model.isLive(A.Data) && !A.Data->is(Op::Undefined) &&
             !(A.Data->is(Op::Constant) &&
               isa<CXXConstructorDecl>(Left->Function)))
-          addWithCallers(LiveFrames, A.At.In);
+          addWithCallers(LiveCalls, A.At.In);
       }
     for (const Work &W : Model.Works)
       addWithCallers(Busy, W.At.In);
@@ -135,13 +135,13 @@ private:
   }
 
   bool mayIgnore(const InlinedCall *F) const {
-    return F && F->Caller && (LiveFrames[F->Id] || Idle[F->Id]);
+    return F && F->Caller && (LiveCalls[F->Id] || Idle[F->Id]);
   }
 
   void keepWhatIsMeantToGo() {
     for (const Assignment &A : Model.Assignments) {
       const Object &O = *A.Target;
-      if (mayIgnore(frameLeft(A))) {
+      if (mayIgnore(callLeft(A))) {
         Live.keep(A.Data);
         Live.keep(A.At.Guard);
       }
@@ -263,7 +263,7 @@ private:
     }
 
     Point &Anchor = Dead.Anchor = Dead.Parts.front()->At;
-    while (!LiveFrames[Anchor.In->Id]) {
+    while (!LiveCalls[Anchor.In->Id]) {
       Anchor.Node = Anchor.In->Call;
       Anchor.In = Anchor.In->Caller;
     }
@@ -301,7 +301,7 @@ private:
   Liveness Live;
   HiddenUses &Hidden;
   /// Calls of which something stays, and calls that are meant to do nothing.
-  llvm::BitVector LiveFrames, Idle;
+  llvm::BitVector LiveCalls, Idle;
   llvm::DenseSet<const Value *> Accumulated;
   llvm::IntEqClasses Classes;
   llvm::DenseMap<unsigned,

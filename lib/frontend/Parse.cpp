@@ -8,6 +8,7 @@
 #include "clang/Frontend/MultiplexConsumer.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Lex/PreprocessorOptions.h"
+#include "clang/Sema/Sema.h"
 
 using namespace clang;
 
@@ -17,6 +18,15 @@ namespace {
 class BodySkipper : public MultiplexConsumer {
 public:
   using MultiplexConsumer::MultiplexConsumer;
+
+  // The reader would complete every declaration that it loads, to ask whether
+  // code must be emitted for it. That is a third of a small unit's time.
+  void InitializeSema(Sema &S) override {
+    MultiplexConsumer::InitializeSema(S);
+    if (ExternalASTSource *Reader = S.getASTContext().getExternalSource();
+        Reader && !S.getLangOpts().CompilingPCH)
+      Reader->StartTranslationUnit(nullptr);
+  }
 
   bool shouldSkipFunctionBody(Decl *D) override { return isBodyNeedless(*D); }
 };

@@ -38,6 +38,9 @@ public:
     Compiler.getSema().DeclsToCheckForDeferredDiags.remove_if([&](Decl *D) {
       return Context.getSourceManager().isInSystemHeader(D->getLocation());
     });
+    // And these, for warnings that are off.
+    auto &Unused = Compiler.getSema().UnusedFileScopedDecls;
+    Unused.erase(Unused.begin(nullptr, /*LocalOnly=*/true), Unused.end());
     PCHGenerator::HandleTranslationUnit(Context);
     if (hasEmittedPCH())
       listRoots(*Context.getTranslationUnitDecl(), Context.getSourceManager());

@@ -121,7 +121,7 @@ const Value *Interpreter::inlineCall(const Call &C, const FunctionInfo &Info) {
   const void *Site = isa<CXXDestructorDecl>(Function)
                          ? static_cast<const void *>(C.This)
                          : C.Node;
-  InlinedCall *&Slot = Frames[{Active.In, Site}];
+  InlinedCall *&Slot = Inlined[{Active.In, Site}];
   if (!Slot || Slot->Function != &Function) {
     Slot = &Model.Calls.emplace_back(InlinedCall{
         Active.In, &Function, C.Node, nullptr, Active.In->Depth + 1});

@@ -24,8 +24,8 @@ namespace warplint {
 /// Both arms of a run-time branch are followed and then joined. A loop's body
 /// is interpreted with a Phi in every cell that it changes; since those are
 /// found by interpreting it, the body is redone until no new one appears.
-/// Frames and objects keep their identity between such passes, so what a loop
-/// changes is learnt once and nests cost polynomial time.
+/// Inlined calls and objects keep their identity between such passes, so what a
+/// loop changes is learnt once and nests cost polynomial time.
 ///
 /// A glvalue evaluates to its address. An aggregate is never a value: it is
 /// built in place.
@@ -275,7 +275,7 @@ private:
   const Value *Initializing = nullptr;
 
   llvm::DenseMap<Instance, Object *> Objects;
-  llvm::DenseMap<Instance, InlinedCall *> Frames;
+  llvm::DenseMap<Instance, InlinedCall *> Inlined;
   llvm::DenseMap<Instance, const Value *> Bound;
   llvm::DenseMap<Instance, size_t> LabelScopes;
   std::map<Instance, LoopInfo> Loops;
