@@ -38,7 +38,7 @@ def render(root: Path) -> dict[Path, str]:
     results = root / "runtime_validation/results"
     recorded = load(results)
     require_confirmed(recorded)
-    manual, target = root / "docs/validation.md", root / "lib/target"
+    manual, target = root / "docs/sweeps.md", root / "lib/target"
     files = {
         manual: with_section(manual, "sweeps", tables.sweeps(recorded)),
         root / "docs/slowdown.svg": chart.slowdown_svg(recorded),

@@ -63,7 +63,7 @@ void noteStride(Warning &W, const StridedAccess &S) {
                S.Cost.Sectors, S.Cost.Ideal, !S.MemOp->isLoad()};
   W.Size["sectors"] = S.Cost.Sectors;
   if (S.HiddenByName)
-    W.Basis.Doubt = "the name of its stride suggests that this is 1";
+    W.Basis.Doubt = "the name of its stride suggests another layout";
   else if (S.PickedByData)
     W.Basis.Doubt = "few lanes may make this access at once";
   if (!S.StrideAssumed)

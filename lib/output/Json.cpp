@@ -73,7 +73,7 @@ void printJson(const Report &R, const Sources &Files, raw_ostream &Out) {
       Text("message", messageOf(F));
       J.attribute("pedantic", F.isPedantic());
       if (!F.Basis.Doubt.empty())
- Text("doubt", F.Basis.Doubt);
+        Text("doubt", F.Basis.Doubt);
       Text("function", F.Function);
       Text("subject", F.Subject);
       Text("fingerprint", F.Fingerprint);

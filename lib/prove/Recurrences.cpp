@@ -119,7 +119,7 @@ Recurrences::comparisonIn(const Value *Choice) const {
 /// Whether \p Running is a reduction \p By that takes in \p Candidate.
 bool Recurrences::takesExtreme(const Value *Running, const Value *Candidate,
                                Reduction By) const {
-  const auto Own = All.find(Sources.lookup(Running));
+  const auto *const Own = All.find(Sources.lookup(Running));
   if (Own == All.end() || dependsOnTrips(Candidate))
     return false;
   // It has one source, so this cannot lead back here.

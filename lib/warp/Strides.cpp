@@ -448,7 +448,9 @@ std::vector<StridedAccess> findStridedAccesses(const KernelModel &Model) {
     WarpSample Sample(Nameless);
     for (StridedAccess &S : Classifier(Model, Sample).run()) {
       S.HiddenByName = true;
-      Found.try_emplace(S.MemOp, std::move(S));
+      if (const auto [It, New] = Found.try_emplace(S.MemOp, S);
+          It->second.Is == Shape::View)
+        It->second = std::move(S);
     }
   }
   const auto Values = llvm::make_second_range(Found);

@@ -29,7 +29,7 @@ struct StridedAccess {
   Configuration Config;
   /// The stride is a run-time value, which was taken to be large.
   bool StrideAssumed = false;
-  /// It is strided unless a run-time value is 1, as only its name suggests.
+  /// It shows only if the names of the strides are disregarded.
   bool HiddenByName = false;
   /// The stride is the size of a record that the source declares.
   bool IsRecord = false;

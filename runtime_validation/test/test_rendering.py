@@ -62,7 +62,7 @@ class Rendering(unittest.TestCase):
         self.addCleanup(folder.cleanup)
         self.root = Path(folder.name)
         self.page = self.write_page("checks/cuda-a.md", "measured-cost")
-        self.manual = self.write_page("validation.md", "sweeps")
+        self.manual = self.write_page("sweeps.md", "sweeps")
         self.results = self.root / "runtime_validation/results"
         self.results.mkdir(parents=True)
         (self.root / "lib/target").mkdir(parents=True)
