@@ -1,6 +1,7 @@
 #include "apply/Fixing.h"
 #include "apply/UnifiedDiff.h"
 #include "driver/LintProject.h"
+#include "finding/Merge.h"
 #include "project/Includes.h"
 #include "project/SourceTree.h"
 #include "support/Paths.h"
@@ -55,15 +56,16 @@ using Remainder = std::array<int64_t, 3>;
 std::map<FindingName, Remainder> remaindersIn(ArrayRef<Report> Units) {
   std::map<FindingName, Remainder> Result;
   for (const Report &Unit : Units)
-    for (const Finding &F : Unit.Findings)
-      if (!F.isMasked()) {
-        auto &[Warned, Sites, Figures] = Result[F.name()];
-        const auto Own = static_cast<int64_t>(F.Sites.size());
-        Warned += F.isPedantic() ? 0 : Own;
-        Sites += Own;
-        for (const int64_t Figure : make_second_range(F.Size))
-          Figures += Figure;
-      }
+    for (const Finding &Joined : conclude(Unit.Findings))
+      for (const Finding &F : Joined.parts())
+        if (!F.isMasked()) {
+          auto &[Warned, Sites, Figures] = Result[F.name()];
+          const auto Own = static_cast<int64_t>(F.Sites.size());
+          Warned += F.isPedantic() ? 0 : Own;
+          Sites += Own;
+          for (const int64_t Figure : make_second_range(F.Size))
+            Figures += Figure;
+        }
   return Result;
 }
 

@@ -39,6 +39,7 @@ Finding Collector::record(Warning W) {
       Places.locate(Identity.isValid() ? Identity : Function->getLocation());
   F.Function = plainName(*Function);
   F.Kernels = {F.Kernel = Kernel->getNameAsString()};
+  F.KernelAt = Places.locate(writtenForm(*Kernel).getLocation());
   F.Instance.Name = nameOf(*Instance);
   F.At = Places.locate(At);
   F.Problem = std::move(Message);
@@ -84,7 +85,7 @@ void Collector::add(std::vector<Warning> Warnings) {
     }
     Finding F = mergeSightings(std::move(Found), Tie::First);
     std::set<SourceLocation> &Own = Counted[{F.isMasked(), F.Basis.isMinor()}];
-    if (Check.isWanted(F))
+    if (!Check.isOutOfReach(F))
       Causes[Key.first].push_back({std::move(F), Key.second, std::move(Own)});
   }
 }
@@ -121,13 +122,39 @@ Finding Collector::merge(std::vector<Sighting> &Same) {
   return All;
 }
 
+/// The checks that would change its tier if they were turned off.
+static std::set<std::string> checksBehind(const Finding &F) {
+  std::set<std::string> Names = {F.Basis.ExplainedBy};
+  for (const Note &Other : F.Advised.Pays.Needs)
+    Names.insert(Other.Message);
+  return Names;
+}
+
 std::vector<Finding> Collector::finish(const Coverage &Covered) {
   std::vector<Finding> Result;
   for (auto &[Cause, Same] : Causes) {
-    Finding &F = Result.emplace_back(merge(Same));
-    if (F.Repair.Edits && (!F.isPedantic() || Check.emitsPedantic()))
+    Finding All = merge(Same);
+    // One comment silences a cause, whichever instantiation it stands in.
+    if (llvm::any_of(Same, [&](const Sighting &S) {
+          return countsToward(S.Found, All) && Check.isSuppressed(S.Found);
+        }))
+      continue;
+    if (All.Repair.Edits && (!All.isPedantic() || Check.emitsPedantic()))
       Check.places().restrict(
-          F.Repair, Check.proveForUnit(std::get<2>(Cause), Covered), F.At);
+          All.Repair, Check.proveForUnit(std::get<2>(Cause), Covered), All.At);
+
+    // `--checks` applies to the stored result, and may make another speak.
+    std::map<std::set<std::string>, std::vector<Finding>> Others;
+    for (Sighting &S : Same)
+      if (auto Behind = checksBehind(S.Found);
+          Behind != checksBehind(All) && !Check.isSuppressed(S.Found))
+        Others[Behind].push_back(std::move(S.Found));
+    for (std::vector<Finding> &Alike : llvm::make_second_range(Others))
+      if (Finding &Other = Result.emplace_back(
+              mergeSightings(std::move(Alike), Tie::Content));
+          !Other.isMasked())
+        Other.Repair = All.Repair;
+    Result.push_back(std::move(All));
   }
   return Result;
 }

@@ -19,7 +19,7 @@ public:
   void count(const KernelModel &Model);
   /// \p Warnings are those of one model, or of the host code.
   void add(std::vector<Warning> Warnings);
-  /// One for each cause.
+  /// One for each cause, and any that might speak for it under other options.
   std::vector<Finding> finish(const Coverage &Covered);
 
 private:

@@ -108,12 +108,15 @@ bool KernelCheck::isSuppressed(SourceLocation At, SourceLocation Site) {
   return HasComment(At) || (Site != At && HasComment(Site));
 }
 
-bool KernelCheck::isWanted(const Finding &F) {
-  const SourceLocation At = places().find(F.At);
-  return (Tidy.getOptions().SystemHeaders.value_or(false) ||
-          !written().Context.getSourceManager().isInSystemHeader(At)) &&
-         !isSuppressed(At,
-                       F.Sites.empty() ? At : places().find(F.Sites.front()));
+bool KernelCheck::isSuppressed(const Finding &F) {
+  return isSuppressed(places().find(F.At),
+                      places().find(F.Sites.empty() ? F.At : F.Sites.front()));
+}
+
+bool KernelCheck::isOutOfReach(const Finding &F) {
+  return !Tidy.getOptions().SystemHeaders.value_or(false) &&
+         written().Context.getSourceManager().isInSystemHeader(
+             places().find(F.At));
 }
 
 std::vector<Finding> KernelCheck::finish(const Coverage &Covered) {

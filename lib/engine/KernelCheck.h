@@ -47,8 +47,9 @@ public:
   }
   /// Whether a NOLINT comment stands at \p At, or at the access behind it.
   bool isSuppressed(clang::SourceLocation At, clang::SourceLocation Site);
-  /// It is neither suppressed nor in a system header.
-  bool isWanted(const Finding &F);
+  bool isSuppressed(const Finding &F);
+  /// Whether it lies in a system header that is not linted.
+  bool isOutOfReach(const Finding &F);
   Locator &places() const { return Shared->places(); }
 
   // What a rule may add to its findings.

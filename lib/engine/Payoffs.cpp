@@ -85,9 +85,9 @@ private:
     // one.
     llvm::SmallVector<const Configuration *> Alike;
     for (const Configuration &Config : configurations(Model))
-      if (!W.Config ||
-          (W.Config->Block == Config.Block && W.Config->Units == Config.Units &&
-           W.Config->From->Arguments == Config.From->Arguments))
+      if (!W.Config || (W.Config->Block == Config.Block &&
+                        W.Config->UnitStrides == Config.UnitStrides &&
+                        W.Config->From->Arguments == Config.From->Arguments))
         Alike.push_back(&Config);
     auto Blocks = [](const Configuration *Config) {
       double All = 1;

@@ -1,4 +1,8 @@
 // What each of a kernel's edits gains, alone and among the others.
+//
+// Two bank conflicts in one kernel may each gain 1.05x alone, as the other
+// still bounds it. So an edit that does not pay alone is tried again after the
+// rest.
 
 #ifndef WARPLINT_ENGINE_PAYOFFS_H
 #define WARPLINT_ENGINE_PAYOFFS_H

@@ -83,6 +83,7 @@ struct Finding {
   std::string Subject;
   Location Cause;
   std::string Function, Kernel;
+  Location KernelAt;
   /// All that have it, sorted.
   std::vector<std::string> Kernels;
   Instantiation Instance;

@@ -42,10 +42,10 @@ private:
   RECORD(EditKey, Function, At, Remedy)
   RECORD(Measurement, Is, Text, Ratio, Waste, Launches, KernelNs, SavedNs)
   RECORD(CostlyLine, At, Kernel, Measured)
-  RECORD(Finding, Check, Subject, Cause, Function, Kernel, Kernels, Instance,
-         At, Problem, Facts, Guesses, Tried, Sites, Size, Runs, Warp, ShownBy,
-         Basis, Advised, OtherLayout, Repair, Joins, Parts, Wanted, Filtered,
-         Fingerprint, Remarks, Measured)
+  RECORD(Finding, Check, Subject, Cause, Function, Kernel, KernelAt, Kernels,
+         Instance, At, Problem, Facts, Guesses, Tried, Sites, Size, Runs, Warp,
+         ShownBy, Basis, Advised, OtherLayout, Repair, Joins, Parts, Wanted,
+         Filtered, Fingerprint, Remarks, Measured)
   RECORD(FileResult, File, Outcome, Kernels, KernelsSkipped, Gaps,
          MissingHeaders, Inferred, Ninja, Accesses, AccessesKnown,
          CallsWithoutBody, Errors, FirstError, NvccErrors, NotCompiled,

@@ -23,11 +23,13 @@ void assignFingerprints(Report &R, StringRef Root) {
   }
 }
 
+std::string Baseline::nameOf(const std::string &File) const {
+  return asUtf8(
+      std::filesystem::path(File).lexically_proximate(Folder).string());
+}
+
 Baseline::Key Baseline::keyOf(const Finding &F) const {
-  return {asUtf8(std::filesystem::path(F.At.File)
-                     .lexically_proximate(Folder)
-                     .string()),
-          asUtf8(F.Function), F.Check, asUtf8(F.Subject)};
+  return {nameOf(F.At.File), asUtf8(F.Function), F.Check, asUtf8(F.Subject)};
 }
 
 std::string Baseline::pathOf(const Key &Entry) const {

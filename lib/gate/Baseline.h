@@ -64,6 +64,7 @@ public:
   Key keyOf(const Finding &F) const;
 
 private:
+  std::string nameOf(const std::string &File) const;
   /// Those that are shown, or all of a finding that is hidden itself.
   static std::vector<const Finding *> partsOf(llvm::ArrayRef<Finding> Findings);
   llvm::Error parseEntries(const llvm::json::Array &List, bool Masked);

@@ -24,15 +24,16 @@ Expected<Gate> Gate::open(const GateOptions &Given, const RunOptions &Run) {
     return Opened;
   Opened.Known.emplace(
       canonicalPath(sys::path::parent_path(canonicalPath(Path))));
-  const auto Buffer = MemoryBuffer::getFile(Path);
-  if (Writing &&
-      (Buffer ? !(*Buffer)->getBufferSize() : !sys::fs::exists(Path)))
+  if (Writing && !sys::fs::exists(Path))
     return Opened;
-  if (!Buffer)
+  Expected<std::string> Text = readText(Path);
+  if (!Text)
     return createStringError("cannot read the baseline '" + Path +
-                             "': " + Buffer.getError().message() +
+                             "': " + toString(Text.takeError()) +
                              "; --write-baseline makes one");
-  if (Error Failure = Opened.Known->parse((*Buffer)->getBuffer()))
+  if (Writing && Text->empty())
+    return Opened;
+  if (Error Failure = Opened.Known->parse(*Text))
     return createStringError(
         "the baseline '" + Path +
         "' is refused, and left as it is: " + toString(std::move(Failure)));

@@ -13,49 +13,56 @@ using namespace llvm;
 
 namespace warplint {
 
-static StringRef after(StringRef Separator, StringRef Name) {
-  return Name.contains(Separator) ? Name.rsplit(Separator).second : Name;
-}
-
-static bool wasListedAs(const Baseline::Key &Old, const Baseline::Key &Now,
-                        const Finding &F) {
-  if (Old.Check != Now.Check ||
-      !is_contained(F.Kernels, after("::", Old.Function)))
-    return false;
-  if (Old.Function != Now.Function)
-    return StringRef(Now.Function).ends_with("operator()");
-  // 'p.view.data' is now 'p.view', and a long path was cut to 'p...data'.
-  const StringRef Was = Old.Subject;
-  return Old.File == Now.File &&
-         (Was.starts_with(Now.Subject + ".") ||
-          Was.ends_with("." + Now.Subject) ||
-          (Was.contains("...") &&
-           Was.split('.').first == StringRef(Now.Subject).split('.').first));
+/// 'p.view.data' is now 'p.view', and a long path was cut to 'p...data'.
+static bool wasSpelled(StringRef Was, const std::string &Now) {
+  return Was == Now || Was.starts_with(Now + ".") || Was.ends_with("." + Now) ||
+         (Was.contains("...") &&
+          Was.split('.').first == StringRef(Now).split('.').first);
 }
 
 void Baseline::migrate(ArrayRef<Finding> Shown, ArrayRef<Finding> Unshown,
                        bool ForWriting) {
   if (!PredatesGains)
     return;
+  // By file, kernel without its namespace, and check.
+  std::map<std::array<StringRef, 3>, std::vector<const Entries::value_type *>>
+      ByKernel;
+  const Entries Old = Counts;
+  for (const auto &Entry : Old) {
+    const Key &K = Entry.first;
+    ByKernel[{K.File, StringRef(K.Function).substr(K.Function.rfind(':') + 1),
+              K.Check}]
+        .push_back(&Entry);
+  }
   std::vector<const Finding *> All = partsOf(Shown);
   append_range(All, partsOf(Unshown));
-  Entries Orphans = Counts;
-  std::vector<const Finding *> Unlisted;
+  std::set<Key> Current, Moved;
+  for (const Finding *F : All)
+    Current.insert(keyOf(*F));
+
+  std::map<Key, unsigned> Used;
   for (const Finding *F : All) {
-    Orphans.erase(keyOf(*F));
-    if (!Counts.count(keyOf(*F)))
-      Unlisted.push_back(F);
-  }
-  for (const Finding *F : Unlisted)
-    if (const auto Old = find_if(Orphans,
-                                 [&](const auto &Entry) {
-                                   return wasListedAs(Entry.first, keyOf(*F),
-                                                      *F);
-                                 });
-        Old != Orphans.end()) {
-      ++Counts[keyOf(*F)][Old->second.rbegin()->first];
-      Counts.erase(Old->first);
+    const Key Now = keyOf(*F);
+    const auto Listed =
+        ByKernel.find({nameOf(F->KernelAt.File), F->Kernel, F->Check});
+    if (Old.count(Now) || Listed == ByKernel.end())
+      continue;
+    for (const auto &[Was, Limits] : make_pointee_range(Listed->second)) {
+      const auto &[Limit, Count] = *Limits.rbegin();
+      const bool Spelled = wasSpelled(Was.Subject, Now.Subject),
+                 Free = !Current.count(Was);
+      // One entry stood for every lambda that its launcher ran.
+      if (Was.Function == Now.Function
+              ? Spelled && Free && Used[Was]++ < Count
+              : StringRef(Now.Function).ends_with("operator()") &&
+                    (Spelled || Free)) {
+        ++Counts[Now][Limit];
+        Moved.insert(Was);
+        break;
+      }
     }
+  }
+  erase([&](const Key &K) { return Moved.count(K) && !Current.count(K); });
 
   // What is written lists the small cases anyway.
   if (ForWriting)

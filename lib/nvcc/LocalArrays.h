@@ -1,4 +1,9 @@
 // Which per-thread arrays nvcc puts in local memory, and why.
+//
+// Registers cannot be indexed. So an array stays in them only if unrolling
+// makes each index a constant, or ptxas finds selects cheaper (Selects.h), and
+// if it fits. In `for (i = 0; i < n; ++i) a[i] = 0`, `n` keeps the loop rolled,
+// and the cause is RolledLoop; in `a[key]` it is RunTimeIndex.
 
 #ifndef WARPLINT_NVCC_LOCALARRAYS_H
 #define WARPLINT_NVCC_LOCALARRAYS_H

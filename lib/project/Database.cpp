@@ -13,10 +13,7 @@ static Expected<std::string> jsonOf(StringRef Path) {
   if (Path.ends_with(".ninja"))
     return outputOf({"ninja", "-C", sys::path::parent_path(Path).str(), "-f",
                      Path.str(), "-t", "compdb", "-x"});
-  const auto Buffer = MemoryBuffer::getFile(Path);
-  if (!Buffer)
-    return errorCodeToError(Buffer.getError());
-  return (*Buffer)->getBuffer().str();
+  return readText(Path);
 }
 
 Expected<std::vector<CompileCommand>> readDatabase(const std::string &Path) {
@@ -28,12 +25,9 @@ Expected<std::vector<CompileCommand>> readDatabase(const std::string &Path) {
   Expected<std::string> Whole = jsonOf(Path);
   if (!Whole)
     return Broken(toString(Whole.takeError()));
-  StringRef Text = *Whole;
-  Text = withoutBom(Text);
+  const StringRef Text = *Whole;
   // Clang reads it as YAML, and would take half a file for a whole one.
-  if (Expected<json::Value> Parsed =
-          json::parse(json::isUTF8(Text) ? Text.str() : json::fixUTF8(Text));
-      !Parsed)
+  if (Expected<json::Value> Parsed = json::parse(asUtf8(Text)); !Parsed)
     return Broken(toString(Parsed.takeError()));
   std::string Why;
   const auto Database = JSONCompilationDatabase::loadFromBuffer(

@@ -72,11 +72,11 @@ static Error read(ProjectFile &Into) {
   auto Wrong = [&](const Twine &Why) {
     return createStringError("cannot read the settings in " + Into.Path + Why);
   };
-  const auto Buffer = MemoryBuffer::getFile(Into.Path);
-  if (!Buffer)
-    return Wrong(": " + Buffer.getError().message());
+  Expected<std::string> Read = readText(Into.Path);
+  if (!Read)
+    return Wrong(": " + toString(Read.takeError()));
   std::string Why;
-  const std::string Text = json::fixUTF8((*Buffer)->getBuffer());
+  const std::string Text = asUtf8(*Read);
   yaml::Input Parser(
       Text, nullptr,
       [](const SMDiagnostic &D, void *First) {

@@ -26,6 +26,15 @@ public:
         }))
       Holds.assume("different buffers do not overlap");
 
+    for (const ExternalCall &Call : within(Model.ExternalCalls, L))
+      require(Call.Followed, Call.At, "it calls a function that was not seen");
+    for (const Unknown &U : within(Model.Unknowns, L))
+      require(!U.Callee, U.At, "it calls a function that was not followed");
+    // Such a variable has no Phi.
+    for (const Assignment &A : within(Model.Assignments, L))
+      require(!A.Target->Lost || A.Target->Declared > L.At.Order, A.At,
+              "it changes a variable whose address has escaped");
+
     walk(L.Continues, [&](const Value *V) {
       if (V->is(Op::Load) || V->is(Op::Element) || V->is(Op::Opaque))
         require(isInvariant(V), L.At, "data ends the loop");
@@ -103,13 +112,6 @@ private:
 
   void checkBuffer(const Buffer &B) {
     const Access &First = *B.Writes.front();
-    if (B.Loads.empty()) {
-      for (const Access *W : B.Writes)
-        if (W->Kind == AccessKind::Store && !isInvariant(W->Data))
-          require(variesIn(W->Address, L), W->At,
-                  "each trip overwrites what the last one stored");
-      return Holds.assume("no two trips store different values in one place");
-    }
     // As in `out[t] += x[i]`, a variable that lives in memory.
     if (B.Writes.size() == 1 && B.Loads.size() == 1 &&
         First.Kind == AccessKind::Store &&
@@ -127,12 +129,33 @@ private:
     for (const Access *W : B.Writes)
       for (const Access *Other :
            llvm::concat<const Access *const>(B.Loads, B.Writes))
-        if (W->Address == Other->Address && stepsByStride(W->Address))
-          Holds.assume("rows that lie a run-time stride apart do not overlap");
-        else if (!require(!mayMeetLater(*W, *Other) &&
-                              !mayMeetLater(*Other, *W),
-                          Other->At, "one trip may use what another stores"))
-          return;
+        if (!Holds.refusal())
+          checkPair(*W, *Other, /*IsRead=*/!B.Loads.empty());
+  }
+
+  void checkPair(const Access &Write, const Access &Other, bool IsRead) {
+    if (!IsRead && Write.Kind == Other.Kind &&
+        (Write.Kind == AccessKind::Atomic ||
+         (Write.Data == Other.Data && isInvariant(Write.Data))))
+      return;
+    if (!IsRead && (isScattered(Write.Address) || isScattered(Other.Address)))
+      Holds.assume("no two trips store to one place that their data picks");
+    else if ((!IsRead || Write.Address == Other.Address) &&
+             stepsByStride(Write.Address) && stepsByStride(Other.Address))
+      Holds.assume("rows that lie a run-time stride apart do not overlap");
+    else
+      require(!mayMeetLater(Write, Other) && !mayMeetLater(Other, Write),
+              Other.At, "one trip may use or overwrite what another stores");
+  }
+
+  /// Whether each trip takes \p Address from data of its own.
+  bool isScattered(const Value *Address) const {
+    bool Found = false;
+    walk(Address, [&](const Value *V) {
+      Found |= V->is(Op::Load) && variesIn(V, L);
+      return !Found && V->Id > L.Counter->Id;
+    });
+    return Found;
   }
 
   void checkRecurrences() {

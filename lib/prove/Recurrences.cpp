@@ -140,6 +140,7 @@ bool Recurrences::matchesChoice(const Value *V, Match &M,
   if (!dependsOnTrips(V->condition())) {
     const bool ThenRuns = dependsOnTrips(V->ifTrue());
     const Value *Other = ThenRuns ? V->ifFalse() : V->ifTrue();
+    M.Tests.emplace(V->condition(), V->ifTrue() != M.Running);
     if (dependsOnTrips(Other))
       return Keeps(V->ifTrue()) && Keeps(Other);
     return (Other->isLeaf() ? !Other->InLoop && !Other->is(Op::Opaque)
@@ -165,9 +166,13 @@ bool Recurrences::matchesChoice(const Value *V, Match &M,
       RunningIsLow ? std::pair(C->Low, C->High) : std::pair(C->High, C->Low);
   const Reduction By =
       Replaces == RunningIsLow ? Reduction::Max : Reduction::Min;
+  for (const Value *Test : conjuncts(V->condition()))
+    if (!dependsOnTrips(Test))
+      M.Tests.emplace(Test, true);
   if (Kept == Running)
     return isSameData(New, Candidate) && M.adopt(By) && Keeps(Kept);
-  return Sources.lookup(Running) != Sources.lookup(Kept) &&
+  M.Extreme = Sources.lookup(Running);
+  return M.Extreme != Sources.lookup(Kept) &&
          takesExtreme(Running, Candidate, By) &&
          M.adopt(Reduction::AtExtreme) && Keeps(Kept);
 }
@@ -205,9 +210,14 @@ bool Recurrences::matches(const Value *V, Match &M, unsigned Depth) const {
 
 std::optional<Reduction> Recurrences::reductionOf(const Value *Start) const {
   Match M{Start};
-  return matches(All.lookup(Start), M, 0)
-             ? std::optional(M.By.value_or(Reduction::AnyOf))
-             : std::nullopt;
+  if (!matches(All.lookup(Start), M, 0))
+    return std::nullopt;
+  // The two must be updated in the same trips.
+  if (Match Other{M.Extreme};
+      M.Extreme &&
+      (!matches(All.lookup(M.Extreme), Other, 0) || Other.Tests != M.Tests))
+    return std::nullopt;
+  return M.By.value_or(Reduction::AnyOf);
 }
 
 } // namespace warplint

@@ -9,6 +9,7 @@
 
 #include "model/KernelModel.h"
 #include "llvm/ADT/MapVector.h"
+#include <set>
 
 namespace warplint {
 
@@ -48,6 +49,10 @@ private:
     /// What an AnyOf is set to.
     const Value *Fixed = nullptr;
     unsigned Steps = 0;
+    /// The other tests that it is updated under, and whether each must hold.
+    std::set<std::pair<const Value *, bool>> Tests = {};
+    /// For AtExtreme, the Min or Max that it goes with.
+    const Value *Extreme = nullptr;
 
     bool adopt(Reduction Other) {
       return std::exchange(By, Other).value_or(Other) == Other;

@@ -1,6 +1,7 @@
 #include "rewrite/Editor.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Lex/Lexer.h"
+#include "clang/Tooling/Inclusions/HeaderIncludes.h"
 #include "llvm/Support/Regex.h"
 
 using namespace clang;
@@ -137,15 +138,16 @@ void Editor::include(StringRef Header, SourceLocation Use) {
   const std::optional<Span> At = need(Use);
   if (!At || Code.includesBefore(Header, Use))
     return;
-  // After a BOM and the opening comment, which may be a licence.
-  Lexer Raw(Context.getSourceManager().getLocForStartOfFile(At->File),
-            Context.getLangOpts(), At->Buffer.begin(), At->Buffer.begin(),
-            At->Buffer.end());
-  Token First;
-  Raw.LexFromRawLexer(First);
-  const size_t Where =
-      Context.getSourceManager().getFileOffset(First.getLocation());
-  edit(*At, Where, Where, "#include <" + Header + ">" + At->newline());
+  // It goes among the file's first includes, and so under no `#if`.
+  const std::optional<tooling::Replacement> Line =
+      tooling::HeaderIncludes("unit.cu", At->Buffer, {})
+          .insert(Header, /*IsAngled=*/true,
+                  tooling::IncludeDirective::Include);
+  if (Holds.require(Line && Line->getOffset() <= At->Begin, Use,
+                    "<" + Header +
+                        "> is included only after it, or under an #if"))
+    edit(*At, Line->getOffset(), Line->getOffset(),
+         "#include <" + Header + ">" + At->newline());
 }
 
 SharedRepair Editor::finish(const Twine &Description) {

@@ -1,5 +1,4 @@
 #include "support/JsonInput.h"
-#include "support/Text.h"
 
 using namespace llvm;
 
@@ -23,7 +22,6 @@ static bool nestsTooDeep(StringRef Text) {
 }
 
 Expected<json::Value> parseJson(StringRef Text) {
-  Text = withoutBom(Text);
   if (nestsTooDeep(Text))
     return nullptr;
   Expected<json::Value> Parsed = json::parse(Text);

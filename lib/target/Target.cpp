@@ -3,7 +3,6 @@
 #include "support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/MemoryBuffer.h"
 
 using namespace llvm;
 
@@ -61,15 +60,14 @@ Expected<Gpu> loadTarget(StringRef Name) {
   for (const Gpu &Known : knownGpus())
     if (Plain(Known.Name) == Plain(Name))
       return Known;
-  const auto Buffer = MemoryBuffer::getFile(Name);
-  if (!Buffer)
+  Expected<std::string> Text = readText(Name);
+  if (!Text)
     return createStringError(
-        "cannot read the target '" + Name +
-        "': " + Buffer.getError().message() +
+        "cannot read the target '" + Name + "': " + toString(Text.takeError()) +
         "; give a file from 'warplint-validate --rates --json FILE', or one "
         "of " +
         join(map_range(knownGpus(), std::mem_fn(&Gpu::Name)), ", "));
-  Expected<Gpu> On = gpuIn((*Buffer)->getBuffer());
+  Expected<Gpu> On = gpuIn(*Text);
   if (!On)
     return createStringError("cannot use the target '" + Name +
                              "': " + toString(On.takeError()));

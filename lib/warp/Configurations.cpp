@@ -32,7 +32,7 @@ std::optional<int64_t> Configuration::valueOf(const Value *V) const {
         Given != From->Arguments.end())
       return Given->second;
   // Each load of a stride is a value of its own.
-  const bool IsUnit = llvm::any_of(Units, [&](const Value *Unit) {
+  const bool IsUnit = llvm::any_of(UnitStrides, [&](const Value *Unit) {
     return Unit == V || (Unit->is(Op::Load) && V->is(Op::Load) &&
                          Unit->address() == V->address());
   });
@@ -76,7 +76,7 @@ static std::vector<Configuration> findConfigurations(const KernelModel &Model) {
     Configuration &C = Result.emplace_back();
     C.From = &L;
     C.Of = &Model;
-    C.Units = unitStrides(layoutsOf(Model).Views, L);
+    C.UnitStrides = unitStrides(layoutsOf(Model).Views, L);
     chooseBlock(Model, C);
   }
   return Result;

@@ -397,7 +397,7 @@ private:
     bool AcrossBlocks = false;
     walk(C.MemOp->Address, [&](const Value *V) {
       AcrossBlocks |= V->is(Op::BlockIdx);
-      if (llvm::is_contained(Sample.Config.Units, V))
+      if (llvm::is_contained(Sample.Config.UnitStrides, V))
         C.UnitName = Model.Names.lookup(V).Text;
       return !V->is(Op::Load) && (!V->is(Op::Phi) || V->step());
     });
@@ -442,8 +442,9 @@ std::vector<StridedAccess> findStridedAccesses(const KernelModel &Model) {
   // A name is weak evidence, so it must not end a finding in silence.
   for (const Configuration &Named : configurations(Model)) {
     Configuration Nameless = Named;
-    Nameless.Units = unitStrides(layoutsOf(Model).NamelessViews, *Named.From);
-    if (Nameless.Units == Named.Units)
+    Nameless.UnitStrides =
+        unitStrides(layoutsOf(Model).NamelessViews, *Named.From);
+    if (Nameless.UnitStrides == Named.UnitStrides)
       continue;
     WarpSample Sample(Nameless);
     for (StridedAccess &S : Classifier(Model, Sample).run()) {

@@ -21,7 +21,7 @@ struct Configuration {
   bool BlockAssumed = false;
   const Launch *From = nullptr;
   /// The strides that are assumed to be 1.
-  llvm::SmallVector<const Value *, 2> Units = {};
+  llvm::SmallVector<const Value *, 2> UnitStrides = {};
   const KernelModel *Of = nullptr;
   /// The axes, from that along which neighbouring lanes lie.
   std::array<unsigned, 3> Axes = {0, 1, 2};

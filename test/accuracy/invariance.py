@@ -63,6 +63,32 @@ class Invariance(InScratchFolder):
             self.assertEqual(reports[-1], reports[0])
         self.assertGreaterEqual(len(reports[0]), 3)
 
+    def test_one_comment_silences_every_instantiation(self):
+        text = TEMPLATES + launches([("either", 0), ("either", 1)])
+        for line in ("in[t] * 0.1;", "exp(in[t] * 0.7);"):
+            self.write("a.cu", text.replace(line, line + " // NOLINT"))
+            found = [(f["kernel"], f["check"]) for f in lint("--pedantic")["findings"]]
+            self.assertNotIn(("either", "cuda-strided-access"), found)
+
+    def test_a_check_that_is_off_takes_no_other_kernels_warning(self):
+        self.write(
+            "a.cu",
+            f"""__device__ float decay(float v, int n) {{
+              for (int i = 0; i < n; ++i) v = v * 0.999 + 1;
+              return v;
+            }}
+            __global__ void helped(const float *in, float *out) {{ {T} float s = 0;
+              for (int j = 0; j < 16; ++j) s += in[t * 1024 + j * 64];
+              out[t] = decay(s, 96);
+            }}
+            __global__ void alone(const float *in, float *out) {{ {T}
+              out[t] = decay(in[t], 8);
+            }}""",
+        )
+        self.assertEqual(lint()["findings"][0]["kernel"], "helped")
+        (found,) = lint("--checks=-*,cuda-double-promotion")["findings"]
+        self.assertEqual(found["kernel"], "alone")
+
     def tiers(self, name):
         """By line, whether its finding is pedantic."""
         self.write(

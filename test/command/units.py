@@ -102,5 +102,36 @@ class Units(InScratchFolder):
         entries = json.loads(Path("old.json").read_text())["baseline"]
         self.assertEqual([e["function"][:3] for e in entries], ["one", "two"])
 
+    def old_baseline(self, file, function, subject):
+        entry = {"file": file, "function": function, "check": STRIDED}
+        entry |= {"subject": subject, "count": 1}
+        self.write("old.json", json.dumps({"version": 1, "baseline": [entry]}))
+
+    def test_an_old_entry_serves_only_its_own_kernel(self):
+        launcher = """template <class F> __global__ void each(F f, float *x, int n) {
+          x[threadIdx.x * n] = 0;
+          f(x);
+        }
+        void go(float *x, int n) {
+          each<<<n, 256>>>([=] __device__(float *y) { y[threadIdx.x * 64] = 1; }, x, n);
+        }"""
+        self.write("a.cu", launcher)
+        self.write("b.cu", launcher)
+        self.old_baseline("a.cu", "each", "x")
+        self.assertEqual(len(lint("a.cu")["findings"]), 2)
+        run("warplint", "--baseline=old.json", "a.cu")
+        self.assertEqual(len(lint("--baseline=old.json", "b.cu")["findings"]), 2)
+        run("warplint", "--write-baseline=old.json", "b.cu")
+        self.assertIn("a.cu", Path("old.json").read_text())
+
+    def test_an_old_spelling_holds_back_as_many_as_it_counts(self):
+        self.write(
+            "a.cu",
+            """struct P { float *b, *c; };
+            __global__ void k(P p) { p.b[threadIdx.x * 64] = p.c[threadIdx.x * 64]; }""",
+        )
+        self.old_baseline("a.cu", "k", "p...data")
+        self.assertEqual(len(lint("--baseline=old.json")["findings"]), 1)
+
 
 unittest.main()

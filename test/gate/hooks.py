@@ -36,6 +36,15 @@ class Hooks(InScratchFolder):
         done = run("warplint", "--", "-include", "first.cuh", "a.cu", status=1)
         self.assertIn("1 finding in 1 kernel of 1 file", done.stderr)
 
+    def test_a_python_file_may_end_the_flags(self):
+        self.write("a.cu", bad_kernel())
+        self.write("other.cu", bad_kernel())
+        self.write(
+            "b.py", f"import cupy\ncupy.RawKernel({bad_kernel('own')!r}, 'own')\n"
+        )
+        done = run("warplint", "--", "-DX", "a.cu", "b.py", status=1)
+        self.assertIn("2 findings in 2 kernels of 2 files", done.stderr)
+
     def test_the_action_takes_an_argument_a_line(self):
         self.write("a $b.cu", bad_kernel())
         done = run(

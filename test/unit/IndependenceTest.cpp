@@ -28,7 +28,8 @@ TEST(Independence, AcceptsOneOperator) {
         "if (v > 1 && v > m) m = v;", "if (v > m) { m = v; at = i; }",
         "if ((int)v < c) { c = v; at = i; }", "c ^= (int)v; s += v;",
         "if (v < 0) c = 1;", "c += v > 0;",
-        "for (int j = 0; j < n; ++j) s += v * in[j];", "out[t] += v;"})
+        "for (int j = 0; j < n; ++j) s += v * in[j];", "out[t] += v;",
+        "if (v < 9 && v > m) { m = v; at = i; }"})
     EXPECT_TRUE(isIndependent(Body)) << Body;
 }
 
@@ -53,17 +54,24 @@ TEST(Independence, RefusesAnOrderedRecurrence) {
                            "for (int j = 0; j < n; ++j) s = in[j] - s;",
                            "for (int j = 0; j < n; ++j) m += s += v;",
                            "out[t] = v - out[t];",
-                           "out[t] = v;"})
+                           "out[t] = v;",
+                           "if (v > m) at = i; if (v < 9) m = fmaxf(m, v);",
+                           "unseen(&s); s = s * 0.5f + v;",
+                           "unseen(out + t);"})
     EXPECT_FALSE(isIndependent(Body)) << Body;
 }
 
 TEST(Independence, ComparesAddressesUnderTheirGuards) {
-  for (const char *Body : {"out[t * n + i] *= v;", "out[i * n + t] += v;",
-                           "out[t * n + i] = out[t * n + n + i];",
-                           "if (i < 4) out[i] = out[i + 4];"})
+  for (const char *Body :
+       {"out[t * n + i] *= v;", "out[i * n + t] = v;", "out[(int)v] = i;",
+        "if (v < 0) out[t] = 1;", "out[i * n + t] += v;",
+        "out[t * n + i] = out[t * n + n + i];",
+        "if (i < 4) out[i] = out[i + 4];"})
     EXPECT_TRUE(isIndependent(Body)) << Body;
   for (const char *Body :
        {"out[i + 1] = out[i] + v;", "out[(int)v] += 1;",
+        "out[t * n + i / 4] = v;", "out[i] = v; out[i + 1] = -v;",
+        "if (v > 0) out[t] = 1; else out[t] = 0;",
         "out[i / 2] = v - out[i / 2];",
         "out[t * n + i] = out[t * n + n + i - 1];",
         "if (i < 5) out[i] = out[i + 4];",

@@ -38,6 +38,7 @@ __attribute__((device)) float __nv_fmaxf(float, float), __nv_fmaf(float, float, 
 #define fmaxf __nv_fmaxf
 #define fmaf __nv_fmaf
 # 1 "kernel.cu"
+__attribute__((device)) void unseen(float *);
 __attribute__((global)) void k(const float *in, float *out, int *keys, int n) {
   const int x = __nvvm_read_ptx_sreg_tid_x();
   const int t = __nvvm_read_ptx_sreg_ctaid_x() * __nvvm_read_ptx_sreg_ntid_x() + x;

@@ -22,7 +22,7 @@ def score(name: str, rows: list[dict[str, str]], column: str) -> None:
     print(
         f"| {name} | {sum(m >= WORTHWHILE for m in measured)} of {len(rows)}",
         f"| {statistics.correlation(ranks(predicted), ranks(measured)):.2f}",
-        f"| {sum(close)} | {best_constant(measured)} |",
+        f"| {sum(close)} of {len(rows)} | {best_constant(measured)} of {len(rows)} |",
     )
 
 

@@ -138,7 +138,8 @@ cl::opt<bool>
 void moveFilesFromFlags(Request &Inputs) {
   Arguments &Flags = *Inputs.Flags;
   auto IsFile = [&](size_t I) {
-    return is_contained({".cu", ".cuh"}, sys::path::extension(Flags[I])) &&
+    return is_contained({".cu", ".cuh", ".py"},
+                        sys::path::extension(Flags[I])) &&
            sys::fs::is_regular_file(Flags[I]) &&
            !(I && is_contained({"-include", "--include", "--pre-include",
                                 "-imacros", "-c"},
