@@ -61,6 +61,8 @@ static void addGuesses(FileResult &File, const Job &Unit) {
   const Guesses &Guessed = Unit.Guessed;
   File.Inferred = Guessed.Flags;
   File.Ninja = Unit.Ninja;
+  // A build that gives it to nvcc knows better.
+  File.UsesHip &= Unit.Inferred && Unit.Ninja.empty();
   const Sources Files(canonicalPath("."));
   for (const Note &Header : File.MissingHeaders)
     for (Note &Gap : File.Gaps)
@@ -287,6 +289,13 @@ Expected<Report> lintProject(std::vector<Job> Jobs, const RunOptions &Given,
     return Projects.excludes(At.File);
   };
   for (Report &Unit : *Reports) {
+    // A source that hipify converts has CUDA's headers, and AMD's intrinsics.
+    if (!Unit.complete() && Unit.Files.front().UsesHip &&
+        !Named.contains(Unit.Files.front().File)) {
+      const Location At{Unit.Files.front().File, 1, 1};
+      Unit = {};
+      Unit.NotLinted = {{At, HipReason.str()}};
+    }
     erase_if(Unit.Findings, [&](const Finding &F) { return IsExcluded(F.At); });
     erase_if(Unit.UnusedTemplates, IsExcluded);
     erase_if(Unit.DroppedKernels, IsExcluded);

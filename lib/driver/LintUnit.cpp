@@ -123,6 +123,10 @@ private:
     File.KernelsUnmatched = Covered.KernelsUnmatched;
     File.NvccErrors = Covered.NvccErrors;
     File.Errors = Log.Errors.size();
+    File.UsesHip = llvm::any_of(Log.Errors, [](const ParseError &E) {
+      return StringRef(E.Message).contains("'__hip_") ||
+             StringRef(E.Message).contains("'__builtin_amdgcn_");
+    });
     if (const ParseError *Error = Covered.KernelError)
       File.FirstError = {locate(Error->Location), Error->Message};
     File.Accesses = Covered.Accesses;

@@ -41,6 +41,8 @@ struct FileResult {
   unsigned KernelsUnmatched = 0;
   /// A launch between two timers, if the unit is built with `-G`.
   Location TimedInDebugBuild;
+  /// It has errors for want of names that only AMD's compiler has.
+  bool UsesHip = false;
 
   std::string reason() const;
 };

@@ -49,7 +49,7 @@ private:
   RECORD(FileResult, File, Outcome, Kernels, KernelsSkipped, Gaps,
          MissingHeaders, Inferred, Ninja, Accesses, AccessesKnown,
          CallsWithoutBody, Errors, FirstError, NvccErrors, NotCompiled,
-         KernelsUnmatched, TimedInDebugBuild)
+         KernelsUnmatched, TimedInDebugBuild, UsesHip)
   RECORD(Offer, Symbol, Bytes, Callees)
   RECORD(Links, Launches, Functions, WantedLaunches, WantedFunctions)
   RECORD(Report, Findings, Files, Analysed, UnusedTemplates, UsedTemplates,

@@ -133,4 +133,16 @@ class Instantiations(InScratchFolder):
         self.assertRegex(run("warplint", status=2).stderr, r"such as '\w+'.*libc\+\+")
 
 
+class Hipified(InScratchFolder):
+    def test_a_source_that_only_amd_compiles_is_named(self):
+        self.write("a.cu", "__global__ void k(int *out) { *out = 0; }")
+        self.write("amd.cu", "__global__ void k(__hip_bfloat16 *out) { *out = 0; }")
+        report = lint(status=0)
+        self.assertEqual([f["file"] for f in report["files"]], ["a.cu"])
+        self.assertIn("HIP", report["not_linted"][0]["reason"])
+        lint("amd.cu", status=2)
+        self.database("nvcc -c amd.cu")
+        lint(status=2)
+
+
 unittest.main()
