@@ -28,7 +28,9 @@ static std::string keyOf(const Job &Unit, const Imports &Told,
                     Told.text(), Given.Target ? cacheKeyOf(*Given.Target) : "",
                     Given.Compile ? compileKey(Unit) : "",
                     Unit.Command.DebugsDevice ? "-G" : "",
-                    Given.Dump ? "dump " + *Given.Dump : ""});
+                    Given.Dump ? (Given.Dump->AsJson ? "json " : "dump ") +
+                                     Given.Dump->Kernel
+                               : ""});
 }
 
 /// Keeps what concerns the files that \p Unit was run for.

@@ -31,7 +31,7 @@ public:
   LintAction(const Job &Unit, const Imports &Told, const Preamble &Precompiled,
              tidy::ClangTidyContext &Context,
              const tidy::ClangTidyOptions &Chosen, const Machine &For,
-             const std::optional<std::string> &Dump)
+             const std::optional<DumpRequest> &Dump)
       : Unit(Unit), Told(Told), For(For), Precompiled(Precompiled),
         Checks(Context), Included(Chosen.HeaderFilterRegex.value_or("")),
         Excluded(Chosen.ExcludeHeaderFilterRegex.value_or("")), Dump(Dump) {
@@ -86,11 +86,13 @@ private:
     if (!Dump || Model.IsFunction ||
         !llvm::is_contained({std::string(), Kernel.getNameAsString(),
                              Kernel.getQualifiedNameAsString()},
-                            *Dump))
+                            Dump->Kernel))
       return;
     Note &Dumped =
         Result.Models.emplace_back(Note{locate(Kernel.getLocation()), ""});
     llvm::raw_string_ostream Out(Dumped.Message);
+    if (Dump->AsJson)
+      return dumpInstructions(Model, Unit.File, *Places, Out);
     if (Tried)
       Out << "kernel template " << Kernel
           << " is never instantiated, and is tried with likely arguments\n";
@@ -159,7 +161,7 @@ private:
   const Preamble &Precompiled;
   tidy::ClangTidyASTConsumerFactory Checks;
   const llvm::Regex Included, Excluded;
-  const std::optional<std::string> &Dump;
+  const std::optional<DumpRequest> &Dump;
   std::optional<Locator> Places;
 };
 
@@ -167,7 +169,7 @@ private:
 
 Report lintUnit(const Job &Unit, const Imports &Told,
                 const tidy::ClangTidyOptions &Chosen, const Machine &For,
-                const std::optional<std::string> &Dump,
+                const std::optional<DumpRequest> &Dump,
                 const Preamble &Precompiled,
                 IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files) {
   Tidy Run(Chosen);

@@ -5,6 +5,7 @@
 
 #include "clang-tidy/ClangTidyOptions.h"
 #include "driver/Linking.h"
+#include "driver/RunOptions.h"
 #include "finding/Report.h"
 #include "frontend/Preamble.h"
 #include "target/Gpu.h"
@@ -20,7 +21,7 @@ struct Machine {
 
 Report lintUnit(const Job &Unit, const Imports &Told,
                 const clang::tidy::ClangTidyOptions &Chosen, const Machine &For,
-                const std::optional<std::string> &Dump,
+                const std::optional<DumpRequest> &Dump,
                 const Preamble &Precompiled,
                 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files);
 

@@ -9,6 +9,13 @@
 
 namespace warplint {
 
+/// Asks for models in the report.
+struct DumpRequest {
+  /// Empty for all.
+  std::string Kernel;
+  bool AsJson = false;
+};
+
 struct RunOptions {
   Request Inputs;
   std::string Checks;
@@ -16,8 +23,7 @@ struct RunOptions {
   std::optional<double> MinGain;
   std::optional<Gpu> Target;
   bool NoCache = false, Compile = false;
-  /// The kernel whose model to put in the report, or "" for all.
-  std::optional<std::string> Dump;
+  std::optional<DumpRequest> Dump;
   WorkerLimits Limits;
   /// Counted from 1.
   unsigned Shard = 1, Shards = 1;

@@ -101,11 +101,8 @@ private:
   }
 
   void access(const Access &A) {
-    Out << formatv("  {0} at {1}: {2} bytes of ",
-                   A.isLoad()                    ? "load"
-                   : A.Kind == AccessKind::Store ? "store"
-                                                 : "atomic",
-                   place(A.At), A.Bytes);
+    Out << formatv("  {0} at {1}: {2} bytes of ", nameOf(A.Kind), place(A.At),
+                   A.Bytes);
     if (A.Target)
       Out << nameOf(A.Target->In) << " " << nameOf(*A.Target);
     else

@@ -1,4 +1,5 @@
 #include "engine/Wording.h"
+#include "model/Printer.h"
 #include "model/Source.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"
@@ -52,10 +53,7 @@ std::string bufferName(const Warning &W) {
 
 std::string sectorCost(const StridedAccess &S) {
   return formatv("a warp's {0} touches {1} memory sectors where {2} would do",
-                 S.MemOp->isLoad()                    ? "load"
-                 : S.MemOp->Kind == AccessKind::Store ? "store"
-                                                      : "atomic",
-                 S.Cost.Sectors, S.Cost.Ideal);
+                 nameOf(S.MemOp->Kind), S.Cost.Sectors, S.Cost.Ideal);
 }
 
 void noteStride(Warning &W, const StridedAccess &S) {

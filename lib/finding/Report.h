@@ -74,7 +74,7 @@ struct Report {
   /// GPU code of a kind that is not linted, and why. It does not fail a run.
   std::vector<Note> NotLinted;
   Links Linked;
-  /// Only for `warplint dump`: each model in words, at its kernel.
+  /// Only for `warplint dump`: each model in words or JSON, at its kernel.
   std::vector<Note> Models;
   /// Only from `warplint confirm`, the costliest first.
   std::optional<std::vector<CostlyLine>> Unexplained;

@@ -21,6 +21,11 @@ StringRef nameOf(Space S) {
   return Names[static_cast<size_t>(S)];
 }
 
+StringRef nameOf(AccessKind Kind) {
+  static constexpr std::array Names = {"load", "store", "atomic"};
+  return Names[static_cast<size_t>(Kind)];
+}
+
 StringRef nameOf(Variation V) {
   static constexpr std::array Names = {"constant",
                                        "the same for the grid",

@@ -35,6 +35,7 @@ private:
 };
 
 llvm::StringRef nameOf(Space S);
+llvm::StringRef nameOf(AccessKind Kind);
 llvm::StringRef nameOf(Variation V);
 std::string nameOf(const Object &O);
 

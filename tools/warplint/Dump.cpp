@@ -7,6 +7,7 @@
 #include "tools/warplint/Commands.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/JSON.h"
 
 using namespace llvm;
 
@@ -27,18 +28,41 @@ static void printGain(const Finding &F, const Sources &Files) {
                         U.After, U.Name);
 }
 
+static void printModels(const Report &R, ArrayRef<Job> Units) {
+  json::OStream J(outs(), 2);
+  J.object([&] {
+    J.attributeArray("units", [&] {
+      for (const Job &Unit : Units)
+        J.object([&] {
+          J.attribute("file", asUtf8(Unit.File));
+          J.attribute("nvcc",
+                      json::Array(map_range(Unit.Command.Nvcc, asUtf8)));
+        });
+    });
+    J.attributeArray("kernels", [&] {
+      for (const Note &Model : R.Models)
+        J.rawValue(Model.Message);
+    });
+  });
+  outs() << "\n";
+}
+
 Expected<ExitStatus> runDump(const Options &Given) {
   RunOptions Run = Given.Run;
-  Run.Dump = Given.Operand;
+  Run.Dump = {Given.Operand, Given.Output == Format::Json};
   Expected<Project> Loaded = loadProject(Run);
   if (!Loaded)
     return Loaded.takeError();
   erase_if(Loaded->Jobs, [](const Job &Input) { return isPython(Input.File); });
   if (Loaded->Jobs.empty())
     return createStringError("dump reads neither Python nor excluded files");
-  Expected<Report> R = lintProject(std::move(Loaded->Jobs), Run);
+  Expected<Report> R = lintProject(Loaded->Jobs, Run);
   if (!R)
     return R.takeError();
+  if (Run.Dump->AsJson) {
+    printModels(*R, Loaded->Jobs);
+    return R->complete() ? Clean : Trouble;
+  }
 
   const Sources Files(canonicalPath("."));
   const std::vector<Location> Untried = R->unanalysedTemplates();

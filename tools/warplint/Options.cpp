@@ -49,7 +49,7 @@ cl::opt<std::string>
                cl::desc("Only this kernel, in all its instantiations"));
 
 cl::opt<Format>
-    Output("format", cl::desc("What to print"), In, Lints,
+    Output("format", cl::desc("What to print"), In, Lints, cl::sub(Dump),
            cl::values(clEnumValN(Format::Text, "text",
                                  "Warnings as a compiler gives them (default)"),
                       clEnumValN(Format::Json, "json", "One JSON object"),
@@ -245,6 +245,8 @@ Expected<Options> parseOptions(ArrayRef<const char *> Line) {
   if (FixDiff && Output != Format::Text)
     return createStringError(
         "--fix-diff prints a patch, so it cannot go with --format");
+  if (Dump && Output != Format::Text && Output != Format::Json)
+    return createStringError("dump prints only text or JSON");
   if (Confirm && (ProfilePath.empty() ? Result.Profiling.Program.empty()
                                       : Run || PrintCommand))
     return createStringError(
