@@ -48,7 +48,7 @@ config.substitutions += [
     # Every warning and error must be expected.
     ("%check", "FileCheck --implicit-check-not=warning: --implicit-check-not=error:"),
     ("%expect", f"{config.python} {here / 'support/expect.py'}"),
-    ("%lint", "warplint --exit-zero"),
+    ("%lint", "warplint --exit-zero --verbose"),
     ("%plugin", str(build / "lib/libwarplint-tidy.so")),
     ("%python", config.python),
     ("%root", str(here.parent)),

@@ -5,6 +5,8 @@
 namespace warplint {
 namespace {
 
+using Kind = Remedy::Kind;
+
 class AtomicContentionCheck : public KernelCheck {
 public:
   using KernelCheck::KernelCheck;
@@ -13,31 +15,66 @@ private:
   void checkKernel(const KernelModel &Model) override {
     for (const Contention &C : findContention(Model)) {
       Warning W = aboutBuffer(*C.MemOp);
-      W.Message = formatv(
-          "{0} of a warp add to the same element of {1}, one after another",
-          C.Lanes == WarpSize ? "all lanes" : counted(C.Lanes, "lane"),
-          bufferName(W));
-      W.Size["lanes"] = C.Lanes;
       W.Config = C.Config;
-      if (C.PickedByData)
-        W.Basis.Doubt = "each thread's data decides whether it adds";
-      const std::string First =
-          C.Invariant.empty() ? "" : "sum in a variable during the loop; then ";
-      W.advise(
-          W.Location,
-          First +
-              formatv("add up with cooperative_groups::reduce on a "
-                      "tiled_partition<{0}>, and let one lane make the atomic",
-                      llvm::bit_floor(C.Lanes))
-                  .str(),
-          Remedy{Remedy::Kind::Reduce, {C.MemOp}, C.Invariant});
-      if (C.WholeBlock)
-        W.advise(W.Location,
-                 First + "add up with cub::BlockReduce, outside any divergent "
-                         "branch, and let one thread make the atomic",
-                 Remedy{Remedy::Kind::BlockReduce, {C.MemOp}, C.Invariant});
+      if (C.Is == Contention::Among::Lanes)
+        describeLanes(W, C, Model);
+      else if (C.Is == Contention::Among::Blocks)
+        describeBlocks(W, C);
+      else
+        describeBins(W, C);
+      for (Warning::Alternative &Own : W.Alternatives)
+        Own.JoinsAlike = true;
       report(std::move(W));
     }
+  }
+
+  static void describeLanes(Warning &W, const Contention &C,
+                            const KernelModel &Model) {
+    W.Message = formatv(
+        "{0} of a warp add to the same element of {1}, one after another",
+        C.Count < WarpSize ? counted(C.Count, "lane")
+        : C.Tiled          ? "all lanes"
+                           : "all active lanes",
+        bufferName(W));
+    W.Size["lanes"] = C.Count;
+    W.InLoop = C.Invariant.empty() ? nullptr : C.Invariant.front();
+    const std::string First =
+        C.Invariant.empty() ? "" : "sum in a variable during the loop; then ";
+    const std::string Group =
+        C.Tiled ? formatv("a tiled_partition<{0}>", C.Count).str()
+        : Model.variation(C.MemOp->Address) <= Variation::Warp
+            ? "coalesced_threads()"
+            : "a labeled_partition by the index";
+    W.advise(W.Location,
+             First + "add up with cooperative_groups::reduce on " + Group +
+                 ", and let one lane make the atomic",
+             Remedy{Kind::Reduce, {C.MemOp}, C.Invariant});
+    if (C.WholeBlock)
+      W.advise(W.Location,
+               First + "add up with cub::BlockReduce, outside any divergent "
+                       "branch, and let one thread make the atomic",
+               Remedy{Kind::BlockReduce, {C.MemOp}, C.Invariant});
+  }
+
+  static void describeBlocks(Warning &W, const Contention &C) {
+    W.Message = formatv(
+        "every block adds to the same element of {0}, one after another",
+        bufferName(W));
+    W.Basis.Common = true;
+    W.advise(W.Location,
+             "launch only the blocks that fill the GPU, and let each sum its "
+             "share in a grid-stride loop first",
+             Remedy{Kind::FewerBlocks, {C.MemOp}});
+  }
+
+  static void describeBins(Warning &W, const Contention &C) {
+    W.Message = formatv("all threads queue at the {0} of {1} in global memory",
+                        counted(C.Count, "element"), bufferName(W));
+    W.guess("the data is assumed to use the elements evenly");
+    W.advise(W.Location,
+             "count in a __shared__ copy during a grid-stride loop, and add "
+             "that copy once a block",
+             Remedy{Kind::Privatize, {C.MemOp}});
   }
 };
 

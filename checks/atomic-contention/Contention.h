@@ -1,4 +1,4 @@
-// Atomic additions for which the lanes of a warp queue at one address.
+// Atomic additions that queue at one address, or at a few.
 
 #ifndef WARPLINT_CHECKS_ATOMIC_CONTENTION_CONTENTION_H
 #define WARPLINT_CHECKS_ATOMIC_CONTENTION_CONTENTION_H
@@ -8,19 +8,25 @@
 namespace warplint {
 
 struct Contention {
+  enum class Among : uint8_t {
+    Lanes,  ///< Of one warp. nvcc joins those of integers by itself.
+    Blocks, ///< One thread of each adds to the same place.
+    Bins,   ///< All threads, each at a place in a small table that data picks.
+  };
+
   const Access *MemOp = nullptr;
   Configuration Config;
-  /// The lanes that add to each address.
-  unsigned Lanes = 0;
-  /// All threads of the block make it together, and to one address.
+  Among Is = Among::Lanes;
+  /// The lanes that add to each address, or the table's elements.
+  unsigned Count = 0;
+  /// The lanes that share an address are all there, and side by side.
+  bool Tiled = false;
+  /// All threads of the block add to one address, if they add.
   bool WholeBlock = false;
-  /// Each thread's data decides whether it makes it.
-  bool PickedByData = false;
   /// The loops around it that do not change its address, the innermost first.
   llvm::SmallVector<const Loop *, 1> Invariant = {};
 };
 
-/// Leaves out integers, which nvcc joins, and addresses that come from data.
 std::vector<Contention> findContention(const KernelModel &Model);
 
 } // namespace warplint

@@ -1,6 +1,7 @@
 #include "checks/block-uniform-load/UniformLoads.h"
 #include "cost/Frequencies.h"
 #include "model/Algebra.h"
+#include "model/Guards.h"
 #include "warp/WarpCost.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/MapVector.h"
@@ -46,22 +47,6 @@ public:
   }
 
 private:
-  /// Whether a thread that gets to \p P leaves \p L in the same iteration.
-  static bool precedesExit(const Point &P, const Loop &L) {
-    llvm::DenseSet<const Value *> Holds;
-    for (const Value *G = P.Guard; G && G != L.At.Guard; G = G->outerGuard())
-      Holds.insert(G->condition());
-    bool Leaves = false;
-    walk(L.Continues, [&](const Value *Test) {
-      Leaves |= llvm::any_of(Holds, [&](const Value *V) {
-        return (Test->is(Op::Not) && Test->operand() == V) ||
-               (V->is(Op::Not) && V->operand() == Test);
-      });
-      return Test->is(Op::LogicalAnd);
-    });
-    return Leaves;
-  }
-
   int64_t costOf(const Work &W) const {
     const bool Divides =
         (W.Result->is(Op::Div) || W.Result->is(Op::Rem)) &&
@@ -163,10 +148,15 @@ std::vector<UniformLoad> findUniformLoads(const KernelModel &Model) {
   if (!llvm::is_contained(Model.UsesThreadAxis, true))
     return {};
 
+  // A load that the threads store back is a race, and no broadcast.
+  llvm::DenseSet<const Value *> Stored;
+  for (const Access &A : Model.Accesses)
+    if (A.Kind == AccessKind::Store && A.isIn(Space::Global))
+      Stored.insert(A.Address);
   Finder Loads(Model);
   std::vector<UniformLoad> Result;
   for (const Access &A : Model.Accesses)
-    if (Loads.isUniform(A) &&
+    if (Loads.isUniform(A) && !Stored.contains(A.Address) &&
         llvm::any_of(samplesOf(Model),
                      [&](WarpSample &S) { return S.allThreadsReach(A.At); }))
       Result.push_back(Loads.describe(A));

@@ -43,6 +43,17 @@ private:
     const auto *Unary = dyn_cast<UnaryOperator>(&E);
     if (const auto *Literal = dyn_cast<FloatingLiteral>(&E)) {
       P.Literals.push_back(Literal);
+    } else if (const Expr *Init = deducedDouble(E)) {
+      // Its other uses may need the precision, so the edit is the user's.
+      P.Mechanical = false;
+      if (Deduced.insert(Init).second)
+        collect(*Init);
+    } else if (promotesClass(E)) {
+      P.Mechanical = false;
+      ++Floats;
+      for (const Expr *Operand : cast<CallExpr>(E).arguments())
+        if (Operand->getType()->isDoubleType())
+          collect(*Operand);
     } else if (const auto *Cast = dyn_cast<ImplicitCastExpr>(&E)) {
       Floats +=
           Cast->getCastKind() == CK_FloatingCast && !doubleConstant(E, Context);
@@ -111,6 +122,7 @@ private:
   const ASTContext &Context;
   int64_t Floats = 0;
   bool Deliberate = false;
+  llvm::SmallPtrSet<const Expr *, 4> Deduced;
 };
 
 /// The innermost loop in which \p N must be computed again; null if none.

@@ -1,4 +1,6 @@
 #include "checks/global-accumulator/Accumulators.h"
+#include "model/Atomics.h"
+#include "model/Guards.h"
 #include "llvm/ADT/SmallPtrSet.h"
 #include <set>
 
@@ -78,6 +80,19 @@ std::vector<Accumulator> findAccumulators(const KernelModel &Model) {
         Aliasing != Own.Loads.end())
       Result.push_back({&Store, L, *Aliasing});
   }
+  // Those that the lanes share are a matter of contention.
+  for (const Access *Sum : atomicSumsOf(Model))
+    if (const Loop *L = Sum->At.InLoop;
+        L && Sum->isIn(Space::Global) &&
+        Model.variation(Sum->Address) == Variation::Thread &&
+        !variesIn(Sum->Address, *L) && !runsOnceIn(Sum->At, *L) &&
+        llvm::none_of(
+            within(Model.Effects, *L),
+            [](const Effect &E) { return E.Kind == EffectKind::Barrier; }) &&
+        llvm::all_of(within(Model.Accesses, *L), [&](const Access &A) {
+          return A.Target != Sum->Target || A.Kind == AccessKind::Atomic;
+        }))
+      Result.push_back({Sum, L});
   return Result;
 }
 

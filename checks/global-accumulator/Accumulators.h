@@ -11,6 +11,7 @@ struct Accumulator {
   const Access *Store = nullptr;
   const Loop *InLoop = nullptr;
   /// The load that keeps the compiler from holding the sum in a register.
+  /// Null if Store is an atomic, which the compiler always keeps.
   const Access *Aliasing = nullptr;
 };
 

@@ -19,31 +19,42 @@ private:
     const std::vector<Accumulator> All = findAccumulators(Model);
     llvm::DenseMap<const Loop *, llvm::SmallVector<const Access *>> Stores;
     for (const Accumulator &A : All)
-      Stores[A.InLoop].push_back(A.Store);
+      if (A.Aliasing)
+        Stores[A.InLoop].push_back(A.Store);
     llvm::DenseMap<const Loop *, SharedRepair> Repairs;
     for (const auto &[L, Own] : Stores)
       Repairs[L] = keepInRegisters(Own, *L, Model, uses());
     for (const Accumulator &A : All) {
       Warning W = aboutBuffer(*A.Store);
       W.InLoop = A.InLoop;
-      // Both come from one possible alias, and the loads cost more.
-      W.YieldsTo = "cuda-block-uniform-load";
       const int64_t Trips = A.InLoop->MaxTrips.value_or(INT64_MAX);
       W.Basis.Minor = Trips < CostlyTrips;
       W.Basis.BelowOption = Trips < MinTrips;
-      W.Message = formatv("each thread stores its element of {0} to global "
-                          "memory on every iteration",
-                          bufferName(W));
-      W.note(innermostLocation(A.Aliasing->At),
-             "this load may read that element, so the compiler cannot keep it "
-             "in a register");
-      W.advise(innermostLocation(A.InLoop->At),
-               "if the buffers do not overlap, accumulate in a local variable, "
-               "and store that "
-               "after this loop",
-               Remedy{Remedy::Kind::Register, {A.Store}, {A.InLoop}});
-      W.Edit = {innermostLocation(A.InLoop->At), Remedy::Kind::Register};
-      W.Repair = Repairs[A.InLoop];
+      const clang::SourceLocation At = innermostLocation(A.InLoop->At);
+      const Remedy Change{Remedy::Kind::Register, {A.Store}, {A.InLoop}};
+      W.Edit = {At, Change.Is};
+      W.Message =
+          formatv(A.Aliasing ? "each thread stores its element of {0} to "
+                               "global memory on every iteration"
+                             : "each thread adds to one element of {0} again "
+                               "and again, each time with an atomic",
+                  bufferName(W));
+      W.advise(At,
+               A.Aliasing ? "if the buffers do not overlap, accumulate in a "
+                            "local variable, and store that after this loop"
+                          : "accumulate in a local variable, and make one "
+                            "atomic after this loop",
+               Change);
+      if (A.Aliasing) {
+        // Both come from one possible alias, and the loads cost more.
+        W.YieldsTo = "cuda-block-uniform-load";
+        W.note(innermostLocation(A.Aliasing->At),
+               "this load may read that element, so the compiler cannot keep "
+               "it in a register");
+        W.Repair = Repairs[A.InLoop];
+      } else {
+        W.YieldsTo = "cuda-atomic-contention";
+      }
       report(std::move(W));
     }
   }

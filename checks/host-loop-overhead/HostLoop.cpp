@@ -1,5 +1,6 @@
 #include "checks/host-loop-overhead/HostLoop.h"
 #include "ast/SourceQueries.h"
+#include "host/HostCalls.h"
 #include "host/HostValues.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/StmtCXX.h"
@@ -15,7 +16,7 @@ bool isLoop(const Stmt &S) {
 
 StringRef calleeName(const CallExpr &Call) {
   const FunctionDecl *Callee = Call.getDirectCallee();
-  return Callee && Callee->getIdentifier() ? Callee->getName() : "";
+  return Callee ? runtimeName(*Callee) : "";
 }
 
 const ValueDecl *baseOf(const Expr &Whole) {

@@ -25,7 +25,7 @@ struct Suspect {
   /// The helper that it calls, if that has the overhead.
   std::optional<HostLoop> Helper = std::nullopt;
   const CallExpr *HelperCall = nullptr;
-  bool Independent = false;
+  bool Independent = false, UsesGridY = false;
   /// Of its one launch, and of all trips' as one.
   double Alone = 0, Batched = 0;
 
@@ -83,6 +83,7 @@ private:
         S.Independent = !S.Helper && !Counts.GridAssumed &&
                         findRowLaunch(S.Loop) &&
                         launchesAreIndependent(S.Loop, Model);
+        S.UsesGridY = Own != Configs.end() && Own->From->Grid[1] != 1;
         Counts.Blocks *= S.trips();
         S.Batched = estimateTime(Counts, gpu()).Total;
       }
@@ -153,13 +154,17 @@ private:
     if (S.Alone * S.trips() < 2 * S.Batched)
       return;
     Warning W = about(S, Launch.getBeginLoc());
+    const bool FitsY =
+        S.Loop.Trips.value_or(INT64_MAX) <= MaxGridDimY && !S.UsesGridY;
     W.Kernel = Launch.getDirectCallee();
     W.Subject = W.Kernel->getNameAsString();
     W.Message = formatv("this loop makes a small launch of '{0}' for each "
                         "'{1}', and no launch needs another's result",
                         W.Subject, S.Loop.Counter->getName());
     conclude(std::move(W), S, Remedy::Kind::Batch,
-             formatv("launch it once, with blockIdx.y in place of '{0}'",
+             formatv(FitsY ? "launch it once, with blockIdx.y in place of '{0}'"
+                           : "launch it once, and take '{0}' from a longer "
+                             "blockIdx.x, which has no limit of 65,535",
                      S.Loop.Counter->getName()),
              0, S.Alone * S.trips(), S.Batched);
   }

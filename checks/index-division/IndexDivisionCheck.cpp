@@ -5,9 +5,12 @@
 namespace warplint {
 namespace {
 
-bool isFromArguments(const Value *Divisor) {
+/// An unrolled loop may pick it from an array among them.
+bool isFromArguments(const Value *Divisor, const KernelModel &Model) {
   bool Plain = true;
   walk(Divisor, [&](const Value *V) {
+    if (Model.variation(V) == Variation::Constant)
+      return false;
     return Plain &= !V->is(Op::Load) && !V->is(Op::Opaque) && !V->InLoop;
   });
   return Plain;
@@ -18,32 +21,8 @@ bool isAvoidable(const Work &W, const KernelModel &Model) {
   return dividesAtRunTime(W, Model) && Model.isLive(W.Result) &&
          !W.At.In->InLibrary &&
          Model.variation(W.Result->rhs()) == Variation::Grid &&
-         isFromArguments(W.Result->rhs()) &&
+         isFromArguments(W.Result->rhs(), Model) &&
          Model.variation(W.Result->lhs()) > Variation::Grid;
-}
-
-/// Three in 32 bits, once for each thread, cost 1.10x on an H100. Those that
-/// are the same for a whole block only place it, as in a kernel with few
-/// blocks.
-bool areMany(llvm::ArrayRef<const Work *> Divisions, size_t Pairs,
-             const KernelModel &Model) {
-  constexpr size_t ManyNarrow = 4;
-  return llvm::any_of(Divisions, [&](const Work *W) {
-    return Model.variation(W->Result->lhs()) >= Variation::Thread &&
-           (W->Wide || W->At.InLoop || Pairs >= ManyNarrow);
-  });
-}
-
-/// Whether a loop with no division streams from memory, and so hides them all.
-bool streamsBeside(llvm::ArrayRef<const Work *> Divisions,
-                   const KernelModel &Model) {
-  return llvm::any_of(Model.Accesses, [&](const Access &A) {
-    const Loop *L = A.At.InLoop;
-    return L && !L->unrolled() && A.isIn(Space::Global) &&
-           variesIn(A.Address, *L) &&
-           llvm::none_of(Divisions,
-                         [&](const Work *W) { return W->At.InLoop; });
-  });
 }
 
 class IndexDivisionCheck : public KernelCheck {
@@ -51,12 +30,6 @@ public:
   using KernelCheck::KernelCheck;
 
 private:
-  /// The divisions must be most of the instructions, and those the bound.
-  bool isDwarfed(const Time &Before, const Time &After) const override {
-    return (Before.bound() != Time::Issue && Before.bound() != Time::Special) ||
-           2 * After.By[Time::Issue] > Before.By[Time::Issue];
-  }
-
   void checkKernel(const KernelModel &Model) override {
     llvm::SmallVector<const Work *> Divisions;
     llvm::DenseSet<std::pair<const Value *, const Value *>> Pairs;
@@ -65,8 +38,7 @@ private:
         Divisions.push_back(&W);
         Pairs.insert({W.Result->lhs(), W.Result->rhs()});
       }
-    if (!areMany(Divisions, Pairs.size(), Model) ||
-        streamsBeside(Divisions, Model))
+    if (Divisions.empty())
       return;
 
     const Work &First = *Divisions.front();
@@ -76,23 +48,24 @@ private:
     if (const InlinedCall *Body = First.At.In->Body)
       W.Function = W.Instance = Body->Function;
     W.Location = outermostLocation(First.At);
-    W.Message = formatv("this kernel has {0} by a run-time value{1}, for "
-                        "which a GPU has no instruction",
-                        counted(Pairs.size(), "integer division"),
-                        Wide ? ", in 64 bits" : "");
+    W.Message = formatv("each thread divides {0}integers by run-time values, "
+                        "for which a GPU has no instruction",
+                        Wide ? "64-bit " : "");
     W.Size["divisions"] = Pairs.size();
     Remedy Change{Remedy::Kind::Multiply};
     for (const Work *Each : Divisions) {
       W.Sites.push_back(innermostLocation(Each->At));
       Change.Quotients.push_back(Each->Result);
     }
-    W.advise(
-        W.Location,
-        std::string(
-            "let the grid's x, y and z give the coordinates, or divide by a "
-            "multiplication and a shift whose constants the host computes") +
-            (Wide ? ", in 32 bits if the indices fit" : ""),
-        Change);
+    // A launcher's grid is not the user's to shape.
+    W.advise(W.Location,
+             std::string("divide by a multiplication and a shift whose "
+                         "constants the host computes") +
+                 (Wide ? ", in 32 bits if the indices fit" : "") +
+                 (First.At.In->Body
+                      ? ""
+                      : ", or let the grid's axes give the coordinates"),
+             Change);
     report(std::move(W));
   }
 };

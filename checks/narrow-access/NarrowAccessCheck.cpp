@@ -49,20 +49,7 @@ public:
   using KernelCheck::KernelCheck;
 
 private:
-  llvm::StringRef
-  doubtAbout(const clang::FunctionDecl &Instance) const override {
-    return Generic.contains(Instance.getLocation())
-               ? "the kernel is built for wider types too, which may be those "
-                 "in use"
-               : "";
-  }
-
   void checkKernel(const KernelModel &Model) override {
-    for (const Access &A : Model.Accesses)
-      if (A.isIn(Space::Global) && A.Bytes > NarrowBytes && Model.isLive(A) &&
-          Model.variation(A.Address) == Variation::Thread)
-        Generic.insert((A.At.In->Body ? A.At.In->Body->Function : Model.Kernel)
-                           ->getLocation());
     const llvm::SmallVector<const Access *> Own = narrowAccesses(Model);
     // A kernel that only fills a buffer sets something up.
     if (llvm::none_of(Own, std::mem_fn(&Access::isLoad)))
@@ -94,9 +81,6 @@ private:
         Remedy{Remedy::Kind::Coarsen, {}, {}, MaxAccessBytes / Widest});
     report(std::move(W));
   }
-
-  /// The kernels and lambdas that have a wider access in some instantiation.
-  llvm::DenseSet<clang::SourceLocation> Generic;
 };
 
 } // namespace

@@ -43,28 +43,31 @@ private:
   }
 
   static void advise(Warning &W, const StridedAccess &S,
-                     const KernelModel &Model, Rows &Kernel) {
+                     const KernelModel &Model, const Rows &Kernel) {
     if (S.IsChunk) {
       W.advise(W.Location,
                "give neighbouring threads neighbouring elements, in a loop "
                "that steps by the number of threads",
-               Remedy{Kind::Interleave, {S.MemOp}});
+               Remedy{Kind::Interleave, {S.MemOp}})
+          .KernelWide = true;
       return;
     }
-    if (adviseViewLayout(W, S, Kind::Interleave))
+    if (adviseViewLayout(W, S, Model, Kind::Interleave))
       return;
-    if (!Kernel.isScratch(*S.MemOp->Target))
+    const Object &Buffer = *S.MemOp->Target;
+    if (!Kernel.isScratch(Buffer) || Buffer.FixedLayout)
       adviseKeepingLayout(W, S, Model, Kernel);
-    W.advise(W.Location, otherLayout(S), Remedy{Kind::Interleave, {S.MemOp}})
-        .ChangesLayout = true;
+    adviseLayout(W, S, Model, otherLayout(S), Kind::Interleave,
+                 Kernel.isScratch(Buffer));
   }
 
   static void adviseKeepingLayout(Warning &W, const StridedAccess &S,
-                                  const KernelModel &Model, Rows &Kernel) {
+                                  const KernelModel &Model,
+                                  const Rows &Kernel) {
     const Access &A = *S.MemOp;
     const int64_t Vector = std::gcd(S.stride(), MaxAccessBytes);
     if (isConsecutive(S) &&
-        Vector > std::max({A.Width, A.RecordAlignment, BankBytes}) &&
+        Vector > std::max({S.width(), A.RecordAlignment, BankBytes}) &&
         !A.Volatile)
       W.advise(W.Location,
                formatv("move {0} bytes at a time, as with 'float{1}'{2}",
@@ -72,26 +75,31 @@ private:
                        S.StrideAssumed
                            ? ", if every slice starts at a multiple of that"
                            : ""),
-               Remedy{Kind::Vector, {&A}, {}, Vector});
+               Remedy{Kind::Vector, {&A}, {}, Vector})
+          .JoinsAlike = true;
     if (canExchangeXAndY(S, Model))
-      adviseExchange(W, 1);
+      adviseExchange(W, S, 1);
     else if (S.Walk && Kernel.canShare(*S.Walk))
-      W.advise(
-           innermostLocation(S.Walk->At),
-           std::string(S.RowFromData ? "if most rows have 16 elements or more, "
-                                     : "") +
-               "give each row a warp: let its lanes take this loop's trips in "
-               "turn, and join their results with __shfl_down_sync",
-           Remedy{Kind::WarpPerRow, {}, {S.Walk}})
+      W.advise(innermostLocation(S.Walk->At),
+               std::string(S.RowFromData
+                               ? "if most rows have 16 elements or more, "
+                               : "") +
+                   "give each row a warp, whose lanes take this loop's trips "
+                   "in turn" +
+                   (Kernel.hasResultToJoin()
+                        ? " and join their results with __shfl_down_sync"
+                        : ""),
+               Remedy{Kind::WarpPerRow, {}, {S.Walk}})
           .KernelWide = true;
-    if (isConsecutive(S) &&
+    // The whole block must get to the tile's barriers.
+    if (isConsecutive(S) && !S.PickedByData &&
         (!S.Walk || Model.variation(S.Walk->Continues) <= Variation::Block))
       W.advise(W.Location,
                "move the block's slices through a padded __shared__ tile, up "
-               "to 16 elements of each at a time, so that neighbouring threads "
-               "copy neighbouring elements",
+               "to 16 elements of each at a time",
                S.Walk ? Remedy{Kind::Tile, {&A}, {S.Walk}}
-                      : Remedy{Kind::Tile, {&A}});
+                      : Remedy{Kind::Tile, {&A}})
+          .JoinsAlike = true;
   }
 
   static std::string otherLayout(const StridedAccess &S) {

@@ -3,23 +3,29 @@
 
 namespace warplint {
 
-Rows::Rows(const KernelModel &Model) : Model(Model) {
+Rows::Rows(const KernelModel &Model) {
   llvm::DenseMap<const Object *, bool> WrittenFirst;
+  llvm::SmallPtrSet<const Object *, 4> ReadBack;
   for (const Access &A : Model.Accesses) {
     Cooperates |= A.isIn(Space::Shared);
-    if (A.isIn(Space::Global) && Model.isLive(A) &&
-        WrittenFirst.try_emplace(A.Target, A.Kind == AccessKind::Store)
+    if (!A.isIn(Space::Global) || !Model.isLive(A))
+      continue;
+    if (WrittenFirst.try_emplace(A.Target, A.Kind == AccessKind::Store)
             .first->second &&
         A.isLoad())
-      Scratch.insert(A.Target);
+      ReadBack.insert(A.Target);
+    for (const Object *Buffer : ReadBack)
+      if (!A.isLoad() && Buffer != A.Target)
+        Scratch.insert(Buffer);
   }
-}
-
-bool Rows::canShare(const Loop &L) {
-  const auto [It, New] = Shareable.try_emplace(&L);
-  if (New)
-    It->second = !Cooperates && !proveIndependent(L, Model).refusal();
-  return It->second;
+  llvm::SmallPtrSet<const Loop *, 4> Seen;
+  for (const StridedAccess &S : stridesOf(Model))
+    if (S.Walk && !Cooperates && Seen.insert(S.Walk).second)
+      if (const Proof Apart = proveIndependent(*S.Walk, Model);
+          !Apart.refusal()) {
+        Shareable.insert(S.Walk);
+        Reduces |= llvm::is_contained(Apart.assumptions(), ReordersReduction);
+      }
 }
 
 bool isConsecutive(const StridedAccess &S) {

@@ -161,7 +161,7 @@ std::vector<BankConflict> findBankConflicts(const KernelModel &Model,
     return {};
 
   std::vector<BankConflict> Result;
-  Joining Joined(Model);
+  Joining &Joined = joiningOf(Model);
   const int64_t Room =
       MaxStaticSharedBytes - staticSharedBytes(sharedVariables(Model));
   for (WarpSample &Sample : samplesOf(Model))

@@ -47,7 +47,12 @@ private:
           "the block is {0} wide, and a warp runs down the rows of {1}",
           counted(S.Config.Block[0], "thread"), Name);
     if (S.Is == Shape::Mapping)
-      return "'/' and '%' are exchanged in the thread mapping for " + Name;
+      return S.CoalescedBuffers
+                 ? "the kernel reorders the axes of " + Name
+                 : "'/' and '%' are exchanged in the thread mapping for " +
+                       Name;
+    if (S.IsDiagonal)
+      return "the threads of a warp walk along the diagonal of " + Name;
     if (S.Is == Shape::Field)
       return formatv(
           S.IsRecord ? "each thread uses {0} of {1}-byte record of {2}"
@@ -64,8 +69,14 @@ private:
                      Kind Is) -> Warning::Alternative & {
       return W.advise(W.Location, Text, Remedy{Is, {S.MemOp}});
     };
-    if (S.Is != Shape::Field && adviseViewLayout(W, S, Kind::Pack))
+    if (S.Is != Shape::Field && adviseViewLayout(W, S, Model, Kind::Pack))
       return;
+    if (S.IsDiagonal) {
+      W.Basis.Doubt = "no order of the matrix brings its diagonal together";
+      Offer("keep the diagonal in an array of its own, if it is used often",
+            Kind::Pack);
+      return;
+    }
     if (S.Is == Shape::Narrow) {
       Offer("memory is contiguous along x: make the block 32 threads wide, "
             "along with any tile or layout that has its width",
@@ -75,7 +86,7 @@ private:
       // Otherwise an exchange only moves the stride to other buffers.
       const bool Helps = S.StridedBuffers > S.CoalescedBuffers;
       if (Helps && S.Is == Shape::Swapped && S.Config.Block[S.Axis] > 1)
-        adviseExchange(W, S.Axis);
+        adviseExchange(W, S, S.Axis);
       else if (!S.CoalescedBuffers)
         Offer(
             S.Is == Shape::Mapping
@@ -86,16 +97,20 @@ private:
                       .str(),
             Kind::Exchange)
             .KernelWide = true;
-      Offer("transpose through a __shared__ tile", Kind::Tile);
+      Offer("transpose through a __shared__ tile, with a square of 32 by 32 "
+            "for each block",
+            Kind::Tile)
+          .JoinsAlike = true;
     } else {
       if (canExchangeXAndY(S, Model))
-        adviseExchange(W, 1);
-      Offer(S.Is == Shape::Field
-                ? "keep what is used here in a packed array of its own"
-                : "store the matrix transposed, so that neighbouring threads "
-                  "use neighbouring elements",
-            Kind::Pack)
-          .ChangesLayout = true;
+        adviseExchange(W, S, 1);
+      adviseLayout(
+          W, S, Model,
+          S.Is == Shape::Field
+              ? "keep what is used here in a packed array of its own"
+              : "store the matrix transposed, so that neighbouring threads "
+                "use neighbouring elements",
+          Kind::Pack);
     }
   }
 

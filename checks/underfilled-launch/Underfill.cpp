@@ -21,73 +21,60 @@ static std::optional<double> volumeOf(const Launch::Shape &Sides) {
   return Size;
 }
 
-/// The outermost loop with most work, if its trips are known and other blocks
-/// could take them.
-static const Loop *heaviestLoop(const KernelModel &Model,
-                                const Workload &Counts) {
-  const std::vector<double> Repeats = Counts.repeats();
-  std::vector<double> Weights(Counts.Nests.size());
-  for (const Stream &R : Counts.Streams)
-    Weights[R.In] += R.Count * Repeats[R.In];
-  for (size_t N = Weights.size() - 1; N > 0; --N)
-    Weights[Counts.Nests[N].Parent] += Weights[N] +=
-        Counts.Nests[N].Work.Issued * Repeats[N];
-  if (Weights.size() == 1)
-    return nullptr;
-  const Nest &Most =
-      Counts.Nests[std::max_element(Weights.begin() + 1, Weights.end()) -
-                   Weights.begin()];
-  const Loop &L = *Most.Source;
-  const auto Inside = within(Model.Accesses, L);
-  const bool Writes = llvm::any_of(Inside, [](const Access &A) {
-    return !A.isLoad() && !A.isIn(Space::Local);
-  });
-  // Only a reduction's barriers, after the loop, do not tie it to one block.
-  const bool Tied = llvm::any_of(Model.Effects, [&](const Effect &E) {
-    return E.Kind == EffectKind::Clock ||
-           (E.Kind == EffectKind::Barrier && (Writes || E.At.Order < L.End));
-  });
-  // What a trip stores in one place, the next may read.
-  const bool Overwrites = llvm::any_of(Inside, [&](const Access &A) {
-    return A.Volatile || !A.Target ||
-           (A.Kind == AccessKind::Store && !A.isIn(Space::Local) &&
-            !variesIn(A.Address, L));
-  });
-  const bool Streams = llvm::any_of(Inside, [&](const Access &A) {
-    return A.isIn(Space::Global) && variesIn(A.Address, L);
-  });
-  return !Most.TripsAssumed && !Most.EndsOnData && !Tied && !Overwrites &&
-                 Streams && !proveIndependent(L, Model).refusal()
-             ? &L
-             : nullptr;
+/// Whether \p L steps by the launch's threads, however that is written.
+static bool stepsByThreads(const Loop &L, const Configuration &Config,
+                           double Threads) {
+  if (stridesByGrid(L))
+    return true;
+  if (!L.Continues->is(Op::Less) || !L.Continues->lhs()->is(Op::Phi) ||
+      !L.Continues->lhs()->step() ||
+      Threads == static_cast<double>(Config.threads()))
+    return false;
+  const Lanes Step = Warp(Config, {}).evaluate(L.Continues->lhs()->step());
+  return Step.Known && !Step.Assumed &&
+         static_cast<double>(Step.Values[0]) == Threads;
+}
+
+/// Whether the trips of an outermost loop are known, and other blocks could
+/// take them.
+static bool canSpread(const Nest &N, const KernelModel &Model) {
+  const Loop &L = *N.Source;
+  return !N.TripsAssumed && !N.EndsOnData &&
+         llvm::any_of(within(Model.Accesses, L),
+                      [&](const Access &A) {
+                        return A.isIn(Space::Global) && variesIn(A.Address, L);
+                      }) &&
+         !proveIndependent(L, Model, SharedAmong::Blocks).refusal();
 }
 
 static llvm::SmallVector<const Loop *, 1>
-loopsToSpread(const KernelModel &Model, const Workload &Counts,
+loopsToSpread(const KernelModel &Model, const Configuration &Config,
               double Capacity) {
-  llvm::SmallVector<const Loop *, 1> Loops;
-  bool Assumed = false;
-  for (const Nest &N : llvm::drop_begin(Counts.Nests))
-    if (!N.Parent && stridesByGrid(*N.Source)) {
-      Loops.push_back(N.Source);
-      Assumed |= N.TripsAssumed;
-    }
-  if (Loops.empty()) {
-    if (const Loop *Heaviest = heaviestLoop(Model, Counts))
-      Loops.push_back(Heaviest);
-    return Loops;
-  }
+  const Workload &Counts = workloadOf(Model, Config);
+  auto Has = [&](EffectKind Kind) {
+    return llvm::any_of(Model.Effects,
+                        [&](const Effect &E) { return E.Kind == Kind; });
+  };
   // The last step of a reduction has little data, though its size is not known.
-  const bool Reduces =
-      Counts.Blocks == 1 && llvm::any_of(Model.Effects, [](const Effect &E) {
-        return E.Kind == EffectKind::Barrier;
+  const bool MayBeSmall =
+      (Counts.Blocks == 1 && Has(EffectKind::Barrier)) ||
+      llvm::any_of(Model.Launches, [&](const Launch &Other) {
+        return volumeOf(Other.Grid).value_or(Capacity) > Counts.Blocks;
       });
-  const bool AlsoLarge = llvm::any_of(Model.Launches, [&](const Launch &Other) {
-    return volumeOf(Other.Grid).value_or(Capacity) > Counts.Blocks;
-  });
-  if (Assumed && (Reduces || AlsoLarge))
-    Loops.clear();
-  return Loops;
+  llvm::SmallVector<const Loop *, 1> ByGrid, Others;
+  for (const Nest &N : llvm::drop_begin(Counts.Nests)) {
+    if (N.Parent)
+      continue;
+    if (!stepsByThreads(*N.Source, Config, Counts.Blocks * Counts.Threads)) {
+      if (!Has(EffectKind::Clock) && canSpread(N, Model))
+        Others.push_back(N.Source);
+    } else if (N.TripsAssumed && MayBeSmall) {
+      return {};
+    } else {
+      ByGrid.push_back(N.Source);
+    }
+  }
+  return ByGrid.empty() ? Others : ByGrid;
 }
 
 std::vector<Underfill> findUnderfills(const KernelModel &Model, const Gpu &On) {
@@ -118,11 +105,12 @@ std::vector<Underfill> findUnderfills(const KernelModel &Model, const Gpu &On) {
     const Workload &Counts = workloadOf(Model, Config);
     if (estimateTime(Counts, On).Total < LeastNanoseconds)
       continue;
-    if (auto Loops = IsSmall(L) ? loopsToSpread(Model, Counts, Capacity)
+    if (auto Loops = IsSmall(L) ? loopsToSpread(Model, Config, Capacity)
                                 : decltype(Underfill::Loops)();
         !Loops.empty())
-      Result.push_back(
-          {Config, std::move(Loops), static_cast<int64_t>(Counts.Blocks)});
+      Result.push_back({Config, Loops, static_cast<int64_t>(Counts.Blocks),
+                        stepsByThreads(*Loops.front(), Config,
+                                       Counts.Blocks * Counts.Threads)});
     else if (IsThin(L) && Counts.Blocks > 1)
       Result.push_back({Config});
   }

@@ -13,6 +13,8 @@ struct Underfill {
   llvm::SmallVector<const Loop *, 1> Loops = {};
   /// Of the grid, if it is at fault.
   int64_t Blocks = 0;
+  /// The loops step by the threads of that grid.
+  bool ByGrid = false;
 };
 
 /// Leaves out kernels with little work, and grids that follow the data's size.

@@ -8,6 +8,19 @@
 namespace warplint {
 namespace {
 
+bool hasBarrier(const KernelModel &Model, unsigned From, unsigned To) {
+  return llvm::any_of(Model.Effects, [&](const Effect &E) {
+    return E.Kind == EffectKind::Barrier && From < E.At.Order &&
+           E.At.Order < To;
+  });
+}
+
+/// Whether a block's threads make each trip together.
+bool isMarch(const Underfill &U, const KernelModel &Model) {
+  return !U.ByGrid &&
+         hasBarrier(Model, U.Loops.front()->At.Order, U.Loops.front()->End);
+}
+
 class UnderfilledLaunchCheck : public KernelCheck {
 public:
   using KernelCheck::KernelCheck;
@@ -26,20 +39,18 @@ private:
       W.Sites = {W.Location, Sources.getFileLoc(Model.Kernel->getLocation())};
       W.Config = U.Config;
       if (At.isInvalid())
-        W.note(W.Location, "the launch is in another unit");
+        W.note(W.Location, "the launch is not in this unit");
       if (U.Loops.empty())
         describeBlock(W, U, Model);
       else
-        describeGrid(W, U);
+        describeGrid(W, U, Model);
       report(std::move(W));
     }
   }
 
   static void describeBlock(Warning &W, const Underfill &U,
                             const KernelModel &Model) {
-    if (llvm::any_of(Model.Effects, [](const Effect &E) {
-          return E.Kind == EffectKind::Barrier;
-        }))
+    if (hasBarrier(Model, 0, UINT_MAX))
       W.Basis.Doubt =
           "its threads work together, so the block's size may be the "
           "algorithm's";
@@ -53,7 +64,8 @@ private:
              Remedy{Remedy::Kind::FullBlock});
   }
 
-  void describeGrid(Warning &W, const Underfill &U) const {
+  void describeGrid(Warning &W, const Underfill &U,
+                    const KernelModel &Model) const {
     W.Message = formatv(
         "'{0}' is launched with {1}{2}, while the {3} holds {4:N} threads at "
         "once",
@@ -61,16 +73,30 @@ private:
         U.Config.BlockAssumed ? ""
                               : " of " + counted(U.Config.threads(), "thread"),
         gpu().Name, gpu().Multiprocessors * gpu().ThreadsPerMultiprocessor);
+    W.advise(innermostLocation(U.Loops.front()->At), adviceFor(U, Model),
+             Remedy{Remedy::Kind::Spread, {}, U.Loops, isMarch(U, Model)});
+  }
+
+  static std::string adviceFor(const Underfill &U, const KernelModel &Model) {
     const Loop &First = *U.Loops.front();
-    W.advise(
-        innermostLocation(First.At),
-        stridesByGrid(First)
-            ? "this loop steps by the grid's size: launch enough blocks to "
-              "fill the GPU, and enlarge any buffer that has a slot for each "
-              "block or thread"
-            : "spread this loop over the threads of a larger grid, and join "
-              "any sum that it makes with an atomic for each block",
-        Remedy{Remedy::Kind::Spread, {}, U.Loops});
+    if (U.ByGrid)
+      return std::string(
+                 stridesByGrid(First)
+                     ? "this loop steps by the grid's size: launch"
+                     : "let this loop step by gridDim.x * blockDim.x, launch") +
+             " enough blocks to fill the GPU, and enlarge any buffer that has "
+             "a slot for each block or thread";
+    if (hasBarrier(Model, First.End, U.Loops.back()->At.Order))
+      return "give this loop and each later sweep a kernel of its own, with a "
+             "grid that fills the GPU";
+    if (isMarch(U, Model))
+      return "launch blocks for every trip of this loop, along a free axis of "
+             "the grid";
+    return std::string("spread this loop over the threads of a larger grid") +
+           (llvm::is_contained(proveIndependent(First, Model).assumptions(),
+                               ReordersReduction)
+                ? ", and join its result with an atomic for each block"
+                : "");
   }
 };
 

@@ -79,7 +79,7 @@ private:
     if (Dead.BetweenClocks)
       W.note(W.Location, "it sits between two clock reads, which will not "
                          "include its time");
-    if (const auto *Timed = llvm::find_if(
+    if (const auto Timed = llvm::find_if(
             Model.Launches, [](const Launch &L) { return L.Timed; });
         Timed != Model.Launches.end())
       W.note(Timed->Location,

@@ -1,5 +1,8 @@
 #include "ast/Precision.h"
 #include "ast/SourceQueries.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/ExprCXX.h"
+#include "llvm/ADT/SmallPtrSet.h"
 
 using namespace clang;
 
@@ -38,6 +41,42 @@ unsigned smallExponent(const Stmt &S) {
               : Real && Real->getValueAsApproximateDouble() == N)
       return N;
   return 0;
+}
+
+const Expr *deducedDouble(const Expr &E) {
+  const auto *Name = dyn_cast<DeclRefExpr>(E.IgnoreParenLValueCasts());
+  const auto *Variable = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+  if (!Variable || !Variable->isLocalVarDecl() || !Variable->getInit() ||
+      !Variable->getType()->isDoubleType() ||
+      !Variable->getType()->getContainedAutoType() ||
+      !usesOf(*Variable, *Variable->getInit()).empty())
+    return nullptr;
+  bool Assigned = false;
+  if (!Variable->getType().isConstQualified())
+    forEachNode(*cast<Decl>(Variable->getParentFunctionOrMethod())->getBody(),
+                [&](const Stmt &S) {
+                  const auto *Binary = dyn_cast<BinaryOperator>(&S);
+                  Assigned |=
+                      Binary && Binary->isAssignmentOp() &&
+                      Binary->getLHS()->getReferencedDeclOfCallee() == Variable;
+                });
+  return Assigned ? nullptr : Variable->getInit();
+}
+
+bool promotesClass(const Expr &E) {
+  const auto *Call = dyn_cast<CXXOperatorCallExpr>(&E);
+  if (!Call || !Call->getDirectCallee() || Call->getNumArgs() != 2 ||
+      !E.getType()->isDoubleType() ||
+      !llvm::is_contained({OO_Plus, OO_Minus, OO_Star, OO_Slash},
+                          Call->getOperator()))
+    return false;
+  const ASTContext &Context = Call->getDirectCallee()->getASTContext();
+  return llvm::any_of(Call->arguments(), [&](const Expr *Operand) {
+    return Operand->getType()->isRecordType() &&
+           !Operand->getType()->isIncompleteType() &&
+           Context.getTypeSize(Operand->getType()) <=
+               Context.getTypeSize(Context.FloatTy);
+  });
 }
 
 /// As `x > 0 ? x : 0.0` is. nvcc keeps any other choice in `double`.
@@ -109,9 +148,18 @@ bool staysFloat(const Expr &Root, const ASTContext &Context) {
 void forEachDoubleNode(const Expr &Root,
                        llvm::function_ref<void(const Stmt &)> Visit) {
   SmallVector<const Expr *> Pending{&Root};
+  llvm::SmallPtrSet<const Expr *, 16> Seen;
   while (!Pending.empty()) {
     const Expr *E = Pending.pop_back_val();
+    if (!Seen.insert(E).second)
+      continue;
     Visit(*E);
+    if (const Expr *Init = deducedDouble(*E))
+      Pending.push_back(Init);
+    if (const Stmt *Body = promotesClass(*E)
+                               ? cast<CallExpr>(E)->getDirectCallee()->getBody()
+                               : nullptr)
+      forEachNode(*Body, Visit);
     for (const Stmt *Child : E->children())
       if (const auto *Operand = dyn_cast_or_null<Expr>(Child);
           Operand && !Operand->getType().isNull() &&

@@ -19,6 +19,14 @@ bool isPower(const clang::Stmt &S);
 /// If it does so with a literal 2, 3 or 4, that number; otherwise zero.
 unsigned smallExponent(const clang::Stmt &S);
 
+/// If \p E names a local `auto` variable that is a `double` and is never
+/// assigned to, its initialiser; otherwise null.
+const clang::Expr *deducedDouble(const clang::Expr &E);
+
+/// Whether \p E is an overloaded operator that gives a `double` for a `double`
+/// and a class of less precision, such as at::Half.
+bool promotesClass(const clang::Expr &E);
+
 // A root is a `double` that becomes a `float`, a compound assignment that does
 // so, or a comparison of `double`s.
 

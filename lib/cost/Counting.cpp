@@ -91,7 +91,7 @@ private:
              {}};
       if (!L->unrolled()) {
         N.Overlap = static_cast<double>(Kernel.bodies(*L).main());
-        N.Work.Issued = LoopIssue / N.Overlap * Frequency.share(L->At.Guard);
+        N.Work.Issued = LoopIssue / N.Overlap * Frequency.share(L->At);
       }
       Counts.Nests.push_back(N);
     }
@@ -179,7 +179,7 @@ private:
   placeAfterHoisting(const Point &At,
                      llvm::function_ref<bool(const Loop &)> Varies) {
     unsigned Home = 0;
-    double Count = Frequency.share(At.Guard);
+    double Count = Frequency.share(At);
     bool Unrolled = true;
     for (const Loop *L = At.InLoop; L; L = L->At.InLoop) {
       Unrolled &= L->unrolled() || !Home;
@@ -397,7 +397,7 @@ private:
   void addEffects() {
     for (const Effect &E : Model.Effects) {
       Nest &Home = Counts.Nests[Counts.nestOf(E.At.InLoop)];
-      const double Share = Frequency.share(E.At.Guard);
+      const double Share = Frequency.share(E.At);
       Home.Work.Issued += Share;
       (E.Kind == EffectKind::Barrier ? Home.Barriers : Home.Shuffles) += Share;
     }
@@ -417,9 +417,9 @@ private:
   llvm::DenseSet<std::pair<const Value *, const Value *>> Divided;
 };
 
-/// By launch, block and first axis.
+/// By launch, block, first axis and size.
 using Workloads =
-    std::map<std::tuple<const Launch *, std::array<int64_t, 3>, unsigned>,
+    std::map<std::tuple<const Launch *, std::array<int64_t, 3>, unsigned, bool>,
              Workload>;
 Workloads noWorkloads(const KernelModel &) { return {}; }
 
@@ -428,7 +428,7 @@ Workloads noWorkloads(const KernelModel &) { return {}; }
 const Workload &workloadOf(const KernelModel &Model,
                            const Configuration &Config) {
   const auto [It, New] = Model.analysis<noWorkloads>().try_emplace(
-      {Config.From, Config.Block, Config.Axes[0]});
+      {Config.From, Config.Block, Config.Axes[0], Config.Small});
   if (New)
     It->second = Counter(Model, Config).run();
   return It->second;

@@ -21,13 +21,23 @@ Time Estimator::time(llvm::ArrayRef<const Remedy *> Changes) {
   return estimateTime(Counts, On);
 }
 
+bool Estimator::assumesSizes() const {
+  return written().GridAssumed ||
+         llvm::any_of(written().Nests, std::mem_fn(&Nest::TripsAssumed));
+}
+
 std::vector<std::string> Estimator::assumptions() {
   const Workload &Counts = written();
   std::vector<std::string> Result;
+  if (Config.From->Typical)
+    Result.emplace_back(
+        "the sizes that are stated as typical, or are the program's defaults");
   if (Counts.GridAssumed)
     Result.emplace_back(
         Counts.Blocks * Counts.Threads < AssumedElements / 2
-            ? llvm::formatv("a matrix of {0:F0} rows", AssumedRows).str()
+            ? llvm::formatv("a grid of {0:F0} threads",
+                            Counts.Blocks * Counts.Threads)
+                  .str()
             : "a grid that fills the GPU, with more data than L2 holds");
   double Most = 0;
   for (const Nest &N : Counts.Nests)

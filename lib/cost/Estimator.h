@@ -19,6 +19,8 @@ public:
 
   Time time(llvm::ArrayRef<const Remedy *> Changes = {});
   const Workload &written() const { return workloadOf(Model, Config); }
+  /// Whether the grid or some loop's length is a guess.
+  bool assumesSizes() const;
   /// What the launch does not fix, each as in "a grid that fills the GPU".
   std::vector<std::string> assumptions();
 

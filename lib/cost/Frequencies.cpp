@@ -1,4 +1,5 @@
 #include "cost/Frequencies.h"
+#include "model/Guards.h"
 #include "nvcc/Unrolling.h"
 #include "prove/Independence.h"
 #include "llvm/ADT/bit.h"
@@ -52,6 +53,62 @@ bool Frequencies::isBoundaryKernel() const {
   });
 }
 
+/// The tests that every write to global memory lies under.
+static llvm::SmallVector<const Value *>
+testsOfAllWrites(const KernelModel &Model) {
+  std::optional<const Value *> Common;
+  for (const Access &A : Model.Accesses)
+    if (A.isIn(Space::Global) && !A.isLoad()) {
+      const Value *Own = A.At.Guard;
+      for (Common = Common.value_or(Own); *Common != Own;) {
+        const Value *&Deeper =
+            !Own || (*Common && (*Common)->Imm > Own->Imm) ? *Common : Own;
+        Deeper = Deeper->outerGuard();
+      }
+    }
+  llvm::SmallVector<const Value *> Tests;
+  for (const Value *G = Common.value_or(nullptr); G; G = G->outerGuard())
+    llvm::append_range(Tests, conjuncts(G->condition()));
+  return Tests;
+}
+
+/// A grid just covers the `n` of `if (i < n)`. One symbol has one size, so a
+/// loop to the same `n` is as long.
+void Frequencies::fitGridToBounds(std::array<bool, 3> &Open) {
+  const bool Flat = llvm::count(Open, true) == 1;
+  Warp First(Config, {});
+  for (const Value *Test : testsOfAllWrites(Model)) {
+    if (!Test->is(Op::Less) || Model.variation(Test->rhs()) > Variation::Grid ||
+        llvm::any_of(Model.Loops,
+                     [&](const Loop *L) { return variesIn(Test, *L); }))
+      continue;
+    const Lanes &Bound = First.evaluate(Test->rhs()),
+                &Index = First.evaluate(Test->lhs());
+    const bool BoundsLoop = llvm::any_of(Model.Loops, [&](const Loop *L) {
+      return L->Continues->is(Op::Less) && L->Continues->rhs() == Test->rhs();
+    });
+    if (!Bound.Known || !Index.Known || Index.Assumed ||
+        (Bound.Assumed && !BoundsLoop))
+      continue;
+    const double Size = Bound.Assumed ? scaled(Flat ? AssumedSide : AssumedRows)
+                                      : static_cast<double>(Bound.Values[0]);
+    for (unsigned Axis = 0; Axis < 3; ++Axis) {
+      Warp::Position Next;
+      Next.BlockIndex[Axis] = 1;
+      const Lanes Moved =
+          Open[Axis] ? Warp(Config, Next).evaluate(Test->lhs()) : Lanes();
+      const int64_t Step =
+          *applyOperator(Op::Sub, Moved.Values[0], Index.Values[0]);
+      if (!Moved.Known || Moved.Assumed || Step <= 0 || Size < 1)
+        continue;
+      Grid[Axis] = {std::ceil(Size / static_cast<double>(Step)), Bound.Assumed};
+      Open[Axis] = false;
+      if (Bound.Assumed)
+        Sides[Test->rhs()] = Size;
+    }
+  }
+}
+
 void Frequencies::chooseGrid() {
   std::array<bool, 3> Open = {};
   for (const Value *V : Model.Graph.values())
@@ -65,7 +122,9 @@ void Frequencies::chooseGrid() {
           std::ceil(static_cast<double>(*Given) *
                     Config.From->Block[Axis].value_or(Config.Block[Axis]) /
                     Config.Block[Axis]);
-  const double Rest = (isBoundaryKernel() ? AssumedRows : AssumedElements) /
+  if (llvm::is_contained(Open, true))
+    fitGridToBounds(Open);
+  const double Rest = (isBoundaryKernel() ? scaled(AssumedRows) : elements()) /
                       Config.threads() / blocks();
   for (unsigned Axis = 0; Axis < 3; ++Axis)
     if (Open[Axis])
@@ -108,13 +167,16 @@ std::optional<Frequencies::Count> Frequencies::tripsBy(const Value *Test,
       Left.Assumed || Right.Assumed || NextLeft.Assumed || NextRight.Assumed;
   if (Step == 0 || (Doubles && Assumed))
     return std::nullopt;
-  if (Assumed && stridesByGrid(L))
-    return Count{std::ceil(AssumedElements / Config.threads() / blocks()),
-                 true};
+  if (Assumed && (stridesByGrid(L) ||
+                  (blocks() > 1 && Step == blocks() * Config.threads())))
+    return Count{std::ceil(elements() / Config.threads() / blocks()), true};
+  if (const double Side = Sides.lookup(Compare->rhs());
+      Side && !NextLeft.Assumed)
+    return Count{std::ceil(Side / std::abs(Step)), true};
   if (Assumed)
-    return Count{
-        std::max(std::ceil(AssumedTrips / std::abs(Step)), LeastAssumedTrips),
-        true};
+    return Count{scaled(std::max(std::ceil(AssumedTrips / std::abs(Step)),
+                                 LeastAssumedTrips)),
+                 true};
 
   // A warp goes on for as long as one of its lanes does.
   double Slack = 0;
@@ -176,7 +238,7 @@ Frequencies::Count Frequencies::countTrips(const Loop &L) {
     if (Least || !L.At.InLoop)
       break;
   }
-  const Count Found = Least.value_or(Count{AssumedSearchTrips, true});
+  const Count Found = Least.value_or(Count{scaled(AssumedSearchTrips), true});
   // Other warps may enter a loop that the sampled one does not.
   return {std::max(std::min(Found.Value, Longest), 1.0), Found.Assumed};
 }
@@ -222,7 +284,18 @@ double Frequencies::chance(const Value *Guard) {
   return Chance;
 }
 
-double Frequencies::share(const Value *Guard) {
+double Frequencies::share(const Point &At) {
+  const auto [It, New] = Shares.try_emplace({At.Guard, At.InLoop});
+  if (New) {
+    double Most = 1;
+    for (const Loop *L = At.InLoop; L; L = L->At.InLoop)
+      Most /= runsOnceIn(At, *L) ? trips(*L).Value : 1;
+    It->second = std::min(shareOfWarps(At.Guard), Most);
+  }
+  return It->second;
+}
+
+double Frequencies::shareOfWarps(const Value *Guard) {
   const double One = 1.0 / llvm::divideCeil(Config.threads(), WarpSize);
   const auto Taking =
       llvm::count_if(Warps, [&](Warp &W) { return W.active(Guard) != 0; });

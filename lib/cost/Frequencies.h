@@ -26,8 +26,9 @@ public:
     return Grid[0].Value * Grid[1].Value * Grid[2].Value;
   }
   Count trips(const Loop &L) const { return Trips.lookup(&L); }
-  /// The share of the warps at the start of its loop that get past \p Guard.
-  double share(const Value *Guard);
+  /// The share of warps, and of the trips of the loops around it, that get to
+  /// \p At.
+  double share(const Point &At);
 
   /// A warp that stands for most: away from the grid's and the loops' edges.
   Warp &typical() { return Warps.front(); }
@@ -36,6 +37,14 @@ public:
 
 private:
   void chooseGrid();
+  void fitGridToBounds(std::array<bool, 3> &Open);
+  double elements() const {
+    return Config.Small ? FewElements : AssumedElements;
+  }
+  double scaled(double Size) const {
+    return Config.Small ? Size * SmallShareOfTrips : Size;
+  }
+  double shareOfWarps(const Value *Guard);
   bool isBoundaryKernel() const;
   Count countTrips(const Loop &L);
   std::optional<Count> tripsBy(const Value *Test, const Loop &L, Warp &First,
@@ -49,6 +58,9 @@ private:
   llvm::DenseMap<const Loop *, Count> Trips;
   llvm::DenseSet<const Value *> LoopTests;
   llvm::DenseMap<const Value *, double> Chances;
+  llvm::DenseMap<std::pair<const Value *, const Loop *>, double> Shares;
+  /// What is assumed of the arguments that bound the grid and a loop alike.
+  llvm::DenseMap<const Value *, double> Sides;
   /// The first, the middle and the last of a block.
   std::deque<Warp> Warps;
 };

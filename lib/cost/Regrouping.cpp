@@ -95,7 +95,7 @@ void fillBlocks(Workload &Counts) {
 }
 
 void spreadLoops(Workload &Counts, llvm::ArrayRef<const Loop *> Loops,
-                 const Gpu &On) {
+                 double MostThreads) {
   if (Counts.Threads < WarpSize && !Counts.WarpPerRow) {
     const double Rows = Counts.Blocks * Counts.Threads;
     giveRowsToWarps(Counts, Loops);
@@ -107,10 +107,8 @@ void spreadLoops(Workload &Counts, llvm::ArrayRef<const Loop *> Loops,
   for (const Loop *L : Loops)
     Most = std::max(Most,
                     Counts.Nests[*Shared.insert(Counts.nestOf(L)).first].Trips);
-  const double Ways = std::floor(std::clamp(
-      static_cast<double>(On.Multiprocessors * On.ThreadsPerMultiprocessor) /
-          (Counts.Blocks * Counts.Threads),
-      1.0, Most));
+  const double Ways = std::floor(
+      std::clamp(MostThreads / (Counts.Blocks * Counts.Threads), 1.0, Most));
   for (Stream &R : Counts.Streams) {
     if (!hasExtents(R) || R.Steps.empty() ||
         llvm::none_of(Shared,

@@ -13,9 +13,10 @@ void giveRowsToWarps(Workload &Counts, llvm::ArrayRef<const Loop *> Loops);
 /// Blocks of less than a warp are joined into larger ones.
 void fillBlocks(Workload &Counts);
 
-/// As many blocks as fill the GPU share the trips of these outermost loops.
+/// More blocks, of up to \p MostThreads in all, share the trips of these
+/// outermost loops.
 void spreadLoops(Workload &Counts, llvm::ArrayRef<const Loop *> Loops,
-                 const Gpu &On);
+                 double MostThreads);
 
 /// Each thread takes so many neighbouring \p Elements of every buffer at once.
 void coarsen(Workload &Counts, double Elements);

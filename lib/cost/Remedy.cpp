@@ -17,6 +17,12 @@ void Remedy::absorb(const Remedy &Other) {
   llvm::append_range(Expressions, Other.Expressions);
 }
 
+bool Remedy::regroups() const {
+  return llvm::is_contained({Kind::WarpPerRow, Kind::Exchange, Kind::WideBlock,
+                             Kind::FullBlock, Kind::Spread, Kind::Coarsen},
+                            Is);
+}
+
 llvm::StringRef nameOf(Kind Is) {
   static constexpr std::array Names = {
       "interleave",    "pack",     "vector",       "warp-per-row",
@@ -24,8 +30,9 @@ llvm::StringRef nameOf(Kind Is) {
       "register",      "banks",    "global",       "unroll",
       "inline",        "selects",  "shared",       "static",
       "grid-constant", "float",    "full-block",   "spread",
-      "coarsen",       "reduce",   "block-reduce", "multiply",
-      "registers",     "reuse",    "batch"};
+      "coarsen",       "reduce",   "block-reduce", "fewer-blocks",
+      "privatize",     "multiply", "registers",    "reuse",
+      "batch"};
   return Names[static_cast<size_t>(Is)];
 }
 
@@ -52,7 +59,8 @@ public:
     if (Change.Is == Kind::FullBlock)
       return fillBlocks(Counts);
     if (Change.Is == Kind::Spread)
-      return spreadLoops(Counts, Change.Loops, On);
+      return spreadLoops(Counts, Change.Loops,
+                         Change.Number ? HUGE_VAL : threadsAtOnce());
     if (Change.Is == Kind::Coarsen)
       return coarsen(Counts, static_cast<double>(Change.Number));
     if (Change.Is == Kind::Multiply)
@@ -93,17 +101,16 @@ private:
     case Kind::Reduce:
     case Kind::BlockReduce:
       return reduce(R);
+    case Kind::FewerBlocks:
+      R.Count *= shareOfBlocksAtOnce();
+      return;
+    case Kind::Privatize:
+      return privatize(R);
     case Kind::Global:
       return readThroughL1(R);
     default:
       return;
     }
-  }
-
-  static void pack(Stream &R) {
-    const double Lines = std::ceil(R.Each.Ideal * SectorBytes / CacheLineBytes);
-    R.Each = {Lines, Lines, R.Each.Ideal, R.Each.Ideal};
-    R.Packed = true;
   }
 
   void widen(Stream &R) const {
@@ -286,6 +293,27 @@ private:
   void unspill() {
     Counts.Registers += std::exchange(Counts.SpillBytes, 0) / RegisterBytes;
     llvm::erase_if(Counts.Streams, std::mem_fn(&Stream::Spills));
+  }
+
+  double threadsAtOnce() const {
+    return static_cast<double>(On.Multiprocessors *
+                               On.ThreadsPerMultiprocessor);
+  }
+
+  double shareOfBlocksAtOnce() const {
+    return std::min(threadsAtOnce() / (Counts.Blocks * Counts.Threads), 1.0);
+  }
+
+  /// The blocks that fill the GPU each add their table at the end, side by
+  /// side.
+  void privatize(Stream &R) {
+    addShared(R, AccessKind::Atomic).Each.Wavefronts =
+        RandomWays * SharedAtomicWavefronts;
+    Counts.SharedBytes += R.TableBytes;
+    Counts.Nests.front().Barriers += 2 * shareOfBlocksAtOnce();
+    R.In = 0;
+    R.Count = R.TableBytes / CacheLineBytes / WarpSize / Counts.warps() *
+              shareOfBlocksAtOnce();
   }
 
   void reduce(Stream &R) {

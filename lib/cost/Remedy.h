@@ -33,12 +33,14 @@ struct Remedy {
     Float,
     // For what the threads do, and how many there are.
     FullBlock, ///< A block takes on the work of several thin ones.
-    Spread,    ///< More blocks share the trips of Loops.
+    Spread,    ///< More blocks share the trips of Loops; if Number, one each.
     Coarsen,   ///< A thread takes Number neighbouring elements.
     Reduce,    ///< A warp adds up before its atomic, which leaves Loops.
     BlockReduce,
-    Multiply,  ///< In place of the Quotients.
-    Registers, ///< Enough that nothing spills.
+    FewerBlocks, ///< As many as fill the GPU, each with one atomic.
+    Privatize,   ///< Each block counts in a shared copy of the table.
+    Multiply,    ///< In place of the Quotients.
+    Registers,   ///< Enough that nothing spills.
     // For host code.
     Reuse,
     Batch,
@@ -52,6 +54,8 @@ struct Remedy {
   llvm::SmallVector<const clang::Stmt *, 1> Expressions = {};
   llvm::SmallVector<const Value *, 1> Quotients = {};
 
+  /// Whether it gives the threads other work. A kernel can take one such.
+  bool regroups() const;
   /// Takes on what \p Other, of the same kind, changes.
   void absorb(const Remedy &Other);
 };

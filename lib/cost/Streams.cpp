@@ -1,6 +1,7 @@
 #include "cost/Streams.h"
 #include "model/Divisions.h"
 #include "target/TimeModel.h"
+#include "warp/Strides.h"
 #include "llvm/ADT/bit.h"
 
 namespace warplint {
@@ -47,6 +48,62 @@ Spread tableSpread(double Bytes) {
   const double Lines = distinctAmong(Bytes / CacheLineBytes, WarpSize);
   return {std::max(std::min(Lines, RandomWays), Lines / LinesPerWavefront),
           Lines, distinctAmong(Bytes / SectorBytes, WarpSize)};
+}
+
+/// How many values an index from data may take; zero if that is not known.
+static double choicesOf(const Value *Index, const KernelModel &Model,
+                        Algebra &Math, Warp &In) {
+  if (const Interval Range = Math.range(Index); Range.bounded())
+    return static_cast<double>(Range.High - Range.Low + 1);
+  if (Index->is(Op::Rem) || Index->is(Op::And) || Index->is(Op::Min))
+    for (const Value *Bound : {Index->rhs(), Index->lhs()})
+      if (const Lanes &N = In.evaluate(Bound);
+          N.Known && !N.Assumed && N.uniform())
+        return std::max(static_cast<double>(N.Values[0]), 0.0) +
+               !Index->is(Op::Rem);
+  if (Index->is(Op::Min) || Index->is(Op::Max))
+    return Math.range(Index->rhs()).bounded()
+               ? choicesOf(Index->lhs(), Model, Math, In)
+               : choicesOf(Index->rhs(), Model, Math, In);
+  const bool IsByte =
+      Index->is(Op::Load) && llvm::any_of(Model.Accesses, [&](const Access &A) {
+        return A.Data == Index && A.isLoad() && A.Bytes == 1;
+      });
+  return IsByte ? UINT8_MAX + 1 : 0;
+}
+
+double tableBytes(const Access &A, const KernelModel &Model, Warp &In) {
+  if (A.Target->Whole.Bytes)
+    return static_cast<double>(A.Target->Whole.Bytes);
+  Algebra Math(Model);
+  double Bytes = static_cast<double>(A.Bytes);
+  for (const auto &[Atoms, Factor] : Math.expand(A.Address).terms()) {
+    if (llvm::all_of(Atoms, [&](unsigned Id) {
+          return Model.variation(Math.atom(Id)) <= Variation::Grid &&
+                 !Math.atom(Id)->InLoop;
+        }))
+      continue;
+    const double Choices =
+        Atoms.size() == 1 ? choicesOf(Math.atom(Atoms[0]), Model, Math, In) : 0;
+    if (Choices == 0)
+      return 0;
+    Bytes += (Choices - 1) * std::abs(static_cast<double>(Factor));
+  }
+  return Bytes;
+}
+
+void pack(Stream &R) {
+  const double Lines = std::ceil(R.Each.Ideal * SectorBytes / CacheLineBytes);
+  R.Each = {Lines, Lines, R.Each.Ideal, R.Each.Ideal};
+  R.Packed = true;
+}
+
+static bool isStrided(const Access &A, const KernelModel &Model) {
+  const std::vector<StridedAccess> &All = stridesOf(Model);
+  const auto It = llvm::partition_point(
+      All, [&](const StridedAccess &S) { return S.MemOp < &A; });
+  return It != All.end() && It->MemOp == &A &&
+         It->Is != StridedAccess::Shape::View;
 }
 
 Warp &StreamList::moved(const void *Key,
@@ -182,31 +239,38 @@ Stream &StreamList::addGlobal(const Access &A, Stream R) {
       Into.Streams.size(), std::set<int64_t>());
   const int64_t First = R.Gathers ? Offset : At.Values[0];
   std::set<int64_t> &Offsets = It->second.second;
-  const int64_t Piece = std::min(A.RecordAlignment, MaxAccessBytes);
-  const auto Near = Offsets.lower_bound(First & -Piece);
-  // nvcc joins the accesses to the fields of one aligned vector.
-  const bool Joins = Piece > A.Width && Near != Offsets.end() &&
-                     (*Near & -Piece) == (First & -Piece);
+  const int64_t Width = joiningOf(Model).widthOf(A);
+  R.Count *= R.Width / static_cast<double>(Width);
+  R.Width = static_cast<double>(Width);
   Offsets.insert(First);
   if (!New) {
     Stream &Known = Into.Streams[It->second.first];
     Known.Members.push_back(&A);
-    Known.Count += Joins ? 0 : R.Count;
+    Known.Count += R.Count;
     Known.Share = std::max(Known.Share, R.Share);
     return Known;
   }
   const double Filled = llvm::popcount(Active) / double{WarpSize};
   R.Meeting = meetingLanes(A);
+  if (R.Gathers && A.Target)
+    R.TableBytes = A.Kind == AccessKind::Atomic
+                       ? tableBytes(A, Model, Frequency.typical())
+                       : static_cast<double>(A.Target->Whole.Bytes);
   if (At.Known)
-    R.Each = spreadOf(At, Active, A.Width);
+    R.Each =
+        spreadOf(Width > A.Width ? alignedDown(At, Width) : At, Active, Width);
   else if (Model.variation(A.Address) <= Variation::Warp)
     R.Each = {1, 1, 1, 1};
-  else if (A.Target && A.Target->Whole.Bytes)
-    R.Each = tableSpread(static_cast<double>(A.Target->Whole.Bytes));
+  else if (R.TableBytes > 0)
+    R.Each = tableSpread(R.TableBytes);
   else
     R.Each = {std::ceil(GatheredLines * Filled / LinesPerWavefront),
               std::ceil(GatheredLines * Filled),
               std::ceil(GatheredSectors * Filled), std::ceil(R.Width * Filled)};
+  // A stride that the rules take for a small step is one here too.
+  if (At.Known && R.Extents.front().StrideAssumed && !Config.Axes[0] &&
+      !isStrided(A, Model))
+    pack(R);
   return Into.Streams.emplace_back(std::move(R));
 }
 
@@ -217,7 +281,7 @@ void StreamList::spreadShared(const Access &A, Stream &R) {
         Model.variation(A.Address) <= Variation::Warp ? 1 : GatheredWavefronts;
     return;
   }
-  const int64_t Width = (Joined ? *Joined : Joined.emplace(Model)).widthOf(A);
+  const int64_t Width = joiningOf(Model).widthOf(A);
   auto Asked = [&](Warp &W) {
     return widened(
         {W.evaluate(A.Address), Frequency.lanes(A.At.Guard), A.Width}, Width);
@@ -277,7 +341,7 @@ Stream &StreamList::add(const Access &A, unsigned In, double Count) {
   R.In = In;
   R.Width = static_cast<double>(A.Width);
   R.Bytes = static_cast<double>(A.Bytes);
-  R.Share = Frequency.share(A.At.Guard);
+  R.Share = Frequency.share(A.At);
   R.Count = Count * R.Bytes / R.Width;
   if (R.To == Space::Global)
     return addGlobal(A, std::move(R));

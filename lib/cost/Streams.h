@@ -24,6 +24,13 @@ Spread rowSpread(unsigned Row, int64_t Stride, int64_t RowStride,
 /// For a table of \p Bytes in global memory that each lane indexes by its data.
 Spread tableSpread(double Bytes);
 
+/// Puts its lanes side by side.
+void pack(Stream &R);
+
+/// The bytes that an address from data stays within, as that of
+/// `counts[x & 255]` does; zero if no bound is known.
+double tableBytes(const Access &A, const KernelModel &Model, Warp &In);
+
 /// Sorts a kernel's accesses into streams.
 class StreamList {
 public:
@@ -56,7 +63,6 @@ private:
   const Configuration &Config;
   Frequencies &Frequency;
   Workload &Into;
-  std::optional<Joining> Joined;
   std::map<const void *, Warp> Moved;
   /// The stream of each, and the addresses of its first lanes.
   std::map<Family, std::pair<size_t, std::set<int64_t>>> Families;

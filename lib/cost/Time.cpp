@@ -34,7 +34,7 @@ static double residentBlocks(const Workload &Counts, const Gpu &On) {
   const double Registers =
       std::min<double>(Counts.Registers, MaxThreadRegisters);
   return std::max(
-      std::floor(std::min({double{MaxResidentBlocks},
+      std::floor(std::min({static_cast<double>(On.ResidentBlocks),
                            On.ThreadsPerMultiprocessor / Threads,
                            MaxBlockRegisters / (Registers * Threads),
                            On.SharedBytes / (Counts.SharedBytes + 1),
@@ -126,7 +126,8 @@ Time estimateTime(const Workload &Counts, const Gpu &On) {
     By[Time::Dram] += M.DramBytes / Does.DramBytes;
     By[Time::Atomics] = std::max(By[Time::Atomics], M.Queue / Does.Atomics);
   }
-  By[Time::Issue] = Work.Issued / Does.Fp32;
+  By[Time::Issue] =
+      std::max(Work.Issued / On.IssuePerFp32, Work.Floats) / Does.Fp32;
   By[Time::Fp64] = Work.Doubles / Does.Fp64;
   By[Time::Special] =
       Work.Specials / Does.Special + Work.Conversions / Does.Conversions;

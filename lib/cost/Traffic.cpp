@@ -109,9 +109,8 @@ private:
 
   /// A gather is taken to use every byte that it brings from DRAM.
   double gathered(const Stream &R, const Moved &M) const {
-    return R.Target && R.Target->Whole.Bytes
-               ? static_cast<double>(R.Target->Whole.Bytes)
-               : M.Instructions * R.Each.Ideal * SectorBytes;
+    return R.TableBytes > 0 ? R.TableBytes
+                            : M.Instructions * R.Each.Ideal * SectorBytes;
   }
 
   void hold(const Stream &R, const Moved &M) {
@@ -163,6 +162,10 @@ private:
       M.DramBytes = std::min(dramBytesOf(R), Asked * DramReadBytes);
     }
     M.Lines = M.Sectors * R.Each.Lines / R.Each.Sectors;
+    // Each lane's is a request of its own to one of the table's lines.
+    if (R.Kind == AccessKind::Atomic && R.TableBytes > 0)
+      M.Queue =
+          M.Instructions * WarpSize / std::ceil(R.TableBytes / CacheLineBytes);
     if (R.Kind == AccessKind::Atomic && !R.Gathers) {
       M.Sectors *= R.Meeting;
       M.Lines *= R.Meeting;

@@ -85,6 +85,8 @@ struct Stream {
   bool Spills = false;
   /// Its address is not known.
   bool Gathers = false;
+  /// The bytes that it then stays within; zero if that is not known either.
+  double TableBytes = 0;
 };
 
 struct Workload {

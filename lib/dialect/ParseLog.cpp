@@ -2,6 +2,7 @@
 #include "dialect/Chevrons.h"
 #include "dialect/HostMacros.h"
 #include "dialect/NvrtcPrelude.h"
+#include "dialect/PairAssignment.h"
 #include "dialect/PragmaMacros.h"
 #include "dialect/SharedAttribute.h"
 #include "clang/AST/ASTContext.h"
@@ -134,6 +135,7 @@ void preprocessLikeNvcc(Preprocessor &PP) {
   linkSharedAttribute();
   acceptPragmaMacros(PP);
   showHostMacros(PP);
+  preferPairAssignment(PP);
   skipMissingInPrelude(PP);
 }
 

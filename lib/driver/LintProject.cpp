@@ -286,7 +286,7 @@ Expected<Report> lintProject(std::vector<Job> Jobs, const RunOptions &Given,
   for (const std::string &Path : Given.Inputs.Paths)
     Named.insert(canonicalPath(Path));
   auto IsNamed = [&](const Location &At) { return Named.contains(At.File); };
-  ProjectFiles Projects;
+  ProjectFiles Projects(Given.Inputs.Exclude);
   auto IsExcluded = [&](const Location &At) {
     return Projects.excludes(At.File);
   };

@@ -93,11 +93,8 @@ void Collector::add(std::vector<Warning> Warnings) {
 Finding Collector::merge(std::vector<Sighting> &Same) {
   std::vector<Finding> Found;
   Found.reserve(Same.size());
-  for (Sighting &S : Same) {
-    if (const StringRef Doubt = Check.doubtAbout(*S.Instance); !Doubt.empty())
-      S.Found.Basis.Doubt = Doubt;
+  for (const Sighting &S : Same)
     Found.push_back(S.Found);
-  }
   Finding All = mergeSightings(std::move(Found), Tie::Content);
 
   const SourceLocation Template =
@@ -124,7 +121,7 @@ Finding Collector::merge(std::vector<Sighting> &Same) {
 
 /// The checks that would change its tier if they were turned off.
 static std::set<std::string> checksBehind(const Finding &F) {
-  std::set<std::string> Names = {F.Basis.ExplainedBy};
+  std::set<std::string> Names = {F.Basis.ExplainedBy, F.Basis.MootAfter};
   for (const Note &Other : F.Advised.Pays.Needs)
     Names.insert(Other.Message);
   return Names;

@@ -12,12 +12,13 @@ namespace warplint {
 void dumpInstructions(const KernelModel &Model, llvm::StringRef Unit,
                       Locator &Places, llvm::raw_ostream &Out) {
   std::set<std::tuple<Location, std::string, int64_t>> Made;
-  Joining Joined(Model);
+  Joining &Joined = joiningOf(Model);
   for (const Access &A : Model.Accesses)
-    if (A.Target && Model.isLive(A) && !A.isIn(Space::Local))
+    if (A.Target && Model.isLive(A) && !A.isIn(Space::Local) &&
+        !Joined.isRepeated(A))
       Made.emplace(Places.locate(innermostLocation(A.At)),
                    (nameOf(A.Target->In) + " " + nameOf(A.Kind)).str(),
-                   A.isIn(Space::Shared) ? Joined.widthOf(A) : A.Width);
+                   Joined.widthOf(A));
   const Workload &Counts = workloadOf(Model, configurations(Model).front());
   for (const WideOperation &W : Counts.Wide)
     Made.emplace(Places.locate(W.Written->getBeginLoc()), "fp64", 0);

@@ -74,6 +74,9 @@ void KernelCheck::visit(const KernelModel &Model) {
   Found.count(Model);
   if (!Model.IsFunction || needsNoCaller())
     checkKernel(Model);
+  if (!Model.Launches.empty() && Model.Launches.front().Unreachable)
+    for (Warning &W : Pending)
+      W.Basis.Doubt = "no call reaches this instantiation";
 }
 
 void KernelCheck::report(Warning W) {

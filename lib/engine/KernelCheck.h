@@ -54,16 +54,6 @@ public:
 
   // What a rule may add to its findings.
 
-  /// For Grounds::Dwarfed, from the kernel's time without and with the fix.
-  virtual bool isDwarfed(const Time & /*Before*/,
-                         const Time & /*After*/) const {
-    return false;
-  }
-  /// For Grounds::Doubt, once every kernel has been seen.
-  virtual llvm::StringRef
-  doubtAbout(const clang::FunctionDecl & /*Instance*/) const {
-    return "";
-  }
   /// What the fix of a warning needs, once every kernel has been seen.
   virtual Proof proveForUnit(clang::SourceLocation /*Identity*/,
                              const Coverage & /*Covered*/) {

@@ -1,8 +1,8 @@
 #include "engine/Payoffs.h"
 #include "cost/Estimator.h"
 #include "cost/Executions.h"
-#include "target/Gain.h"
-#include "llvm/ADT/SetVector.h"
+#include "engine/Outcome.h"
+#include "llvm/ADT/MapVector.h"
 
 namespace warplint {
 
@@ -10,70 +10,222 @@ namespace {
 
 using Alternative = Warning::Alternative;
 
-/// Advice that is harder to follow must gain this much more than a simpler one.
-constexpr double Margin = 1.2;
 /// Bounds on the work for one kernel: the launches that are tried, and the
 /// accesses of all its estimates together.
 constexpr size_t MaxLaunches = 3, MaxAccesses = 400'000;
+/// What one of several like edits must add to the gain of the rest.
+constexpr double LeastPartGain = 1.1;
 
-double gainOf(const Time &Before, const Time &After) {
-  return std::round(100 * Before.Total / After.Total) / 100;
-}
-
-struct Outcome {
-  const Alternative *By = nullptr;
-  Estimator *In = nullptr;
-  Time Before, After;
-
-  double gain() const { return By ? gainOf(Before, After) : 0; }
-  bool pays() const { return gain() >= DefaultMinGain; }
-};
-
-/// The best advice, and better advice that changes a layout.
-struct Outcomes {
-  Outcome Advised, Other;
-};
-
-class Chooser {
+class Planner {
 public:
-  Chooser(const KernelModel &Model, const Gpu &On, Locator &Places)
-      : Model(Model), On(On), Places(Places) {}
+  Planner(llvm::MutableArrayRef<Choice> Choices, const KernelModel &Model,
+          const Gpu &On, Locator &Places)
+      : Choices(Choices), Model(Model), On(On), Places(Places),
+        Picks(Choices.size()) {}
 
-  void run(llvm::MutableArrayRef<Choice> Choices) {
+  void run() {
     size_t Estimates = 0;
     for (const Choice &C : Choices)
       Estimates += 2 * C.Alternatives.size();
     const bool TooLarge = Estimates * Model.Accesses.size() > MaxAccesses;
-    std::vector<Outcomes> Alone(Choices.size());
-    for (const auto &[C, Own] : llvm::zip(Choices, Alone))
-      if (!Model.IsFunction && !TooLarge && !C.Alternatives.empty())
-        for (Estimator *In : launchesFor(*C.First))
-          if (const Outcomes There = best(C, *In, {});
-              There.Advised.gain() > Own.Advised.gain())
-            Own = There;
-
-    for (const auto &[C, Own] : llvm::zip(Choices, Alone)) {
-      C.Chosen = Own.Advised.By;
-      C.Advised.Pays.Gain = Own.Advised.gain();
+    if (!Model.IsFunction && !TooLarge) {
+      tryAlone();
+      settleRegrouping();
+      tryAmongOthers();
+      joinAlike();
     }
-    // Those that pay neither alone nor after all the others stay as they are.
-    std::vector<Outcomes> Last = Alone;
-    for (const auto &[C, Own] : llvm::zip(Choices, Last))
-      if (C.Chosen && C.Counts && !Own.Advised.pays())
-        Own = amongOthers(C, Own, Choices);
-    for (const auto &[C, Own] : llvm::zip(Choices, Last)) {
-      C.Chosen = Own.Advised.By;
-      C.Needed = C.Counts && Own.Advised.pays();
-    }
-    for (const auto &[C, First, Own] : llvm::zip(Choices, Alone, Last))
-      if (!C.Chosen)
-        adviseUnpriced(C, TooLarge);
+    for (const auto &[C, Own] : llvm::zip(Choices, Picks))
+      if (C.Chosen)
+        describe(C, Own);
       else
-        describe(C, Own, First.Advised.gain(), Choices);
+        adviseUnpriced(C, TooLarge);
+    timePlan();
   }
 
 private:
-  using Changes = llvm::SmallSetVector<const Remedy *, 8>;
+  /// A new layout of a caller's buffer is no part of a plan.
+  static bool counts(const Choice &C, const Outcome &Own) {
+    return C.Counts && C.MootAfter.empty() && Own.By && !Own.By->OthersDepend;
+  }
+
+  void tryAlone() {
+    for (const auto &[C, Own] : llvm::zip(Choices, Picks))
+      if (!C.Alternatives.empty())
+        for (Estimator *In : launchesFor(*C.First))
+          if (Outcomes There = bestOf(C.Alternatives, *In, {});
+              There.Advised.gain() > Own.Advised.gain())
+            Own = std::move(There);
+  }
+
+  /// What each would pick if the threads were regrouped \p By that, or not at
+  /// all.
+  std::vector<Outcomes> picksAfter(const Alternative *By) const {
+    std::vector<Outcomes> Result = Picks;
+    for (const auto &[C, Own] : llvm::zip(Choices, Result)) {
+      Estimator *In = Own.Advised.In;
+      if (!In || !C.Counts || Own.Advised.By == By)
+        continue;
+      if (llvm::is_contained(C.Alternatives, By)) {
+        Own = bestOf(By, *In, {});
+        continue;
+      }
+      Changes Given;
+      if (By)
+        Given.insert(&*By->Change);
+      const Outcomes Then =
+          bestOf(C.Alternatives, *In, Given, /*MayRegroup=*/false);
+      if (Then.Advised.By != Own.Advised.By || !Then.Advised.pays() ||
+          !Own.Advised.pays())
+        Own = Then;
+    }
+    return Result;
+  }
+
+  /// The least is best: it keeps the layouts, and then is fastest for its
+  /// edits.
+  std::pair<bool, double> rank(llvm::ArrayRef<Outcomes> Plan,
+                               Estimator &In) const {
+    Changes All;
+    std::set<Remedy::Kind> Kinds;
+    bool ChangesLayout = false;
+    for (const auto &[C, Own] : llvm::zip(Choices, Plan))
+      if (counts(C, Own.Advised) && Own.Advised.gain() > 1) {
+        All.insert(Own.Advised.change());
+        if (Own.Advised.pays()) {
+          Kinds.insert(Own.Advised.change()->Is);
+          ChangesLayout |= Own.Advised.By->ChangesLayout;
+        }
+      }
+    return {ChangesLayout, In.time(All.getArrayRef()).Total *
+                               std::pow(HarderMargin, Kinds.size())};
+  }
+
+  void settleRegrouping() {
+    llvm::SmallMapVector<const Alternative *, llvm::StringRef, 2> Ways;
+    Estimator *In = nullptr;
+    for (const auto &[C, Own] : llvm::zip(Choices, Picks))
+      if (counts(C, Own.Advised) && Own.Advised.pays() &&
+          Own.Advised.change()->regroups()) {
+        Ways.insert({Own.Advised.By, C.Rule});
+        In = In ? In : Own.Advised.In;
+      }
+    if (!In || Choices.size() == 1)
+      return;
+    Ways.insert({nullptr, ""});
+    std::vector<Outcomes> Best;
+    std::pair<bool, double> Least;
+    llvm::StringRef Rule;
+    for (const auto &[By, Of] : Ways) {
+      std::vector<Outcomes> Plan = picksAfter(By);
+      // Without any, each must have something else to do.
+      if (!By && llvm::any_of(llvm::zip(Picks, Plan), [](const auto &Both) {
+            return std::get<0>(Both).Advised.pays() &&
+                   !std::get<1>(Both).Advised.By;
+          }))
+        continue;
+      if (const auto Own = rank(Plan, *In); Best.empty() || Own < Least)
+        std::tie(Best, Least, Rule, Regrouping) =
+            std::tuple(std::move(Plan), Own, Of, By);
+    }
+    for (const auto &[C, Own, Then] : llvm::zip(Choices, Picks, Best))
+      if (!Rule.empty() &&
+          (!Then.Advised.By ||
+           (Own.Advised.pays() && Then.Advised.gain() < DefaultMinGain)))
+        C.MootAfter = Rule;
+      else if (Then.Advised.By)
+        Own = std::move(Then);
+  }
+
+  /// Those that pay neither alone nor after all the others stay as they are.
+  void tryAmongOthers() {
+    const std::vector<Outcomes> Alone = Picks;
+    for (const auto &[C, Own] : llvm::zip(Choices, Picks)) {
+      const bool IsSettled = Regrouping && Own.Advised.By == Regrouping;
+      if (counts(C, Own.Advised) && !Own.Advised.pays() && !IsSettled)
+        if (const Changes Given = othersOf(C, Alone); !Given.empty())
+          // The others must not be what makes the kernel slow.
+          if (Outcomes Then = bestOf(C.Alternatives, *Own.Advised.In, Given);
+              Then.Advised.pays() && Then.Advised.After.Total * DefaultMinGain <
+                                         Own.Advised.After.Total)
+            Own = std::move(Then);
+      C.Chosen = Own.Advised.By;
+      C.Needed = counts(C, Own.Advised) && Own.Advised.pays();
+    }
+  }
+
+  Changes othersOf(const Choice &C, llvm::ArrayRef<Outcomes> Plan) const {
+    Changes Given;
+    for (const auto &[Other, Own] : llvm::zip(Choices, Plan))
+      if (const Outcome &Pick = Own.Advised;
+          counts(Other, Pick) && Pick.gain() >= 1 &&
+          !llvm::is_contained(C.Alternatives, Pick.By) &&
+          (!Pick.change()->regroups() || Pick.By == Regrouping))
+        Given.insert(Pick.change());
+    return Given;
+  }
+
+  /// Two buffers that are interleaved alike are one edit, with one gain.
+  void joinAlike() {
+    std::map<Remedy::Kind, llvm::SmallVector<size_t>> Alike;
+    for (const auto &[I, C, Own] : llvm::enumerate(Choices, Picks))
+      if (counts(C, Own.Advised) && C.Chosen->JoinsAlike)
+        Alike[C.Chosen->Change->Is].push_back(I);
+    for (auto &Same : llvm::make_second_range(Alike)) {
+      if (Same.size() == 1)
+        continue;
+      Outcome All = Picks[Same.front()].Advised;
+      All.Given.clear();
+      if (Regrouping)
+        All.Given.insert(&*Regrouping->Change);
+      auto TimeWithout = [&](size_t Left) {
+        All.Made = All.Given;
+        for (const size_t I : Same)
+          if (I != Left)
+            All.Made.insert(Picks[I].Advised.change());
+        return All.In->time(All.Made.getArrayRef());
+      };
+      // One that adds nothing is not worth its edit.
+      const Time Whole = TimeWithout(SIZE_MAX);
+      llvm::SmallVector<size_t> Useful;
+      llvm::copy_if(Same, std::back_inserter(Useful), [&](size_t I) {
+        return Choices[I].Needed ||
+               gainOf(TimeWithout(I), Whole) >= LeastPartGain;
+      });
+      Same = Useful;
+      All.Before = All.In->time(All.Given.getArrayRef());
+      All.After = TimeWithout(SIZE_MAX);
+      if (Same.size() < 2 || !All.pays())
+        continue;
+      for (const size_t I : Same) {
+        All.By = Choices[I].Chosen;
+        Picks[I].Advised = All;
+        Choices[I].Joined = Choices[I].Needed = true;
+      }
+    }
+  }
+
+  void timePlan() {
+    Changes All;
+    std::set<std::pair<Remedy::Kind, const Remedy *>> Edits;
+    const Outcome *Most = nullptr;
+    for (const auto &[C, Own] : llvm::zip(Choices, Picks))
+      if (const Outcome &Pick = Own.Advised; C.Needed) {
+        All.insert(Pick.change());
+        Edits.emplace(Pick.change()->Is, C.Joined ? nullptr : Pick.change());
+        Most = Most && Most->gain() >= Pick.gain() ? Most : &Pick;
+      }
+    if (!Most)
+      return;
+    const double Gain =
+        Edits.size() == 1
+            ? Most->gain()
+            : gainOf(Most->In->time(), Most->In->time(All.getArrayRef()));
+    for (Choice &C : Choices)
+      if (C.Needed) {
+        C.Advised.Pays.OfPlan = Gain;
+        C.Advised.Pays.PlanEdits = Edits.size();
+      }
+  }
 
   Estimator *estimatorFor(const Configuration &Config) {
     return &Estimators.try_emplace(Config.From, Model, Config, On)
@@ -105,43 +257,6 @@ private:
     return Result;
   }
 
-  static Outcomes best(const Choice &C, Estimator &In, const Changes &Made) {
-    const Time Before = In.time(Made.getArrayRef());
-    std::array<Outcome, 2> ByLayout;
-    for (const Alternative *Own : C.Alternatives) {
-      Changes All = Made;
-      All.insert(&*Own->Change);
-      const Outcome Tried{Own, &In, Before, In.time(All.getArrayRef())};
-      Outcome &Best = ByLayout[Own->ChangesLayout];
-      if (!Best.By || Tried.gain() > Best.gain() * (Best.pays() ? Margin : 1))
-        Best = Tried;
-    }
-    const auto &[Keeping, Changing] = ByLayout;
-    if (!Keeping.pays() && Changing.gain() > Keeping.gain())
-      return {Changing, {}};
-    return {Keeping,
-            Changing.gain() > Keeping.gain() * Margin ? Changing : Outcome()};
-  }
-
-  static Outcomes amongOthers(const Choice &C, const Outcomes &Alone,
-                              llvm::ArrayRef<Choice> All) {
-    Changes Made;
-    for (const Choice &Other : All)
-      if (Other.Chosen && Other.Counts &&
-          !llvm::is_contained(C.Alternatives, Other.Chosen) &&
-          Other.Advised.Pays.Gain >= 1)
-        Made.insert(&*Other.Chosen->Change);
-    if (Made.empty())
-      return Alone;
-    Estimator &In = *Alone.Advised.In;
-    const Outcomes Then = best(C, In, Made);
-    // The others must not be what makes the kernel slow.
-    return Then.Advised.pays() && Then.Advised.After.Total * DefaultMinGain <
-                                      Alone.Advised.After.Total
-               ? Then
-               : Alone;
-  }
-
   void adviseUnpriced(Choice &C, bool TooLarge) const {
     C.Advised.Advice = Places.notes(C.First->Alternatives.front().Advice);
     C.Advised.Pays.Missing =
@@ -155,25 +270,43 @@ private:
                  Places.notes(Found.By->Advice),
                  estimateOf(Found.Before, Found.After, On)};
     S.Pays.Assumptions = Found.In->assumptions();
+    if (Found.By->ChangesLayout)
+      S.Pays.Assumptions.emplace_back(
+          "no cost to the buffer's other readers, which were not looked at");
+    if (Found.In->assumesSizes()) {
+      Configuration Config = Found.In->Config;
+      Config.Small = true;
+      Estimator Small(Model, Config, On);
+      // Nothing is a warning by its small problem alone.
+      S.Pays.IfSmall =
+          S.Pays.Gain < DefaultMinGain
+              ? std::max(S.Pays.Gain, 1.0)
+              : std::max(gainOf(Small.time(Found.Given.getArrayRef()),
+                                Small.time(Found.Made.getArrayRef())),
+                         1.0);
+    }
     return S;
   }
 
-  void describe(Choice &C, const Outcomes &Found, double Alone,
-                llvm::ArrayRef<Choice> All) {
+  void describe(Choice &C, const Outcomes &Found) {
     const auto &[Advised, Other] = Found;
     C.Advised = suggestionFor(Advised);
     if (Other.By)
       C.OtherLayout = suggestionFor(Other);
-    C.Before = Advised.Before;
-    C.After = Advised.After;
     countRuns(C, *Advised.In);
 
     Estimate &E = C.Advised.Pays;
-    if (Alone >= E.Gain)
+    if (Advised.Given.empty())
+      return;
+    Changes Own = Advised.Made;
+    Own.set_subtract(Advised.Given);
+    const Time Written = Advised.In->time();
+    E.Remaining = Advised.Before.Total / Written.Total;
+    const double Alone = gainOf(Written, Advised.In->time(Own.getArrayRef()));
+    if (Alone >= std::min(E.Gain, leastGain(Advised.In->assumesSizes())))
       return;
     E.Alone = Alone;
-    E.Remaining = C.Before.Total / Advised.In->time().Total;
-    for (const Choice &Beside : All)
+    for (const Choice &Beside : Choices)
       // Two of a rule show that there are several.
       if (Beside.Needed && Beside.Chosen != C.Chosen &&
           llvm::count_if(E.Needs, [&](const Note &N) {
@@ -196,9 +329,14 @@ private:
         }
   }
 
+  const llvm::MutableArrayRef<Choice> Choices;
   const KernelModel &Model;
   const Gpu &On;
   Locator &Places;
+  /// For each choice.
+  std::vector<Outcomes> Picks;
+  /// The one way in which the plan regroups the threads, if it does.
+  const Alternative *Regrouping = nullptr;
   std::map<const Launch *, Estimator> Estimators;
   std::map<const Estimator *, ExecutionCounter> Counters;
 };
@@ -207,7 +345,7 @@ private:
 
 void choose(llvm::MutableArrayRef<Choice> Choices, const KernelModel &Model,
             const Gpu &On, Locator &Places) {
-  Chooser(Model, On, Places).run(Choices);
+  Planner(Choices, Model, On, Places).run();
 }
 
 Estimate estimateOf(const Time &Before, const Time &After, const Gpu &On) {

@@ -1,8 +1,10 @@
-// What each of a kernel's edits gains, alone and among the others.
+// One plan for each kernel: which edits to make, and what each gains.
 //
-// Two bank conflicts in one kernel may each gain 1.05x alone, as the other
-// still bounds it. So an edit that does not pay alone is tried again after the
-// rest.
+// Every edit is first tried alone. A kernel's threads can be regrouped in only
+// one way, so the best such edit is settled next, and the rest are tried after
+// it. Two bank conflicts may each gain 1.05x alone, as the other still bounds
+// the kernel; so an edit that does not pay is tried again after all the others.
+// Last, like edits are joined, and the whole plan is timed.
 
 #ifndef WARPLINT_ENGINE_PAYOFFS_H
 #define WARPLINT_ENGINE_PAYOFFS_H
@@ -20,14 +22,17 @@ struct Choice {
   /// All that it ends. Each is told how often it runs.
   llvm::ArrayRef<Warning *> Members;
   /// Each has a Change. Several choices may share one.
-  llvm::SmallVector<Warning::Alternative *, 2> Alternatives;
+  llvm::SmallVector<const Warning::Alternative *, 2> Alternatives;
   /// The user can be expected to make it, so other gains may depend on it.
   bool Counts = true;
 
   // The outcome.
   const Warning::Alternative *Chosen = nullptr;
   Suggestion Advised, OtherLayout;
-  Time Before, After;
+  /// The rule whose edit leaves this one nothing, or contradicts it.
+  llvm::StringRef MootAfter;
+  /// Other choices take the same advice, and have the gain of them all.
+  bool Joined = false;
   /// It counts, and pays.
   bool Needed = false;
 };

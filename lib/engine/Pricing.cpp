@@ -75,16 +75,16 @@ Choice Group::choice(std::deque<Alternative> &Alternatives,
     return std::pair(rank(A), A) < std::pair(rank(B), B);
   });
   Result.First = Ranked.front();
+  llvm::SmallVector<Alternative *, 2> Offered;
   for (const Warning *W : Ranked)
     for (const Alternative &Own : W->Alternatives) {
       if (!Own.Change ||
           (!W->Basis.Doubt.empty() && Result.First->Basis.Doubt.empty()))
         continue;
-      auto *const Same =
-          llvm::find_if(Result.Alternatives, [&](const Alternative *Other) {
-            return Other->Change->Is == Own.Change->Is;
-          });
-      const bool Listed = Same != Result.Alternatives.end();
+      auto *const Same = llvm::find_if(Offered, [&](const Alternative *Other) {
+        return Other->Change->Is == Own.Change->Is;
+      });
+      const bool Listed = Same != Offered.end();
       Alternative *Known = Listed ? *Same : nullptr;
       Alternative *&Joined = Own.KernelWide && !Suppressed
                                  ? Wide[{Own.Change->Is, Own.Change->Number}]
@@ -94,8 +94,9 @@ Choice Group::choice(std::deque<Alternative> &Alternatives,
       else
         Joined = &Alternatives.emplace_back(Own);
       if (!Listed)
-        Result.Alternatives.push_back(Joined);
+        Offered.push_back(Joined);
     }
+  llvm::append_range(Result.Alternatives, Offered);
   return Result;
 }
 
@@ -115,8 +116,14 @@ void priceGroups(const KernelModel &Model, llvm::ArrayRef<Group> Groups,
     for (Warning *W : G.Members) {
       W->Advised = C.Advised;
       W->OtherLayout = C.OtherLayout;
-      W->Basis.Dwarfed = C.Chosen && G.Check->isDwarfed(C.Before, C.After);
-      if (C.Chosen && C.Chosen->KernelWide && C.Counts)
+      W->Basis.MootAfter = C.MootAfter;
+      if (!C.Chosen || !C.MootAfter.empty())
+        continue;
+      if (C.Chosen->OthersDepend && W->Basis.Doubt.empty() &&
+          C.Advised.Pays.Gain >= DefaultMinGain)
+        W->Basis.Doubt =
+            "only another layout would help, and the buffer is the caller's";
+      else if (C.Joined || (C.Chosen->KernelWide && C.Counts))
         W->Edit = {W->Function->getLocation(), C.Chosen->Change->Is};
     }
 }

@@ -234,6 +234,12 @@ private:
     for (KernelCheck *Check : Given.Checks) {
       if (Witnessed)
         crossCheck(*Check, *Witnessed);
+      // What the guessed arguments switch off may be what real ones run.
+      if (llvm::any_of(First->Skipped,
+                       [](const Point &P) { return !P.In->InLibrary; }))
+        llvm::erase_if(Check->pending(), [](const Warning &W) {
+          return W.Basis.Does == Harm::Wrong;
+        });
       for (Warning &W : Check->pending()) {
         W.Tried = At;
         W.Repair.reset();

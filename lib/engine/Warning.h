@@ -27,6 +27,10 @@ struct Warning {
     bool ChangesLayout = false;
     /// One edit to the kernel serves every warning that has this advice.
     bool KernelWide = false;
+    /// If several of a kernel's warnings take this advice, it is given once.
+    bool JoinsAlike = false;
+    /// The layout that it changes is that of a caller's buffer.
+    bool OthersDepend = false;
   };
 
   /// The variable or buffer at fault, and the function that it belongs to.
@@ -61,7 +65,7 @@ struct Warning {
   /// The launch under which it was found, if that matters.
   std::optional<Configuration> Config;
   SharedRepair Repair;
-  /// Warnings of one rule and function that agree in this are one finding.
+  /// Warnings of one function that agree in this are one finding.
   std::optional<std::pair<clang::SourceLocation, Remedy::Kind>> Edit;
 
   /// Pricing fills these in.

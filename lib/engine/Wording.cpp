@@ -83,10 +83,14 @@ void noteStride(Warning &W, const StridedAccess &S) {
   noteAssumedBlock(W, S.Config);
 }
 
-void adviseExchange(Warning &W, unsigned Axis) {
+void adviseExchange(Warning &W, const StridedAccess &S, unsigned Axis) {
+  const bool GridFits =
+      S.Config.From->Grid[0].value_or(INT64_MAX) <= MaxGridDimY;
   W.advise(W.Location,
-           formatv("exchange x and {0} in the kernel's thread indices, and in "
-                   "its grid",
+           formatv(GridFits ? "exchange x and {0} in the kernel's thread "
+                              "indices, and in its grid"
+                            : "exchange x and {0} in threadIdx and blockDim, "
+                              "and leave the grid as it is",
                    "xyz"[Axis]),
            Remedy{Remedy::Kind::Exchange, {}, {}, Axis})
       .KernelWide = true;
@@ -112,15 +116,40 @@ static bool indexesKokkosMatrix(const Stmt *Node) {
   return View && View->getQualifiedNameAsString() == "Kokkos::View";
 }
 
-bool adviseViewLayout(Warning &W, const StridedAccess &S, Remedy::Kind Is) {
+static bool isBorrowed(const Object &Buffer, const KernelModel &Model) {
+  return llvm::any_of(Model.Graph.values(), [&](const Value *V) {
+    return V->is(Op::Argument) && V->Base == &Buffer.Whole &&
+           llvm::any_of(Model.Launches, [&](const Launch &L) {
+             return L.Borrowed.count(parameterOf(V->Imm));
+           });
+  });
+}
+
+void adviseLayout(Warning &W, const StridedAccess &S, const KernelModel &Model,
+                  std::string Text, Remedy::Kind Is, bool IsOwn) {
+  if (S.MemOp->Target->FixedLayout) {
+    if (W.Alternatives.empty())
+      W.Basis.Doubt =
+          "only another layout would help, and this one is stated to be fixed";
+    return;
+  }
+  Warning::Alternative &Own =
+      W.advise(W.Location, std::move(Text), Remedy{Is, {S.MemOp}});
+  Own.ChangesLayout = Own.JoinsAlike = true;
+  // A record's declaration shows that its layout is the project's own.
+  Own.OthersDepend =
+      !IsOwn && !S.IsRecord && isBorrowed(*S.MemOp->Target, Model);
+}
+
+bool adviseViewLayout(Warning &W, const StridedAccess &S,
+                      const KernelModel &Model, Remedy::Kind Is) {
   if (!indexesKokkosMatrix(S.MemOp->At.Node))
     return false;
-  W.advise(W.Location,
-           "give the view the layout in which the thread's own index is "
-           "contiguous: "
-           "LayoutLeft for its first index, LayoutRight for its last",
-           Remedy{Is, {S.MemOp}})
-      .ChangesLayout = true;
+  adviseLayout(
+      W, S, Model,
+      "give the view the layout in which the thread's own index is "
+      "contiguous: LayoutLeft for its first index, LayoutRight for its last",
+      Is, /*IsOwn=*/true);
   return true;
 }
 

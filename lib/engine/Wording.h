@@ -32,14 +32,21 @@ std::string sectorCost(const StridedAccess &S);
 void noteStride(Warning &W, const StridedAccess &S);
 
 /// Offers to let the lanes of a warp lie along \p Axis.
-void adviseExchange(Warning &W, unsigned Axis);
+void adviseExchange(Warning &W, const StridedAccess &S, unsigned Axis);
 
 /// Whether exchanging x and y would change which threads make up a warp.
 bool canExchangeXAndY(const StridedAccess &S, const KernelModel &Model);
 
+/// Offers \p Text, which changes the layout of the buffer of \p S, unless the
+/// user has ruled that out. With \p IsOwn, no code outside the project can
+/// depend on it.
+void adviseLayout(Warning &W, const StridedAccess &S, const KernelModel &Model,
+                  std::string Text, Remedy::Kind Is, bool IsOwn = false);
+
 /// Offers the other layout, if \p S goes through a Kokkos view of several
 /// indices. That is a change of type alone, and the threads are not the user's.
-bool adviseViewLayout(Warning &W, const StridedAccess &S, Remedy::Kind Is);
+bool adviseViewLayout(Warning &W, const StridedAccess &S,
+                      const KernelModel &Model, Remedy::Kind Is);
 
 /// Adds the block shape, if it was assumed.
 void noteAssumedBlock(Warning &W, const Configuration &Config);

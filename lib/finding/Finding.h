@@ -69,7 +69,7 @@ struct Instantiation {
   unsigned Having = 0, All = 0;
 };
 
-/// Findings of one check that agree in this are ended by one edit.
+/// Findings that agree in this are ended by one edit.
 struct EditKey {
   Location Function, At;
   /// Empty if the finding has an edit to itself.

@@ -136,16 +136,14 @@ std::vector<Finding> conclude(std::vector<Finding> All) {
     Causes[{F.Check, F.Subject, F.Cause}].push_back(std::move(F));
 
   std::vector<Finding> Result;
-  std::map<
-      std::tuple<std::string, std::string, Location, Location, std::string>,
-      std::vector<Finding>>
+  std::map<std::tuple<std::string, Location, Location, std::string>,
+           std::vector<Finding>>
       Edits;
   for (std::vector<Finding> &Same : llvm::make_second_range(Causes)) {
     Finding F = withSortedLists(mergeSightings(std::move(Same), Tie::Content));
     const auto &[Function, At, Remedy] = F.Joins;
-    (Remedy.empty() || F.isMasked()
-         ? Result
-         : Edits[{F.Check, F.Function, Function, At, Remedy}])
+    (Remedy.empty() || F.isMasked() ? Result
+                                    : Edits[{F.Function, Function, At, Remedy}])
         .push_back(std::move(F));
   }
   for (std::vector<Finding> &Parts : llvm::make_second_range(Edits))

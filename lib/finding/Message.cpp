@@ -14,18 +14,24 @@ static std::string verdictOn(const Finding &F) {
     return " (pedantic: " + F.Basis.Doubt + ")";
   if (F.Basis.BelowOption)
     return " (pedantic: below a threshold in your settings)";
+  if (!F.Basis.MootAfter.empty() && F.isPedantic())
+    return " (pedantic: another edit of the kernel ends or excludes this one)";
   if (F.gain() == 0)
     return F.isPedantic() ? " (pedantic: a small case)" : "";
-  return formatv(" ({0}{1} with the fix{2})",
-                 F.isPedantic() ? "pedantic: " : "", gainPhrase(F.gain()),
-                 F.Advised.Pays.Alone > 0 ? ", once others are made" : "");
+  const Estimate &E = F.Advised.Pays;
+  return formatv(" ({0}{1} with the fix{2}{3})",
+                 F.isPedantic() ? "pedantic: " : "",
+                 gainPhrase(E.Gain, E.IfSmall),
+                 E.Alone > 0 ? ", once others are made" : "",
+                 F.isPedantic() && E.IfSmall > 0 && E.Gain >= F.Wanted.MinGain
+                     ? ", at assumed sizes"
+                     : "");
 }
 
 std::string messageOf(const Finding &F) {
   std::string Text = F.Problem;
   if (!F.Parts.empty())
-    Text += formatv("; one edit ends this and {0:N} more like it",
-                    F.Parts.size() - 1);
+    Text += formatv("; one edit ends this and {0:N} more", F.Parts.size() - 1);
   Text += verdictOn(F);
   // Editors' parsers take a bracket for the start of the check's name.
   replace(Text, '[', '(');
@@ -64,6 +70,10 @@ static void noteGain(const Finding &F, std::vector<Note> &Notes) {
          formatv("the gain needs {0} too; without, it is {1}",
                  One ? "the fix of this finding" : "the kernel's other fixes",
                  gainPhrase(E.Alone))});
+  if (E.PlanEdits > 1)
+    Notes.push_back({F.At, formatv("the {0} edits that are advised for this "
+                                   "kernel should together make it {1}",
+                                   E.PlanEdits, gainPhrase(E.OfPlan))});
   if (E.Gain > 0)
     Notes.push_back({F.At, describe(E)});
   else if (!E.Missing.empty() && F.Basis.Does == Harm::Time &&
@@ -89,6 +99,13 @@ std::vector<Note> notesOf(const Finding &F) {
                        Name, Having, All, Having == 1 ? "has" : "have")});
   append_range(Notes, F.Remarks);
   return Notes;
+}
+
+Note helpFor(const Finding &F) {
+  if (!F.Advised.Advice.empty())
+    return F.Advised.Advice.front();
+  // A rule that is not priced ends its notes with what to do.
+  return F.Facts.empty() ? Note() : F.Facts.back();
 }
 
 } // namespace warplint

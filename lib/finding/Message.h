@@ -13,6 +13,9 @@ std::string messageOf(const Finding &F);
 /// Its facts, its guesses, its advice, and what that should gain.
 std::vector<Note> notesOf(const Finding &F);
 
+/// The one of those that says what to do.
+Note helpFor(const Finding &F);
+
 } // namespace warplint
 
 #endif

@@ -19,6 +19,12 @@ struct Estimate {
 
   /// Zero if there is no estimate.
   double Gain = 0;
+  /// If the sizes are guessed, Gain is that of a large problem, and this of a
+  /// small one. Otherwise zero.
+  double IfSmall = 0;
+  /// Of all the edits that are advised for the kernel, and their number.
+  double OfPlan = 0;
+  unsigned PlanEdits = 0;
   /// Why there is none, if one was sought.
   std::string Missing;
   /// Without the kernel's other fixes, if Gain needs some; otherwise zero.

@@ -9,19 +9,23 @@ Tier tierOf(const Grounds &Basis, const Estimate &Pays, const Policy &Wanted) {
   auto IsOff = [&](const std::string &Check) {
     return llvm::is_contained(Wanted.TurnedOff, Check);
   };
-  if (Basis.Dwarfed ||
-      (!Basis.ExplainedBy.empty() && !IsOff(Basis.ExplainedBy)) ||
+  auto IsOn = [&](const std::string &Check) {
+    return !Check.empty() && !IsOff(Check);
+  };
+  if (IsOn(Basis.ExplainedBy) ||
       (Basis.Common && (Pays.Alone > 0 ||
                         Pays.Gain < std::min(LeastCommonGain, Wanted.MinGain))))
     return Tier::Masked;
-  if (!Basis.Doubt.empty() || Basis.BelowOption)
+  if (!Basis.Doubt.empty() || Basis.BelowOption || IsOn(Basis.MootAfter))
     return Tier::Pedantic;
   if (Basis.Does != Harm::Time || Pays.Gain == 0)
     return Basis.Minor ? Tier::Pedantic : Tier::Warning;
   const bool LeftAlone = llvm::any_of(
       Pays.Needs, [&](const Note &Other) { return IsOff(Other.Message); });
-  return (LeftAlone ? Pays.Alone : Pays.Gain) < Wanted.MinGain ? Tier::Pedantic
-                                                               : Tier::Warning;
+  return (LeftAlone ? Pays.Alone : Pays.Gain) <
+                 leastGain(Pays.IfSmall > 0, Wanted.MinGain)
+             ? Tier::Pedantic
+             : Tier::Warning;
 }
 
 } // namespace warplint

@@ -39,10 +39,10 @@ struct Grounds {
   bool BelowOption = false;
   /// The pattern is in most kernels, so its fix must pay with no other.
   bool Common = false;
-  /// The rest of the kernel takes most of the time, whatever the fix gains.
-  bool Dwarfed = false;
   /// The check whose warning says more of the same cause.
   std::string ExplainedBy;
+  /// The check whose edit of the kernel ends this too, or excludes its fix.
+  std::string MootAfter;
 
   bool isMinor() const { return Minor || !Doubt.empty(); }
 };

@@ -33,10 +33,11 @@ private:
   RECORD(Prediction, Offsets, Width, Actual, Ideal, Stores)
   RECORD(Exposure, PerWarp, Warps)
   RECORD(Estimate::Bound, Name, Before, After)
-  RECORD(Estimate, Gain, Missing, Alone, Remaining, Needs, Gpu, GpuMeasured,
-         OfHostLoop, Total, Bounds, Assumptions)
+  RECORD(Estimate, Gain, IfSmall, OfPlan, PlanEdits, Missing, Alone, Remaining,
+         Needs, Gpu, GpuMeasured, OfHostLoop, Total, Bounds, Assumptions)
   RECORD(Suggestion, Remedy, Advice, Pays)
-  RECORD(Grounds, Does, Doubt, Minor, BelowOption, Common, Dwarfed, ExplainedBy)
+  RECORD(Grounds, Does, Doubt, Minor, BelowOption, Common, ExplainedBy,
+         MootAfter)
   RECORD(Policy, MinGain, ShowsPedantic, TurnedOff)
   RECORD(Instantiation, Name, Having, All)
   RECORD(EditKey, Function, At, Remedy)

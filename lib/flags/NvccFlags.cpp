@@ -261,11 +261,20 @@ private:
         Rewritten.emplace_back("-D__WARPLINT_HOST_CLANG__");
       defineNumber("__WARPLINT_HOST_GCC__", Host.rsplit('-').second);
     }
-    if (Known.Meaning == Role::Architecture)
-      Result.Architectures.push_back(Value.str());
+    // `-gencode` adds up, and the last `-arch` wins.
+    if (Known.Meaning == Role::Architecture) {
+      if (!PlaceOfArch) {
+        PlaceOfArch = Result.Architectures.size();
+        Result.Architectures.emplace_back();
+      }
+      Result.Architectures[*PlaceOfArch] = Value;
+    }
     if (Known.Meaning == Role::Gencode)
       Result.Architectures.push_back(
           Value.split("arch=").second.split(',').first.trim("\"").str());
+    if (Known.Meaning == Role::Architecture || Known.Meaning == Role::Gencode)
+      Result.SpelledByCMake &=
+          Value.contains("code=[compute_") && Value.contains(",sm_");
 
     for (const std::string &Item : splitList(Value)) {
       if (Known.Meaning == Role::List)
@@ -324,8 +333,10 @@ private:
     case OPT_fopenmp:
     case OPT_fopenmp_EQ:
       return Add("-D_OPENMP=201511");
-    case OPT_offload_arch_EQ:
+    case OPT_offload_arch_EQ: {
+      Result.SpelledByCMake = false;
       return append_range(Result.Architectures, A.getValues());
+    }
     case OPT_cuda_path_EQ:
       Result.CudaPath = absolutePath(Value, Directory);
       return;
@@ -349,6 +360,7 @@ private:
   StringRef Directory;
   vfs::FileSystem &Files;
   unsigned FilesRead = 0;
+  std::optional<size_t> PlaceOfArch;
   Arguments Rewritten;
   NvccFlags Result;
 };

@@ -24,6 +24,8 @@ struct NvccFlags {
   bool DebugsDevice = false;
   /// Every architecture that is named, such as "compute_90" or "native".
   Arguments Architectures;
+  /// They are all as CMake writes one that it builds as PTX and machine code.
+  bool SpelledByCMake = true;
   /// From `-x`.
   std::string Language;
   /// From `-ccbin`.

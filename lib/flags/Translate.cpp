@@ -194,7 +194,12 @@ Expected<Translation> translate(Compiler C, StringRef Directory) {
            "-Wno-unknown-cuda-version"};
   addOlderArchitectures(Given->Architectures, *Architecture, Result);
   Result.NamesArchitecture = !Given->Architectures.empty();
-  if (!Result.NamesArchitecture)
+  // CMake spells out the toolkit's default, which nobody has chosen.
+  const bool IsDefault =
+      Given->SpelledByCMake && Result.OlderArchitectures.empty() &&
+      (*Architecture == "sm_52" ||
+       *Architecture == cantFail(newestArchitecture({}, Result.Cuda)));
+  if (!Result.NamesArchitecture || IsDefault)
     Flags.push_back(formatv("-D{0}=1", NoArchitectureMacro));
   const bool OwnHeaders =
       C.Is == Family::Clang && (is_contained(C.Flags, "-nocudainc") ||

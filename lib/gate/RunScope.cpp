@@ -10,7 +10,7 @@ namespace warplint {
 
 RunScope::RunScope(const Report &R, const Project &Linted,
                    const RunOptions &Given)
-    : R(R), Given(Given), Checks(Given) {
+    : R(R), Given(Given), Checks(Given), Projects(Given.Inputs.Exclude) {
   for (const Job &Unit : Linted.Jobs)
     if (!Unit.OnlyFor.empty())
       Partly.insert(Unit.File);

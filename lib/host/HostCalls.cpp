@@ -25,10 +25,19 @@ static bool copiesOnDevice(const Stmt &Call) {
   return Found;
 }
 
+StringRef runtimeName(const FunctionDecl &Callee) {
+  StringRef Name = Callee.getIdentifier() ? Callee.getName() : "";
+  if (!Name.consume_back("_ptsz"))
+    Name.consume_back("_ptds");
+  return Name;
+}
+
 bool returnsAtOnce(const FunctionDecl &Callee, const Stmt &Call) {
   if (Callee.isTrivial() || Callee.getBuiltinID())
     return true;
-  const std::string Name = Callee.getQualifiedNameAsString();
+  const std::string Name = Callee.isExternC()
+                               ? runtimeName(Callee).str()
+                               : Callee.getQualifiedNameAsString();
   // These run or wait for other code.
   if (isStandard(Callee))
     return isDereference(Callee) ||

@@ -20,6 +20,9 @@ const clang::CXXRecordDecl *dynamicClass(const clang::Expr &Object,
                                          const clang::FunctionDecl &Caller,
                                          const clang::CXXRecordDecl *This);
 
+/// Without the ending that `--default-stream per-thread` gives CUDA's calls.
+llvm::StringRef runtimeName(const clang::FunctionDecl &Callee);
+
 } // namespace warplint
 
 #endif

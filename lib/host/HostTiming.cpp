@@ -27,6 +27,26 @@ llvm::SmallPtrSet<const Decl *, 4> variablesIn(const Stmt &S) {
   return Result;
 }
 
+/// Whether \p S is a loop on a flag that a kernel may set in mapped memory.
+bool polls(const Stmt &S) {
+  const Expr *Test = isa<WhileStmt>(S) ? cast<WhileStmt>(S).getCond()
+                     : isa<DoStmt>(S)  ? cast<DoStmt>(S).getCond()
+                     : isa<ForStmt>(S) ? cast<ForStmt>(S).getCond()
+                                       : nullptr;
+  if (!isa<WhileStmt, DoStmt, ForStmt>(S))
+    return false;
+  bool Found = false;
+  forEachNode(Test ? *Test : S, [&](const Stmt &Part) {
+    const auto *E = dyn_cast<Expr>(&Part);
+    const CXXRecordDecl *Class = E && !E->getType().isNull()
+                                     ? E->getType()->getAsCXXRecordDecl()
+                                     : nullptr;
+    Found |= E && (E->getType().isVolatileQualified() ||
+                   (Class && Class->getName().starts_with("atomic")));
+  });
+  return Found;
+}
+
 /// One reading of a clock.
 struct Read {
   const Stmt *Call = nullptr, *Statement = nullptr;
@@ -125,7 +145,8 @@ private:
       call(Temporary->getTemporary()->getDestructor(), S);
     } else if (isa<CompoundStmt>(S)) {
       destroyLocals(cast<CompoundStmt>(S));
-    } else if (isa<CXXDeleteExpr, RecoveryExpr, AsmStmt, GotoStmt>(S)) {
+    } else if (isa<CXXDeleteExpr, RecoveryExpr, AsmStmt, GotoStmt>(S) ||
+               polls(S)) {
       wait();
     } else if (isa<ReturnStmt, CXXThrowExpr>(S)) {
       WaitedBeforeReturn |=
@@ -192,9 +213,12 @@ private:
     } else if (isInLibrary(*Callee) ||
                (Callee->isImplicit() && !Callee->hasBody()) ||
                Callee->getBuiltinID()) {
+      const StringRef Name = runtimeName(*Callee);
+      if (Name.starts_with("cudaStreamBeginCapture") ||
+          Name == "cudaStreamEndCapture")
+        Capturing = Name != "cudaStreamEndCapture";
       if (!returnsAtOnce(*Callee, S))
-        wait(Callee->getIdentifier() &&
-             Callee->getName().ends_with("Synchronize"));
+        wait(Name.ends_with("Synchronize"));
     } else {
       apply(Owner.summarize(*Callee, Class), *Callee, S);
     }
@@ -258,6 +282,8 @@ private:
   }
 
   void launch(const Stmt *S, const FunctionDecl *Kernel) {
+    if (Capturing)
+      return;
     for (Pair &P : openPairs())
       P.Stage = Pair::Closed;
     for (Read &R : Now.Reads)
@@ -376,6 +402,8 @@ private:
   llvm::DenseSet<const Stmt *> Reading;
   unsigned Waits = 0;
   bool WaitedBeforeReturn = false;
+  /// A launch is then only recorded, and a wait is an error.
+  bool Capturing = false;
 };
 
 const HostTiming::Summary &HostTiming::summarize(const FunctionDecl &Function,

@@ -20,7 +20,11 @@ public:
   bool add(const HostValue &V) {
     if (std::exchange(Empty, false)) {
       Result = V;
+    } else if (V.IsParsed != Result.IsParsed) {
+      Result = V.IsParsed ? Result : V;
+      Result.IsDefault = true;
     } else {
+      Result.IsDefault |= V.IsDefault;
       Result.Number = Result.Number == V.Number ? V.Number : std::nullopt;
       Result.StrideOf = Result.StrideOf ? Result.StrideOf : V.StrideOf;
       Result.NeedsCaller |= V.NeedsCaller;
@@ -28,7 +32,7 @@ public:
         if (!llvm::is_contained(Result.Functions, Function))
           Result.Functions.push_back(Function);
     }
-    return Result.Number || Owner.WantsFunctions;
+    return Result.Number || Result.IsParsed || Owner.WantsFunctions;
   }
 
   HostValue Result;
@@ -144,6 +148,7 @@ static HostValue combine(Op Operator, const HostValue &A, const HostValue &B) {
   HostValue Result =
       known(A.Number && B.Number ? applyOperator(Operator, *A.Number, *B.Number)
                                  : std::nullopt);
+  Result.IsDefault = A.IsDefault || B.IsDefault;
   Result.NeedsCaller = !Result.Number && (A.Number || A.NeedsCaller) &&
                        (B.Number || B.NeedsCaller);
   return Result;
@@ -153,10 +158,13 @@ HostValue HostValues::evaluateOperator(const Expr &E, Selectors Part,
                                        const HostScope &In) {
   if (const auto *Choice = dyn_cast<ConditionalOperator>(&E)) {
     const HostValue If = evaluate(Choice->getCond(), {}, In);
-    if (If.Number)
-      return evaluate(*If.Number ? Choice->getTrueExpr()
-                                 : Choice->getFalseExpr(),
-                      Part, In);
+    if (If.Number) {
+      HostValue Arm =
+          evaluate(*If.Number ? Choice->getTrueExpr() : Choice->getFalseExpr(),
+                   Part, In);
+      Arm.IsDefault |= If.IsDefault;
+      return Arm;
+    }
     Alternatives Arms(*this);
     Arms.add(evaluate(Choice->getTrueExpr(), Part, In));
     Arms.add(evaluate(Choice->getFalseExpr(), Part, In));
@@ -188,6 +196,14 @@ HostValue HostValues::evaluateCall(const Expr &E, Selectors Part,
     return {};
   const StringRef Name =
       Call.Callee->getIdentifier() ? Call.Callee->getName() : "";
+  if (llvm::is_contained({"atoi", "atol", "atoll", "strtol", "strtoll",
+                          "strtoul", "strtoull", "stoi", "stol", "stoll",
+                          "stoul", "stoull"},
+                         Name)) {
+    HostValue Parsed;
+    Parsed.IsParsed = true;
+    return Parsed;
+  }
   if ((Name == "min" || Name == "max") && Call.Arguments.size() == 2 &&
       Part.empty())
     return combine(Name == "min" ? Op::Min : Op::Max,
@@ -290,7 +306,12 @@ HostValue HostValues::valueAt(const Stmt *Use, const VarDecl *Variable,
             if (W.Helper && HostCall(*W.Helper).Callee->getBody(Body))
               return Found.add(
                   valueAt(nullptr, W.Parameter, Rest, {Body, W.Helper, &In}));
-            return Found.add(evaluate(W.Source, Rest, In));
+            HostValue Written = evaluate(W.Source, Rest, In);
+            // In `a[i] = b[i]`, the first trip says nothing of other elements.
+            if (W.AtAnyIndex && W.Source &&
+                !integerConstant(*W.Source, In.Function->getASTContext()))
+              Written.Number.reset();
+            return Found.add(Written);
           });
   if (ReachesStart && (!Variable || isa<ParmVarDecl>(Variable) ||
                        Variable->getAnyInitializer() ||

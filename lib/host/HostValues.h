@@ -24,6 +24,9 @@ struct HostValue {
   std::optional<int64_t> StrideOf = std::nullopt;
   /// It comes from a parameter of the outermost scope, so a caller may know it.
   bool NeedsCaller = false;
+  /// It is parsed from text, as a program's argument is; or it is the Number
+  /// that stands unless such a one replaces it.
+  bool IsParsed = false, IsDefault = false;
 };
 
 /// Works backwards from an expression: through variables, fields, captures,

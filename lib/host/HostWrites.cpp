@@ -103,7 +103,7 @@ std::optional<HostWrites::Candidate>
 HostWrites::classify(const Expr &Name, Selectors Part) const {
   const Expr *Place = &Name;
   Selectors Rest = Part;
-  bool Exact = true;
+  bool Exact = true, AtAnyIndex = false;
   const Stmt *User = Parents.getParent(Place);
   for (; User; Place = cast<Expr>(User), User = Parents.getParent(Place)) {
     const auto *Member = dyn_cast<MemberExpr>(User);
@@ -121,6 +121,7 @@ HostWrites::classify(const Expr &Name, Selectors Part) const {
       if (Index && !Wanted.Field && Wanted.Index != Selector::AnyIndex &&
           Index != Wanted.Index)
         return std::nullopt;
+      AtAnyIndex |= !Index;
       Exact &= Index == Wanted.Index && !Wanted.Field;
     } else if (const auto *Cast = dyn_cast<CastExpr>(User)) {
       if (onlyReads(*Cast, Rest))
@@ -143,6 +144,7 @@ HostWrites::classify(const Expr &Name, Selectors Part) const {
   Write Result = describe(*User, *Place);
   Result.Depth = Part.size() - Rest.size();
   Result.Certain = Exact;
+  Result.AtAnyIndex = AtAnyIndex;
   return Candidate{&Name, User, Result};
 }
 

@@ -44,6 +44,8 @@ public:
     size_t Depth = 0;
     /// It comes before the use on every path.
     bool Certain = false;
+    /// One of those selectors is a subscript that is no constant.
+    bool AtAnyIndex = false;
   };
 
   explicit HostWrites(const clang::FunctionDecl &Function);

@@ -18,7 +18,7 @@ constexpr unsigned MaxSlots = 48, MaxElements = 8;
 static bool isTimer(const FunctionDecl *Callee) {
   if (!Callee || !Callee->getIdentifier())
     return false;
-  const StringRef Name = Callee->getName();
+  const StringRef Name = runtimeName(*Callee);
   return Name.contains_insensitive("timer") || Name == "cudaEventRecord" ||
          isHostClock(*Callee);
 }
@@ -199,6 +199,71 @@ static void forEachInteger(QualType T, int64_t Offset,
   }
 }
 
+/// Whether the source shows that \p Function is there for other code to call.
+static bool isInterface(const FunctionDecl *Function) {
+  return Function &&
+         (Function->isExternC() ||
+          Function->getTemplateSpecializationKind() ==
+              TSK_ExplicitInstantiationDefinition ||
+          !Function->getASTContext().getSourceManager().isInMainFile(
+              Function->getCanonicalDecl()->getLocation()));
+}
+
+/// Follows a pointer or a view back to a tensor, or to the parameter of such a
+/// function. One that is declared and then allocated is the unit's own.
+bool LaunchFinder::isBorrowed(const Expr &Buffer, unsigned Depth) const {
+  const Expr *E = Buffer.IgnoreImplicit()->IgnoreParenCasts();
+  auto From = [&](const Expr *Source) {
+    return Source && Depth < MaxChainLength && isBorrowed(*Source, Depth + 1);
+  };
+  if (const HostCall Call(*E); Call.Callee) {
+    const RecordDecl *Class =
+        Call.Object ? recordOf(Call.Object->getType()) : nullptr;
+    if (Call.Object)
+      return (Class && Class->getName().starts_with("Tensor")) ||
+             From(Call.Object);
+    return !Call.Arguments.empty() && From(Call.Arguments.front());
+  }
+  if (const auto *Choice = dyn_cast<ConditionalOperator>(E))
+    return From(Choice->getTrueExpr()) || From(Choice->getFalseExpr());
+  if (isa<MemberExpr, ArraySubscriptExpr, UnaryOperator, BinaryOperator>(E))
+    return From(cast<Expr>(*E->child_begin()));
+  const auto *Name = dyn_cast<DeclRefExpr>(E);
+  const auto *Variable = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+  if (!Variable || Variable->getType()->isArithmeticType())
+    return false;
+  const auto *Parameter = dyn_cast<ParmVarDecl>(Variable);
+  if (!Parameter)
+    return From(Variable->getInit());
+  const auto It =
+      Callers.find(dyn_cast<FunctionDecl>(Parameter->getDeclContext()));
+  if (It == Callers.end())
+    return isInterface(dyn_cast<FunctionDecl>(Parameter->getDeclContext()));
+  const ArrayRef<const Expr *> Given =
+      HostCall(*It->second.front().second).Arguments;
+  const size_t Index = Parameter->getFunctionScopeIndex();
+  return Index < Given.size() && From(Given[Index]);
+}
+
+/// Other units may call any function but a lambda or an instantiation.
+bool LaunchFinder::isUnreachable(const Place &Call, unsigned Depth) {
+  const auto [Function, Node] = Call;
+  if (const auto [It, New] = Unreachable.try_emplace(Node, false);
+      !New || Depth == MaxChainLength)
+    return It->second;
+  const auto Lambda = Enclosing.find(Function);
+  const auto Calls = Callers.find(Function);
+  const bool Result =
+      Dead.isDead(*Node, *Function) ||
+      (Lambda != Enclosing.end() && isUnreachable(Lambda->second, Depth + 1)) ||
+      (Function->getTemplateSpecializationKind() == TSK_ImplicitInstantiation &&
+       Calls != Callers.end() &&
+       llvm::all_of(Calls->second, [&](const Place &Caller) {
+         return isUnreachable(Caller, Depth + 1);
+       }));
+  return Unreachable[Node] = Result;
+}
+
 /// Returns whether a caller may know more.
 bool LaunchFinder::describe(const Site &S, const FunctionDecl &Kernel,
                             const HostScope &In, Launch &L, Answers &Known) {
@@ -211,6 +276,7 @@ bool LaunchFinder::describe(const Site &S, const FunctionDecl &Kernel,
     else if (Known[Asked].NeedsCaller)
       Known[Asked] = Values.number(E, Path, In);
     NeedsCaller |= Known[Asked].NeedsCaller;
+    L.Typical |= Known[Asked].Number && Known[Asked].IsDefault;
     return Known[Asked++];
   };
   auto Read = [&](const Site::Shape &From, Launch::Shape &Into, int64_t Most) {
@@ -231,6 +297,10 @@ bool LaunchFinder::describe(const Site &S, const FunctionDecl &Kernel,
   for (unsigned I = 0;
        I < Kernel.getNumParams() && (S.Addresses || I < S.Arguments.size());
        ++I) {
+    if (!S.Addresses &&
+        !Kernel.getParamDecl(I)->getType()->isArithmeticType() &&
+        isBorrowed(*S.Arguments[I]))
+      L.Borrowed.insert(I);
     SmallVector<Selector> Path(S.Addresses != nullptr, {nullptr, I});
     unsigned Slots = 0;
     bool GoOn = true;
@@ -299,6 +369,10 @@ void LaunchFinder::resolve(const Site &S, std::vector<Place> &Chain,
   }
   for (auto &[Kernel, L] : Made) {
     Followed.insert_range(llvm::make_second_range(Chain));
+    L.Unreachable = Kernel->isTemplateInstantiation() &&
+                    llvm::any_of(Chain, [&](const Place &Call) {
+                      return isUnreachable(Call);
+                    });
     Found[Kernel].push_back(std::move(L));
   }
 }
@@ -311,6 +385,9 @@ LaunchMap LaunchFinder::find() {
     if (S.Kernel && S.Block.Whole && !Followed.contains(Start.second))
       resolve(S, Chain, Budget);
   }
+  for (std::vector<Launch> &Own : llvm::make_second_range(Found))
+    if (!llvm::all_of(Own, std::mem_fn(&Launch::Unreachable)))
+      llvm::erase_if(Own, std::mem_fn(&Launch::Unreachable));
   return std::move(Found);
 }
 

@@ -3,6 +3,7 @@
 #ifndef WARPLINT_HOST_LAUNCHES_H
 #define WARPLINT_HOST_LAUNCHES_H
 
+#include "host/DeadCalls.h"
 #include "host/HostValues.h"
 #include "model/Launch.h"
 #include "llvm/ADT/DenseSet.h"
@@ -42,8 +43,12 @@ private:
                std::map<const clang::FunctionDecl *, Answers> Known = {});
   bool describe(const Site &S, const clang::FunctionDecl &Kernel,
                 const HostScope &In, Launch &L, Answers &Known);
+  bool isUnreachable(const Place &Call, unsigned Depth = 0);
+  bool isBorrowed(const clang::Expr &Buffer, unsigned Depth = 0) const;
 
   HostValues Values;
+  DeadCalls Dead;
+  llvm::DenseMap<const clang::Expr *, bool> Unreachable;
   llvm::DenseSet<const clang::FunctionDecl *> Seen;
   /// By the definition.
   llvm::DenseMap<const clang::FunctionDecl *, std::vector<Place>> Callers;

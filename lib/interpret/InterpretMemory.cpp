@@ -319,11 +319,17 @@ void Interpreter::copy(const Value *To, const Value *From, QualType T,
         Packed && !isLocal(From)
             ? loadBytes(Graph.offset(From, Begin), Piece, T, Node)
             : nullptr;
+    // A long array in the record is as well aligned as the record.
+    auto TypeOf = [&](const Leaf &L) {
+      if (isAggregate(L.Type) && L.Offset % Piece == 0 && L.Bytes % Piece == 0)
+        return T;
+      return L.Type;
+    };
     Values Parts;
     for (const Leaf &L : Group)
       Parts.push_back(Whole ? Graph.pure(L.Offset, Whole)
                             : loadBytes(Graph.offset(From, L.Offset), L.Bytes,
-                                        L.Type, Node));
+                                        TypeOf(L), Node));
 
     if (Packed && !isLocal(To)) {
       storeBytes(Graph.offset(To, Begin), Piece, T, Graph.pure(0, Parts), Node);
@@ -331,8 +337,8 @@ void Interpreter::copy(const Value *To, const Value *From, QualType T,
     }
     for (const auto &[L, Part] : llvm::zip(Group, Parts))
       storeBytes(Graph.offset(To, L.Offset), L.Bytes,
-                 T.isVolatileQualified() ? L.Type.withVolatile() : L.Type, Part,
-                 Node);
+                 T.isVolatileQualified() ? L.Type.withVolatile() : TypeOf(L),
+                 Part, Node);
   }
 }
 

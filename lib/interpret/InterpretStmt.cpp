@@ -176,12 +176,15 @@ void Interpreter::executeSwitch(const SwitchStmt &Switch) {
 
   const Value *Any = Graph.constant(0);
   bool HasDefault = false;
+  // Nothing is evaluated after a `break`, where the next label stands.
+  llvm::SmallDenseMap<const SwitchCase *, const Value *> Tests;
   for (const SwitchCase *Case = Switch.getSwitchCaseList(); Case;
        Case = Case->getNextSwitchCase()) {
     if (isa<DefaultStmt>(Case))
       HasDefault = true;
     else
-      Any = Graph.binary(Op::LogicalOr, Any, Matches(*cast<CaseStmt>(Case)));
+      Any = Graph.binary(Op::LogicalOr, Any,
+                         Tests[Case] = Matches(*cast<CaseStmt>(Case)));
   }
 
   const Flow Entry = Now;
@@ -202,7 +205,7 @@ void Interpreter::executeSwitch(const SwitchStmt &Switch) {
         continue;
       }
       const auto *Case = dyn_cast<CaseStmt>(S);
-      Now = join(Case ? assuming(Entry, Matches(*Case)) : Unmatched, Now);
+      Now = join(Case ? assuming(Entry, Tests.lookup(Case)) : Unmatched, Now);
       S = cast<SwitchCase>(S)->getSubStmt();
     }
     execute(S);

@@ -2,12 +2,14 @@
 #include "ast/Instantiations.h"
 #include "ast/SourceQueries.h"
 #include "interpret/Interpreter.h"
+#include "interpret/Stated.h"
 #include "model/Liveness.h"
 #include "target/Nvcc.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclFriend.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/Basic/SourceManager.h"
+#include "clang/Basic/TargetInfo.h"
 #include "clang/Lex/Lexer.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -221,6 +223,16 @@ void TranslationUnit::findLostKernels() {
   }
 }
 
+static const Gpu &compiledFor(const ASTContext &Context, const ParseLog &Log) {
+  StringRef Name = Context.getTargetInfo().getTargetOpts().CPU;
+  unsigned Architecture = 0;
+  return Log.Defines.contains(NoArchitectureMacro) ||
+                 !Name.consume_front("sm_") ||
+                 Name.consumeInteger(10, Architecture)
+             ? referenceGpu()
+             : gpuFor(Architecture);
+}
+
 /// A kernel's own attributes override the command's limit.
 static void readLimits(KernelModel &Model, const ParseLog &Log) {
   auto Positive = [&](const Expr *E) {
@@ -237,10 +249,11 @@ static void readLimits(KernelModel &Model, const ParseLog &Log) {
       const int64_t Resident =
           Threads * std::max<int64_t>(Positive(Bounds->getMinBlocks()), 1);
       // ptxas ignores a number of blocks that no multiprocessor holds.
-      Registers =
-          MaxBlockRegisters /
-          (Resident <= referenceGpu().ThreadsPerMultiprocessor ? Resident
-                                                               : Threads);
+      Registers = MaxBlockRegisters /
+                  (Resident <= compiledFor(Model.Kernel->getASTContext(), Log)
+                                   .ThreadsPerMultiprocessor
+                       ? Resident
+                       : Threads);
     }
   for (const AnnotateAttr *Mark : Model.Kernel->specific_attrs<AnnotateAttr>())
     if (Mark->getAnnotation() == "warplint::maxnreg" && Mark->args_size())
@@ -262,6 +275,9 @@ TranslationUnit::buildModel(const FunctionDecl &Function,
 
   if (llvm::Error Failure =
           Interpreter(*Model, Functions, Layout, Others).run())
+    return std::move(Failure);
+  if (llvm::Error Failure =
+          applyStated(*Model, Log.Defines.lookup(StatedMacro)))
     return std::move(Failure);
 
   const Liveness Live(*Model);

@@ -84,6 +84,8 @@ struct Object {
   bool Unaliased = false;
   /// A library fixes the layout of its elements, so the user cannot change it.
   bool LibraryLayout = false;
+  /// The user has stated that its layout must stay.
+  bool FixedLayout = false;
   /// Objects whose addresses were ever stored in this one.
   llvm::SmallVector<Object *, 1> Pointees;
   /// The cells of LocalMemory that belong to it.
@@ -256,7 +258,7 @@ struct KernelModel {
   bool IsFunction = false;
   /// What that returns, if it is a scalar.
   const Value *Result = nullptr;
-  llvm::ArrayRef<Launch> Launches;
+  std::vector<Launch> Launches;
   /// From `__launch_bounds__`.
   std::optional<int64_t> MaxThreads;
   /// What that, `__maxnreg__` and `-maxrregcount` leave a thread.

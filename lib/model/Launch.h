@@ -7,6 +7,7 @@
 #include <array>
 #include <map>
 #include <optional>
+#include <set>
 
 namespace warplint {
 
@@ -31,6 +32,14 @@ struct Launch {
   std::map<int64_t, int64_t> Strides;
   /// Its function reads a timer before it and after it.
   bool Timed = false;
+  /// The parameters whose buffers the launching code is given, or takes from a
+  /// tensor. Code that is not seen may depend on their layout.
+  std::set<int64_t> Borrowed = {};
+  /// Some of its numbers are only typical: the user has stated them, or they
+  /// are defaults that the program's arguments may replace.
+  bool Typical = false;
+  /// Constant conditions keep the host from ever making it.
+  bool Unreachable = false;
 };
 
 } // namespace warplint

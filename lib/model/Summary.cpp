@@ -145,7 +145,7 @@ template <typename T> std::vector<T> take(StringRef &In) {
 
 /// One number of a launch.
 struct Entry {
-  enum : int64_t { Grid, Block, Argument, Stride };
+  enum : int64_t { Grid, Block, Argument, Stride, Borrowed, Typical };
   int64_t Of, Place, Number;
 };
 
@@ -189,6 +189,9 @@ std::string encode(ArrayRef<Launch> Launches) {
       Entries.push_back({Entry::Argument, Slot, Number});
     for (const auto &[Slot, Dimension] : L.Strides)
       Entries.push_back({Entry::Stride, Slot, Dimension});
+    for (const int64_t Parameter : L.Borrowed)
+      Entries.push_back({Entry::Borrowed, Parameter, 0});
+    Entries.push_back({Entry::Typical, 0, L.Typical});
     put<Entry>(Out, Entries);
   }
   return Out;
@@ -201,6 +204,10 @@ std::vector<Launch> decodeLaunches(StringRef Bytes) {
     for (const auto &[Of, Place, Number] : take<Entry>(Bytes))
       if (Of <= Entry::Block)
         (Of == Entry::Grid ? L.Grid : L.Block)[Place] = Number;
+      else if (Of == Entry::Borrowed)
+        L.Borrowed.insert(Place);
+      else if (Of == Entry::Typical)
+        L.Typical = Number;
       else
         (Of == Entry::Argument ? L.Arguments : L.Strides)[Place] = Number;
   }

@@ -116,6 +116,22 @@ private:
     return Result;
   }
 
+  /// As `(i + 1) & 1` is, in a loop that steps `i` by 2.
+  bool isFixedParity(const Value *V) {
+    if ((!V->is(Op::And) && !V->is(Op::Rem)) || !V->rhs()->is(Op::Constant))
+      return false;
+    const int64_t Period =
+        *applyOperator(Op::Add, V->rhs()->Imm, V->is(Op::And));
+    return Period > 0 && llvm::isPowerOf2_64(Period) &&
+           llvm::all_of(Math.expand(V->lhs()).terms(), [&](const auto &Term) {
+             return Term.second % Period == 0 ||
+                    llvm::all_of(Term.first, [&](unsigned Id) {
+                      return Model.variation(Math.atom(Id)) ==
+                             Variation::Constant;
+                    });
+           });
+  }
+
   /// The parts of an address that the compiler cannot work out.
   llvm::SmallVector<const Value *> runTimeAtoms(const Value *Address) {
     llvm::SmallVector<const Value *> Result;
@@ -124,7 +140,7 @@ private:
         const Value *Atom = Math.atom(Id);
         const Interval Range = Math.range(Atom);
         if (Model.variation(Atom) != Variation::Constant &&
-            Range.Low != Range.High)
+            Range.Low != Range.High && !isFixedParity(Atom))
           Result.push_back(Atom);
       }
     return Result;

@@ -16,7 +16,16 @@ struct RuleHelp {
   std::vector<llvm::StringRef> Tags;
 };
 
-void printText(const Report &R, Sources &Files, llvm::raw_ostream &Out);
+enum class Detail : uint8_t {
+  OneLine,
+  /// The source, and one line of help.
+  Help,
+  /// The source, and every note.
+  Notes,
+};
+
+void printText(const Report &R, Detail Wanted, Sources &Files,
+               llvm::raw_ostream &Out);
 void printJson(const Report &R, const Sources &Files, llvm::raw_ostream &Out);
 /// One page that needs no other file.
 void printHtml(const Report &R, Sources &Files, llvm::raw_ostream &Out);

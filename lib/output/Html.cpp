@@ -1,3 +1,4 @@
+#include "finding/Ranking.h"
 #include "output/Formats.h"
 #include "output/LanePicture.h"
 #include "output/PageHead.h"
@@ -75,8 +76,8 @@ static void printTimes(const Estimate &E, raw_ostream &Out) {
 static void printFinding(const Finding &F, size_t Rank, Sources &Files,
                          raw_ostream &Out) {
   Out << formatv(
-             R"(<article data-gain="{0:F2}" data-check="{1}" data-file="{2}" data-line="{3}">)",
-             F.gain(), F.Check, html(Files.path(F.At.File)), F.At.Line)
+             R"(<article id="f{4}" data-gain="{0:F2}" data-check="{1}" data-file="{2}" data-line="{3}">)",
+             F.gain(), F.Check, html(Files.path(F.At.File)), F.At.Line, Rank)
       << formatv("\n<h3>{0}. {1}</h3>\n<p>", Rank, html(messageOf(F)));
   if (F.gain() > 0)
     Out << "<b class=\"gain\">" << gainPhrase(F.gain()) << "</b> ";
@@ -100,6 +101,26 @@ static void printFinding(const Finding &F, size_t Rank, Sources &Files,
   Out << "</article>\n";
 }
 
+static void printKernels(const Report &R, const Sources &Files,
+                         raw_ostream &Out) {
+  const std::vector<RankedKernel> Ranked = rankKernels(R.Findings);
+  if (Ranked.empty())
+    return;
+  Out << "<h2>Kernels</h2>\n<table id=\"kernels\">\n<tr><th>Kernel<th>With all "
+         "edits<th>Edits\n";
+  for (const RankedKernel &K : Ranked) {
+    const Finding &First = *K.Edits.front();
+    Out << formatv("<tr><td>{0}<br><small>{1}</small><td>{2}<td>",
+                   html(First.Kernel), html(Files.place(First.At)),
+                   gainPhrase(K.Gain));
+    for (const Finding *F : K.Edits)
+      Out << formatv("<a href=\"#f{0}\">{0}.</a> {1}<br>",
+                     F - R.Findings.data() + 1, html(helpFor(*F).Message));
+    Out << "\n";
+  }
+  Out << "</table>\n";
+}
+
 void printHtml(const Report &R, Sources &Files, raw_ostream &Out) {
   Out << pageHead()
       << formatv("<p>Findings: {0}. Files: {1}.</p>\n", R.Findings.size(),
@@ -107,6 +128,7 @@ void printHtml(const Report &R, Sources &Files, raw_ostream &Out) {
   for (const Note &Gap : R.gaps())
     Out << formatv("<p><b class=\"gap\">not analysed</b> {0}: {1}</p>\n",
                    html(Files.place(Gap.At)), html(Gap.Message));
+  printKernels(R, Files, Out);
   if (!R.Findings.empty())
     Out << "<h2>Findings</h2>\n" << Controls;
   Out << "<div id=\"findings\">\n";

@@ -54,6 +54,12 @@ void printJson(const Report &R, const Sources &Files, raw_ostream &Out) {
     J.attribute("rates_measured", E.GpuMeasured);
     if (E.Alone > 0)
       Real("gain_alone", E.Alone);
+    if (E.IfSmall > 0)
+      Real("gain_if_small", E.IfSmall);
+    if (E.PlanEdits) {
+      Real("plan_gain", E.OfPlan);
+      J.attribute("plan_edits", E.PlanEdits);
+    }
     Text("bound", E.bound(&Estimate::Bound::Before));
     Times(E.Total);
     Each("units", E.Bounds, [&](const Estimate::Bound &U) {
@@ -86,6 +92,7 @@ void printJson(const Report &R, const Sources &Files, raw_ostream &Out) {
       if (!F.Parts.empty())
         Each("parts", F.Parts, [&](const Finding &Part) {
           Place(Part.At);
+          Text("check", Part.Check);
           Text("subject", Part.Subject);
         });
       if (F.Measured) {

@@ -9,7 +9,7 @@ using namespace llvm;
 namespace warplint {
 
 JobMaker::JobMaker(const Request &Asked)
-    : UsualRoots{canonicalPath(".")}, Asked(Asked) {
+    : UsualRoots{canonicalPath(".")}, Settings(Asked.Exclude), Asked(Asked) {
   for (const std::string &Path : Asked.Paths)
     UsualRoots.push_back(canonicalPath(Path));
 }
@@ -22,6 +22,7 @@ Job JobMaker::complete(Job Unit, CompileCommand Command) {
     return Unit;
   }
   Unit.Added = Own->Flags;
+  append_range(Unit.Added, Own->statedFlags());
   append_range(Unit.Added, Asked.Flags.value_or(Arguments()));
   append_range(Unit.Added, Asked.More);
   Unit.Untrusted = untrustedProgram(Own->Flags, Own->Path, Unit.directory());

@@ -20,6 +20,8 @@ struct Request {
   Arguments More;
   /// What `.clang-tidy` adds for a file, if the caller reads that.
   std::function<ExtraArguments(llvm::StringRef)> ExtraFor;
+  /// Globs, from the working directory.
+  Arguments Exclude = {};
 };
 
 struct Project {

@@ -1,6 +1,8 @@
 #include "project/ProjectFile.h"
 #include "flags/Compilers.h"
 #include "support/Paths.h"
+#include "target/Nvcc.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
@@ -9,10 +11,33 @@
 
 using namespace llvm;
 
+LLVM_YAML_IS_STRING_MAP(int64_t)
+LLVM_YAML_IS_SEQUENCE_VECTOR(warplint::StatedKernel)
+
+template <> struct llvm::yaml::MappingTraits<warplint::StatedKernel> {
+  static void mapping(IO &From, warplint::StatedKernel &Into) {
+    From.mapRequired("Name", Into.Name);
+    From.mapOptional("Typical", Into.Typical);
+    From.mapOptional("FixedLayout", Into.FixedLayout);
+  }
+  static std::string validate(IO &, const warplint::StatedKernel &Given) {
+    static const Regex Glob("^[A-Za-z0-9_*]+$"), Name("^[][A-Za-z0-9_.]+$");
+    if (!Glob.match(Given.Name))
+      return "'" + Given.Name + "' is no kernel's name, without its namespace";
+    warplint::Arguments Names = Given.FixedLayout;
+    append_range(Names, make_first_range(Given.Typical));
+    for (const std::string &Each : Names)
+      if (!Name.match(Each))
+        return "'" + Each + "' is no parameter's name";
+    return "";
+  }
+};
+
 template <> struct llvm::yaml::MappingTraits<warplint::ProjectFile> {
   static void mapping(IO &From, warplint::ProjectFile &Into) {
     From.mapOptional("Flags", Into.Flags);
     From.mapOptional("Exclude", Into.Exclude);
+    From.mapOptional("Kernels", Into.Kernels);
   }
 };
 
@@ -68,6 +93,18 @@ static const std::string *findJoinedWords(const Arguments &Flags) {
   return nullptr;
 }
 
+static Error compileGlobs(ProjectFile &Into) {
+  for (StringRef Glob : Into.Exclude) {
+    Glob.consume_front("./");
+    Expected<GlobPattern> Pattern = GlobPattern::create(Glob.trim('/'));
+    if (!Pattern)
+      return createStringError("'" + Glob +
+                               "': " + toString(Pattern.takeError()));
+    Into.Patterns.push_back(std::move(*Pattern));
+  }
+  return Error::success();
+}
+
 static Error read(ProjectFile &Into) {
   auto Wrong = [&](const Twine &Why) {
     return createStringError("cannot read the settings in " + Into.Path + Why);
@@ -86,7 +123,8 @@ static Error read(ProjectFile &Into) {
       &Why);
   Parser >> Into;
   if (Parser.error())
-    return Wrong(Why + "; it may have two lists, 'Flags' and 'Exclude'");
+    return Wrong(Why +
+                 "; it may have the lists 'Flags', 'Exclude' and 'Kernels'");
 
   const StringRef Folder = sys::path::parent_path(Into.Path);
   if (const std::string *Flag = findJoinedWords(Into.Flags))
@@ -103,13 +141,21 @@ static Error read(ProjectFile &Into) {
   if (!Parsed->Files.empty())
     return Wrong(": '" + Parsed->Files.front() +
                  "' is no option, as it does not start with a plain '-'");
-  for (StringRef Glob : Into.Exclude) {
-    Glob.consume_front("./");
-    if (Error Failure = GlobPattern::create(Glob.trim('/'))
-                            .moveInto(Into.Patterns.emplace_back()))
-      return Wrong(": '" + Glob + "': " + toString(std::move(Failure)));
-  }
+  if (Error Failure = compileGlobs(Into))
+    return Wrong(": " + toString(std::move(Failure)));
   return Error::success();
+}
+
+Arguments ProjectFile::statedFlags() const {
+  std::string Text;
+  for (const StatedKernel &K : Kernels) {
+    for (const auto &[Name, Size] : K.Typical)
+      Text += formatv("{0}:typical+{1}={2};", K.Name, Name, Size);
+    for (const std::string &Name : K.FixedLayout)
+      Text += formatv("{0}:fixed-layout+{1};", K.Name, Name);
+  }
+  return Text.empty() ? Arguments()
+                      : Arguments{formatv("-D{0}={1}", StatedMacro, Text)};
 }
 
 /// All that may have come with \p File, in submodules and above them too.
@@ -159,6 +205,12 @@ bool ProjectFile::excludes(StringRef File) const {
   return false;
 }
 
+ProjectFiles::ProjectFiles(Arguments Excluded) {
+  CommandLine.Path = absolutePath(ProjectFileName, canonicalPath("."));
+  CommandLine.Exclude = std::move(Excluded);
+  consumeError(compileGlobs(CommandLine));
+}
+
 Expected<const ProjectFile &> ProjectFiles::forFile(StringRef File) {
   const std::string Folder = sys::path::parent_path(File).str();
   if (Folder.empty())
@@ -180,7 +232,8 @@ Expected<const ProjectFile &> ProjectFiles::forFile(StringRef File) {
 
 bool ProjectFiles::excludes(StringRef File) {
   Expected<const ProjectFile &> Own = forFile(File);
-  return !errorToBool(Own.takeError()) && Own->excludes(File);
+  return (!errorToBool(Own.takeError()) && Own->excludes(File)) ||
+         CommandLine.excludes(File);
 }
 
 } // namespace warplint

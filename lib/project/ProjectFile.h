@@ -1,4 +1,5 @@
-// The flags and excluded paths that a project keeps in .warplint.yaml.
+// The flags, excluded paths and facts about kernels that a project keeps in
+// .warplint.yaml.
 
 #ifndef WARPLINT_PROJECT_PROJECTFILE_H
 #define WARPLINT_PROJECT_PROJECTFILE_H
@@ -16,6 +17,13 @@ constexpr llvm::StringLiteral ProjectFileName = ".warplint.yaml";
 std::string untrustedProgram(const Arguments &Flags, llvm::StringRef File,
                              llvm::StringRef Directory);
 
+struct StatedKernel {
+  /// May have `*`.
+  std::string Name;
+  std::map<std::string, int64_t> Typical;
+  Arguments FixedLayout;
+};
+
 struct ProjectFile {
   /// Empty if there is none.
   std::string Path;
@@ -23,7 +31,10 @@ struct ProjectFile {
   Arguments Flags;
   Arguments Exclude;
   std::vector<llvm::GlobPattern> Patterns;
+  std::vector<StatedKernel> Kernels;
 
+  /// The macro that gives Kernels to the checks, if there are any.
+  Arguments statedFlags() const;
   /// \p File is canonical.
   bool excludes(llvm::StringRef File) const;
 };
@@ -31,6 +42,12 @@ struct ProjectFile {
 /// Reads each once.
 class ProjectFiles {
 public:
+  /// \p Excluded are more globs, from the working directory. Those that are
+  /// malformed match nothing.
+  explicit ProjectFiles(Arguments Excluded = {});
+  ProjectFiles(const ProjectFiles &) = delete;
+  ProjectFiles &operator=(const ProjectFiles &) = delete;
+
   /// The nearest one above \p File. Fails if that is malformed.
   llvm::Expected<const ProjectFile &> forFile(llvm::StringRef File);
 
@@ -39,6 +56,7 @@ public:
 
 private:
   std::map<std::string, ProjectFile> ByFolder;
+  ProjectFile CommandLine;
 };
 
 } // namespace warplint

@@ -11,8 +11,9 @@ constexpr size_t MaxPairs = 256;
 
 class IndependenceProver {
 public:
-  IndependenceProver(const Loop &L, const KernelModel &Model)
-      : L(L), Model(Model), Math(Model) {}
+  IndependenceProver(const Loop &L, const KernelModel &Model,
+                     SharedAmong Takers)
+      : L(L), Model(Model), Takers(Takers), Math(Model) {}
 
   Proof run() {
     for (const Access &A : within(Model.Accesses, L))
@@ -110,15 +111,41 @@ private:
            OnlyAtoms(Rest, true);
   }
 
+  /// Whether only this loop uses the array, and stores before it loads.
+  bool isScratchOfBlock(const Buffer &B) const {
+    const Access &First = *B.Writes.front();
+    return Takers == SharedAmong::Blocks && First.isIn(Space::Shared) &&
+           First.Kind == AccessKind::Store &&
+           (B.Loads.empty() || First.At.Order < B.Loads.front()->At.Order) &&
+           llvm::all_of(Model.Accesses, [&](const Access &A) {
+             return A.Target != First.Target || L.contains(A.At);
+           });
+  }
+
+  /// As in `x[0] += x[i]` or `out[t] += x[i]`, the load of a variable that
+  /// lives in memory, and that no other load meets.
+  const Access *carriedLoad(const Buffer &B) {
+    const Access &Store = *B.Writes.front();
+    if (B.Writes.size() > 1 || Store.Kind != AccessKind::Store ||
+        variesIn(Store.Address, L) || B.Loads.size() > MaxPairs)
+      return nullptr;
+    const Access *Found = nullptr;
+    for (const Access *Load : B.Loads)
+      if (!Found && Load->Address == Store.Address &&
+          Load->At.Order < Store.At.Order)
+        Found = Load;
+      else if (mayMeetLater(Store, *Load) || mayMeetLater(*Load, Store))
+        return nullptr;
+    return Found;
+  }
+
   void checkBuffer(const Buffer &B) {
     const Access &First = *B.Writes.front();
-    // As in `out[t] += x[i]`, a variable that lives in memory.
-    if (B.Writes.size() == 1 && B.Loads.size() == 1 &&
-        First.Kind == AccessKind::Store &&
-        B.Loads.front()->Address == First.Address &&
-        !variesIn(First.Address, L) &&
-        B.Loads.front()->At.Order < First.At.Order) {
-      Carried[B.Loads.front()->Data] = First.Data;
+    if (isScratchOfBlock(B))
+      return Holds.assume(
+          "each trip fills all that it reads of a shared array");
+    if (const Access *Load = carriedLoad(B)) {
+      Carried[Load->Data] = First.Data;
       InMemory.insert(&First);
       return;
     }
@@ -187,11 +214,12 @@ private:
       require(Found.reductionOf(Start).has_value(), L.At,
               "each trip needs the result of the one before");
     if (!Carried.empty())
-      Holds.assume("a reduction may be made in another order");
+      Holds.assume(ReordersReduction);
   }
 
   const Loop &L;
   const KernelModel &Model;
+  const SharedAmong Takers;
   Algebra Math;
   Proof Holds;
   llvm::MapVector<const Object *, Buffer> Buffers;
@@ -202,8 +230,9 @@ private:
 
 } // namespace
 
-Proof proveIndependent(const Loop &L, const KernelModel &Model) {
-  return IndependenceProver(L, Model).run();
+Proof proveIndependent(const Loop &L, const KernelModel &Model,
+                       SharedAmong Takers) {
+  return IndependenceProver(L, Model, Takers).run();
 }
 
 bool stridesByGrid(const Loop &L) {

@@ -8,11 +8,22 @@
 
 namespace warplint {
 
+/// What a proof assumes of a loop that has a result to join.
+constexpr llvm::StringLiteral ReordersReduction =
+    "a reduction may be made in another order";
+
+enum class SharedAmong : uint8_t {
+  Threads,
+  /// Each then has its own copy of a shared array that a trip fills and uses.
+  Blocks,
+};
+
 /// That the trips of \p L can run in any order: all that they carry is a
 /// reduction, no trip ends the loop by its data, and none reads what another
 /// writes. Reordering a sum of reals changes its last bits, which is assumed
 /// not to matter.
-Proof proveIndependent(const Loop &L, const KernelModel &Model);
+Proof proveIndependent(const Loop &L, const KernelModel &Model,
+                       SharedAmong Takers = SharedAmong::Threads);
 
 /// Whether \p L steps by the size of the grid, and so suits any grid.
 bool stridesByGrid(const Loop &L);

@@ -22,13 +22,14 @@ enum class Arithmetic : uint8_t {
   Conversion,
 };
 
-/// Warp instructions. The last three are among the first.
+/// Warp instructions. The others are among the first.
 struct Mix {
-  double Issued = 0, Doubles = 0, Specials = 0, Conversions = 0;
+  double Issued = 0, Doubles = 0, Specials = 0, Conversions = 0, Floats = 0;
 
   void add(const Mix &Other, double Times) {
     Issued += Other.Issued * Times;
     Doubles += Other.Doubles * Times;
+    Floats += Other.Floats * Times;
     Specials += Other.Specials * Times;
     Conversions += Other.Conversions * Times;
   }
@@ -64,7 +65,10 @@ constexpr unsigned sizeOf(Arithmetic Does) {
 
 inline Mix mixOf(Arithmetic Does, bool Wide) {
   const Instructions &Row = InstructionTable[static_cast<int>(Does)];
-  return Wide ? Row.Wide : Row.Narrow;
+  Mix Takes = Wide ? Row.Wide : Row.Narrow;
+  if (!Wide && Does != Arithmetic::IntegerDivision)
+    Takes.Floats = Takes.Issued - Takes.Specials;
+  return Takes;
 }
 
 /// Whether it has a slow path. Loads do not move across its branch.

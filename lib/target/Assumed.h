@@ -10,8 +10,11 @@ namespace warplint {
 
 /// The threads of a block that no launch fixes.
 constexpr int64_t AssumedBlockThreads = 256;
-/// The threads of a grid that is not known, or the elements that they share.
-constexpr double AssumedElements = 1 << 24;
+/// The threads of a grid that is not known, or the elements that they share:
+/// in a large problem, and in a small one.
+constexpr double AssumedElements = 1 << 24, FewElements = 1 << 18;
+/// A size that bounds both the threads of one axis and a loop.
+constexpr double AssumedSide = 1 << 14;
 /// The threads of a boundary kernel: the square root of those. Each takes the
 /// last element of a row of at least so many bytes.
 constexpr double AssumedRows = 1 << 12;
@@ -21,6 +24,8 @@ constexpr int64_t BoundaryRowBytes = 1024;
 /// step, and those of a loop that ends on data.
 constexpr double AssumedTrips = 64, LeastAssumedTrips = 8,
                  AssumedSearchTrips = 16;
+/// The share of those trips and sides that a small problem has.
+constexpr double SmallShareOfTrips = 0.25;
 
 /// That a warp passes a test that is not known: if all lanes agree, and if one
 /// lane is enough.

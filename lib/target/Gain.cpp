@@ -11,12 +11,9 @@ std::optional<double> parseGain(llvm::StringRef Text) {
   return Gain;
 }
 
-std::string gainPhrase(double Gain) {
-  constexpr double Least = 1.05, Most = 30;
-  if (Gain < Least)
-    return "no faster";
-  if (Gain > Most)
-    return llvm::formatv("over {0:F0}x faster", Most);
+constexpr double Least = 1.05, Most = 30;
+
+static std::string factor(double Gain) {
   // Near the bar it is rounded down, so that it never seems to be over it.
   const double Hundredths = std::round(Gain * 100);
   const double Rounded = Gain < 1.2  ? std::floor(Hundredths / 5) * 5
@@ -25,8 +22,22 @@ std::string gainPhrase(double Gain) {
                          : Gain < 10 ? std::round(Gain) * 100
                                      : std::round(Gain / 5) * 500;
   const std::string Digits = llvm::formatv("{0:F2}", Rounded / 100);
-  return "about " + llvm::StringRef(Digits).rtrim('0').rtrim('.').str() +
-         "x faster";
+  return llvm::StringRef(Digits).rtrim('0').rtrim('.').str() + "x";
+}
+
+std::string gainPhrase(double Gain) {
+  return Gain < Least  ? "no faster"
+         : Gain > Most ? "over " + factor(Most) + " faster"
+                       : "about " + factor(Gain) + " faster";
+}
+
+std::string gainPhrase(double Gain, double Other) {
+  constexpr double FarApart = 2;
+  const double Low = std::clamp(std::min(Gain, Other), 1.0, Most),
+               High = std::min(std::max(Gain, Other), Most);
+  return Other == 0 || High < Low * FarApart
+             ? gainPhrase(Gain)
+             : factor(Low) + " to " + factor(High) + " faster";
 }
 
 } // namespace warplint

@@ -11,11 +11,25 @@ namespace warplint {
 /// A fix that should gain less is not worth a default warning.
 constexpr double DefaultMinGain = 1.15;
 
+/// The same where the sizes are guessed. Of such fixes in real programs, most
+/// of those below it did not pay; tools/gains/score_programs.py has the count.
+constexpr double MinAssumedGain = 1.4;
+
+/// What a fix must gain if the user wants \p Wanted. One who lowers that is
+/// told of uncertain gains too.
+inline double leastGain(bool SizesAssumed, double Wanted = DefaultMinGain) {
+  return SizesAssumed && Wanted >= DefaultMinGain
+             ? std::max(Wanted, MinAssumedGain)
+             : Wanted;
+}
+
 /// Nothing unless \p Text is a number of 1 or more.
 std::optional<double> parseGain(llvm::StringRef Text);
 
 /// "about 3x faster", no more exactly than the estimate deserves.
 std::string gainPhrase(double Gain);
+/// The same, or "2x to 6x faster" if \p Other is far from it.
+std::string gainPhrase(double Gain, double Other);
 
 } // namespace warplint
 

@@ -9,30 +9,36 @@ namespace {
 constexpr int64_t KiB = 1024;
 
 /// The clock, sizes and bandwidth of a model, and its results for each clock
-/// and multiprocessor. NVIDIA gives them in the data sheets and in the table
-/// "Throughput of Native Arithmetic Instructions"; these rows have not been
-/// checked against either.
+/// and multiprocessor. The rates and limits are from the CUDA C++ Programming
+/// and Best Practices Guides and cuda_occupancy.h; the rest is what such
+/// devices report. The conversions of 8.7 and from 10.0 on are inferred.
 struct DataSheet {
   const char *Name;
   unsigned Architecture;
   int64_t Multiprocessors;
   double GigaHertz, GigabytesPerSecond;
   int64_t L2KiB, Threads, L1KiB, SharedKiB;
-  double Fp32, Fp64, Conversions, Special;
+  double Issue, Fp32, Fp64, Conversions, Special;
+  int64_t Blocks;
 };
 
 // clang-format off
 constexpr DataSheet DataSheets[] = {
-    {"P100",         60,  56, 1.48,  732,   4096, 2048,  88,  64,  64, 32, 16, 16},
-    {"GTX 1080 Ti",  61,  28, 1.58,  484,   2816, 2048, 144,  96, 128,  4,  4, 32},
-    {"V100",         70,  80, 1.53,  900,   6144, 2048, 128,  96,  64, 32, 16, 16},
-    {"T4",           75,  40, 1.59,  320,   4096, 1024,  96,  64,  64,  2,  2, 16},
-    {"A100",         80, 108, 1.41, 2039,  40960, 2048, 192, 164,  64, 32, 16, 16},
-    {"RTX 3090",     86,  82, 1.70,  936,   6144, 1536, 128, 100, 128,  2,  2, 16},
-    {"RTX 4090",     89, 128, 2.52, 1008,  73728, 1536, 128, 100, 128,  2,  2, 16},
-    {"H100",         90, 132, 1.98, 3350,  51200, 2048, 256, 228, 128, 64, 16, 16},
-    {"B200",        100, 148, 1.97, 7700, 129024, 2048, 256, 228, 128, 64, 16, 16},
-    {"RTX 5090",    120, 170, 2.41, 1792,  98304, 1536, 128, 100, 128,  2,  2, 16},
+    {"Tesla M60",    52,  16, 1.18,  160,   2048, 2048, 120,  96, 128, 128,  4,  4, 32, 32},
+    {"P100",         60,  56, 1.48,  732,   4096, 2048,  88,  64,  64,  64, 32, 16, 16, 32},
+    {"GTX 1080 Ti",  61,  28, 1.58,  484,   2816, 2048, 144,  96, 128, 128,  4,  4, 32, 32},
+    {"V100",         70,  80, 1.53,  900,   6144, 2048, 128,  96, 128,  64, 32, 16, 16, 32},
+    {"T4",           75,  40, 1.59,  320,   4096, 1024,  96,  64, 128,  64,  2,  2, 16, 16},
+    {"A100",         80, 108, 1.41, 2039,  40960, 2048, 192, 164, 128,  64, 32, 16, 16, 32},
+    {"RTX 3090",     86,  82, 1.70,  936,   6144, 1536, 128, 100, 128, 128,  2,  2, 16, 16},
+    {"AGX Orin",     87,  16, 1.30,  205,   4096, 1536, 192, 164, 128, 128,  2,  2, 16, 16},
+    {"RTX 4090",     89, 128, 2.52, 1008,  73728, 1536, 128, 100, 128, 128,  2,  2, 16, 24},
+    {"H100",         90, 132, 1.98, 3350,  51200, 2048, 256, 228, 128, 128, 64, 16, 16, 32},
+    {"B200",        100, 148, 1.97, 7672, 129536, 2048, 256, 228, 128, 128, 64, 16, 16, 32},
+    {"B300",        103, 148, 2.03, 7672, 129536, 2048, 256, 228, 128, 128,  2,  2, 16, 32},
+    {"Thor",        110,  20, 1.05,  273,  32768, 1536, 256, 228, 128, 128,  2,  2, 16, 24},
+    {"RTX 5090",    120, 170, 2.41, 1792,  98304, 1536, 128, 100, 128, 128,  2,  2, 16, 24},
+    {"GB10",        121,  48, 2.42,  273,  24576, 1536, 128, 100, 128, 128,  2,  2, 16, 24},
 };
 // clang-format on
 
@@ -48,6 +54,8 @@ constexpr Recorded Measurements[] = {
 };
 
 const DataSheet &sheetFor(unsigned Architecture) {
+  // CUDA 12 called Thor 10.1.
+  Architecture = Architecture == 101 ? 110 : Architecture;
   const DataSheet *Found = DataSheets;
   for (const DataSheet &Sheet : DataSheets)
     Found = Sheet.Architecture <= Architecture ? &Sheet : Found;
@@ -78,8 +86,16 @@ Gpu publishedGpu(std::string Name, unsigned Architecture,
                  Multiprocessors / Sheet.Multiprocessors;
   for (double *Time : {&R.L1Ns, &R.L2Ns, &R.DramNs})
     *Time /= Clock;
-  return {std::move(Name), Architecture,      Multiprocessors,       L2Bytes,
-          Sheet.Threads,   Sheet.L1KiB * KiB, Sheet.SharedKiB * KiB, R};
+  return {std::move(Name),
+          Architecture,
+          Multiprocessors,
+          L2Bytes,
+          Sheet.Threads,
+          Sheet.L1KiB * KiB,
+          Sheet.SharedKiB * KiB,
+          Sheet.Blocks,
+          Sheet.Issue / Sheet.Fp32,
+          R};
 }
 
 llvm::ArrayRef<Gpu> knownGpus() {

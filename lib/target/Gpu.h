@@ -14,8 +14,7 @@ namespace warplint {
 
 constexpr unsigned WarpSize = 32;
 constexpr int64_t MaxBlockThreads = 1024, MaxBlockDimZ = 64;
-/// Some architectures hold only 16 or 24.
-constexpr int64_t MaxResidentBlocks = 32;
+constexpr int64_t MaxGridDimY = 65535;
 
 /// Global memory is fetched in sectors, four to a cache line.
 constexpr int64_t SectorBytes = 32, CacheLineBytes = 128;
@@ -52,6 +51,9 @@ struct Gpu {
   int64_t Multiprocessors = 0, L2Bytes = 0;
   /// Of each multiprocessor. Its shared memory is a part of its L1.
   int64_t ThreadsPerMultiprocessor = 0, L1Bytes = 0, SharedBytes = 0;
+  int64_t ResidentBlocks = 0;
+  /// Volta, Turing and the A100 issue two instructions for each one in FP32.
+  double IssuePerFp32 = 1;
   Rates Does;
   /// Or else they follow from NVIDIA's published figures.
   bool Measured = false;

@@ -40,12 +40,14 @@ constexpr unsigned MinGridConstantArchitecture = 70;
 /// below that limit, this macro holds that one's `__CUDA_ARCH__`.
 constexpr const char *OldestArchitectureMacro = "__WARPLINT_OLDEST_ARCH__";
 
-/// Defined if the command names no architecture.
+/// Defined if the command names no architecture, or only CMake's default.
 constexpr const char *NoArchitectureMacro = "__WARPLINT_NO_ARCH__";
 
 /// Macros that stand for `--restrict` and `-maxrregcount`.
 constexpr const char *RestrictMacro = "__WARPLINT_RESTRICT__";
 constexpr const char *MaxRegistersMacro = "__WARPLINT_MAX_REGISTERS__";
+/// What .warplint.yaml states of kernels, as in "scan:typical+n=64;scan:...".
+constexpr const char *StatedMacro = "__WARPLINT_STATED__";
 
 } // namespace warplint
 

@@ -69,7 +69,9 @@ static std::vector<Configuration> findConfigurations(const KernelModel &Model) {
                       decltype(Launch::Strides)>>
       Seen;
   std::map<Launch::Shape, unsigned> Alike;
-  for (const Launch &L : Model.Launches.empty() ? Unseen : Model.Launches) {
+  for (const Launch &L : Model.Launches.empty()
+                             ? llvm::ArrayRef(Unseen)
+                             : llvm::ArrayRef(Model.Launches)) {
     if (!Seen.emplace(L.Block, L.Grid, L.Arguments, L.Strides).second ||
         ++Alike[L.Block] > limits::LaunchesOfOneShape)
       continue;

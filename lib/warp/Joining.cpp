@@ -3,10 +3,76 @@
 
 namespace warplint {
 
-Joining::Joining(const KernelModel &Model) : Math(Model) {
+static bool isInWiderRecord(const Access &A) {
+  return A.isIn(Space::Global) && A.RecordAlignment > A.Width && A.Width > 0;
+}
+
+Joining::Joining(const KernelModel &Model) : Model(Model), Math(Model) {
   for (const Access &A : Model.Accesses)
-    if (A.isIn(Space::Shared) && Model.isLive(A))
+    if ((A.isIn(Space::Shared) || isInWiderRecord(A)) && Model.isLive(A))
       Neighbours[familyOf(A)].insert(fixedPart(A));
+  findRepeated();
+}
+
+static Joining makeJoining(const KernelModel &Model) { return Joining(Model); }
+
+Joining &joiningOf(const KernelModel &Model) {
+  return Model.analysis<makeJoining>();
+}
+
+void Joining::findRepeated() {
+  llvm::SmallDenseMap<const Value *, const Access *, 16> Held;
+  // The Order of the last write or other effect, which may change any buffer.
+  unsigned Changed = 0;
+  const auto *Next = Model.Effects.data(), *End = Next + Model.Effects.size();
+  for (const Access &A : Model.Accesses) {
+    if (!A.isIn(Space::Global) || !Model.isLive(A))
+      continue;
+    for (; Next != End && Next->At.Order < A.At.Order; ++Next)
+      Changed = std::max(Changed, Next->At.Order);
+    const Access *&Before = Held[A.Address];
+    const Value *Guard = A.At.Guard;
+    while (Before && Guard && Guard != Before->At.Guard)
+      Guard = Guard->outerGuard();
+    if (A.isLoad() && !A.Volatile && Before && Before->At.Order >= Changed &&
+        Before->At.InLoop == A.At.InLoop && Guard == Before->At.Guard &&
+        Before->Bytes == A.Bytes)
+      Repeated.insert(&A);
+    else
+      Before = &A;
+    Changed = A.isLoad() ? Changed : A.At.Order;
+  }
+}
+
+/// A load may fetch a field too many, and a store may not.
+int64_t Joining::widthInRecord(const Access &A) {
+  const int64_t Most = std::min(A.RecordAlignment, MaxAccessBytes);
+  const std::set<int64_t> &Offsets = Neighbours[familyOf(A)];
+  int64_t Run = Most;
+  for (; Run > A.Width; Run /= 2) {
+    const int64_t Piece = fixedPart(A) & -Run;
+    const int64_t Used =
+        A.Width * std::distance(Offsets.lower_bound(Piece),
+                                Offsets.lower_bound(Piece + Run));
+    if (A.isLoad() ? Used > Run / 2 : Used == Run)
+      break;
+  }
+  for (const Loop *L = A.At.InLoop; L && L->unrolled() && L->ExactTrips;
+       L = L->At.InLoop)
+    if (Math.expand(A.Address).coefficientOf(*L->Counter).constant() == Run &&
+        llvm::none_of(within(Model.Accesses, *L), [&](const Access &Other) {
+          return Other.isIn(Space::Global) && Other.Target != A.Target &&
+                 !(Other.isLoad() && A.isLoad()) && mayAlias(A, Other, *L);
+        }))
+      Run *=
+          llvm::bit_floor<uint64_t>(std::clamp<int64_t>(*L->MaxTrips, 1, Most));
+  return std::max(std::min(Run, Most), A.Width);
+}
+
+Lanes alignedDown(Lanes Addresses, int64_t Width) {
+  for (int64_t &At : Addresses.Values)
+    At &= -Width;
+  return Addresses;
 }
 
 int64_t Joining::fixedPart(const Access &A) {
@@ -24,6 +90,8 @@ Joining::Family Joining::familyOf(const Access &A) {
 int64_t Joining::widthOf(const Access &A) {
   if (A.Volatile || A.Kind == AccessKind::Atomic)
     return A.Width;
+  if (!A.isIn(Space::Shared))
+    return isInWiderRecord(A) ? widthInRecord(A) : A.Width;
   int64_t Run = A.Width;
   const std::set<int64_t> &Offsets = Neighbours[familyOf(A)];
   const int64_t Own = fixedPart(A), Piece = Own & -MaxAccessBytes;

@@ -1,10 +1,12 @@
-// How nvcc joins neighbouring accesses to shared memory into wider ones.
+// How nvcc joins neighbouring accesses into wider ones: in shared memory, and
+// within an aligned record in global memory.
 
 #ifndef WARPLINT_WARP_JOINING_H
 #define WARPLINT_WARP_JOINING_H
 
 #include "model/Algebra.h"
 #include "warp/WarpCost.h"
+#include "llvm/ADT/DenseSet.h"
 #include <set>
 
 namespace warplint {
@@ -15,6 +17,8 @@ public:
 
   /// The widest aligned piece of which a thread accesses over half in a row.
   int64_t widthOf(const Access &A);
+  /// Whether \p A loads what a register still holds from an earlier access.
+  bool isRepeated(const Access &A) const { return Repeated.contains(&A); }
 
 private:
   /// Accesses that differ only by a constant, and so may become one.
@@ -24,10 +28,19 @@ private:
   int64_t fixedPart(const Access &A);
   Family familyOf(const Access &A);
   int64_t provenAlignment(const Access &A);
+  int64_t widthInRecord(const Access &A);
+  void findRepeated();
 
+  const KernelModel &Model;
   Algebra Math;
+  llvm::DenseSet<const Access *> Repeated;
   std::map<Family, std::set<int64_t>> Neighbours;
 };
+
+Joining &joiningOf(const KernelModel &Model);
+
+/// \p Addresses, each rounded down to a multiple of \p Width.
+Lanes alignedDown(Lanes Addresses, int64_t Width);
 
 /// What \p In asks for, from the start of the array.
 WarpRequest sharedRequest(const Access &A, Warp &In);

@@ -1,6 +1,9 @@
 #include "warp/Strides.h"
 #include "model/Divisions.h"
+#include "model/Guards.h"
 #include "model/Source.h"
+#include "warp/Joining.h"
+#include "warp/StrideNames.h"
 #include "warp/Views.h"
 #include "clang/AST/Expr.h"
 #include "llvm/ADT/MapVector.h"
@@ -40,7 +43,8 @@ public:
     for (std::vector<Candidate> &Group : llvm::make_second_range(Layouts)) {
       classify(Group);
       llvm::copy_if(Group, std::back_inserter(Result), [&](const Candidate &C) {
-        return !isRemainder(C) && !isOneVector(Group, C);
+        return !isRemainder(C) && !isTail(C) &&
+               !joiningOf(Model).isRepeated(*C.MemOp);
       });
     }
     return Result;
@@ -52,14 +56,21 @@ private:
         A.Target->LibraryLayout ||
         Model.variation(A.Address) != Variation::Thread)
       return std::nullopt;
-    const std::optional<WarpSample::Measured> M = Sample.measure(A);
-    if (M && M->Cost.ratio() < MinStridedRatio &&
-        M->Cost.ActiveLanes == WarpSize && A.At.In->Depth > 1)
+    std::optional<WarpSample::Measured> M = Sample.measure(A);
+    if (!M)
+      return std::nullopt;
+    Lanes At = M->In->evaluate(A.Address);
+    const LaneMask Active = M->In->active(A.At.Guard);
+    const int64_t Width = joiningOf(Model).widthOf(A);
+    if (Width > A.Width)
+      M->Cost = countSectors(At = alignedDown(At, Width), Active, Width);
+    if (M->Cost.ratio() < MinStridedRatio && M->Cost.ActiveLanes == WarpSize &&
+        A.At.In->Depth > 1)
       Coalesced.insert(placeOf(A));
-    if (M && M->Cost.Stride)
+    if (M->Cost.Stride && M->Cost.ActiveLanes >= WarpSize / 2)
       (M->Cost.ratio() < MinStridedRatio ? CoalescedBuffers : StridedBuffers)
           .insert(A.Target);
-    if (!M || M->Cost.ratio() < MinStridedRatio)
+    if (M->Cost.ratio() < MinStridedRatio)
       return std::nullopt;
 
     Candidate C;
@@ -67,9 +78,11 @@ private:
     C.Cost = M->Cost;
     C.Config = Sample.Config;
     C.In = M->In;
-    C.Request = {C.In->evaluate(A.Address), C.In->active(A.At.Guard), A.Width};
+    C.Request = {At, Active, Width};
     C.Offset = Warp::offsetOf(C.In->evaluate(A.Address).Values[0]);
-    if (C.stride() <= A.Width && !measureRows(C))
+    if (findChunkOfRows(C))
+      return C;
+    if (C.stride() <= Width && !measureRows(C))
       return std::nullopt;
     C.StrideAssumed = strideIsAssumed(C);
     const Value *Atom = laneAtom(C);
@@ -79,7 +92,7 @@ private:
     if (C.StrideAssumed && C.stride() < Warp::Large / 2)
       return std::nullopt;
     findWalk(C);
-    C.PickedByData = C.Walk && isPickedByData(C);
+    C.PickedByData = (C.Walk && isPickedByData(C)) || isFirstHit(C);
     const bool Shares = Atom && isShareOfThreads(Atom);
     C.IsChunk = Shares || anyStrideFactor(
                               C, [](const Value *V) { return V->is(Op::Div); });
@@ -88,6 +101,68 @@ private:
             : C.StrideAssumed && (changesInLoop(C) || mayBeStep(C)))
       return std::nullopt;
     return C;
+  }
+
+  /// The atoms that move the address by about one element.
+  llvm::SmallVector<const Value *, 2> unitAtoms(const Candidate &C) {
+    llvm::SmallVector<const Value *, 2> Units;
+    for (const auto &[Atoms, Factor] : Math.expand(C.MemOp->Address).terms())
+      if (Atoms.size() == 1 && !Math.atom(Atoms[0])->Base &&
+          std::abs(Factor) <= C.MemOp->Bytes)
+        Units.push_back(Math.atom(Atoms[0]));
+    return Units;
+  }
+
+  /// Each thread walks its share of a flat index, whose remainder is the
+  /// column.
+  bool findChunkOfRows(Candidate &C) {
+    const Loop *L = C.MemOp->At.InLoop;
+    for (const Value *Unit : unitAtoms(C))
+      if (const Value *Flat = L ? dividendOfRemainder(Unit) : nullptr;
+          Flat && Math.expand(Flat).coefficientOf(*L->Counter).constant() == 1)
+        if (const Lanes &Index = C.In->evaluate(Flat);
+            Index.Assumed &&
+            applyOperator(Op::Sub, Index.Values[1], Index.Values[0]) >=
+                Warp::Large / 2) {
+          C.Walk = L;
+          C.Step = C.MemOp->Bytes;
+          C.Cost.Stride = Warp::Large * C.Step;
+          return C.IsChunk = C.StrideAssumed = true;
+        }
+    return false;
+  }
+
+  /// Each lane makes it once in a search, in a trip that its own data picks.
+  bool isFirstHit(const Candidate &C) const {
+    const Point &At = C.MemOp->At;
+    for (const Loop *L = At.InLoop; L; L = L->At.InLoop)
+      if (runsOnceIn(At, *L))
+        for (const Value *G = At.Guard; G && G != L->At.Guard;
+             G = G->outerGuard())
+          if (Model.variation(G->condition()) >= Variation::Thread &&
+              !C.In->evaluate(G->condition()).Known)
+            return true;
+    return false;
+  }
+
+  /// Whether \p C takes the last few elements, where a test of bounds keeps a
+  /// wider access from them.
+  bool isTail(const Candidate &C) const {
+    const Access &A = *C.MemOp;
+    for (const Value *G = A.At.Guard; G; G = G->outerGuard()) {
+      const Value *Test = G->condition();
+      if (const Lanes &Holds = C.In->evaluate(Test);
+          !Holds.Assumed || !Holds.uniform() || Holds.Values[0] ||
+          Model.variation(Test) != Variation::Thread)
+        continue;
+      if (llvm::any_of(Model.Accesses, [&](const Access &Wide) {
+            return Wide.Target == A.Target && Wide.Width > A.Width &&
+                   Wide.At.Guard && Wide.At.Guard != G &&
+                   Wide.At.Guard->outerGuard() == G->outerGuard();
+          }))
+        return true;
+    }
+    return false;
   }
 
   /// In a thin block, the stride lies between the rows of a warp.
@@ -193,6 +268,16 @@ private:
                         });
   }
 
+  /// Whether the length of \p L comes from a factor of \p Stride, as a row's
+  /// does and a window's does not.
+  bool endsAt(const Loop &L, const Polynomial &Stride) const {
+    bool Found = false;
+    walk(L.Continues, [&](const Value *V) {
+      return !(Found |= !Stride.coefficientOf(*V).terms().empty());
+    });
+    return Found;
+  }
+
   /// Whether a run-time stride looks like the step of a convolution or a view,
   /// which is often 1, and not like the length of a row.
   bool mayBeStep(const Candidate &C) {
@@ -210,7 +295,9 @@ private:
       if (Factor < 0 && Unit->is(Op::Argument) &&
           Stride.coefficientOf(*Unit).terms().empty() && !hasOrigin(C, Stride))
         return true;
-      Transposes |= dividendOf(Unit) || (Unit->is(Op::Counter) && C.Walk);
+      Transposes |=
+          dividendOf(Unit) || (Unit != Atom && dividendOfRemainder(Unit)) ||
+          (Unit->is(Op::Counter) && C.Walk && endsAt(*C.Walk, Stride));
     }
     // A remainder is the innermost coordinate of a flat index.
     return dividendOfRemainder(Atom) && !Transposes;
@@ -281,34 +368,30 @@ private:
     return Step && *Step && std::abs(*Step) <= C.MemOp->Bytes;
   }
 
-  /// Whether lanes follow the remainder of a flat index, and memory its
-  /// quotient.
-  bool isMisMapped(const Candidate &C) {
-    const Value *Atom = laneAtom(C);
-    const Value *Flat = Atom ? dividendOfRemainder(Atom) : nullptr;
-    return Flat &&
-           llvm::any_of(Math.expand(C.MemOp->Address).terms(),
-                        [&](const auto &Term) {
-                          return Term.first.size() == 1 &&
-                                 std::abs(Term.second) <= C.MemOp->Bytes &&
-                                 dividendOf(Math.atom(Term.first[0])) == Flat;
-                        });
+  /// What \p Coordinate is split from, by however many divisions.
+  static const Value *flatIndexOf(const Value *Coordinate) {
+    const Value *Inner = dividendOfRemainder(Coordinate);
+    Inner = Inner ? Inner : dividendOf(Coordinate);
+    return Inner ? flatIndexOf(Inner) : Coordinate;
   }
 
-  /// Whether nvcc joins the accesses to the fields of one aligned vector.
-  static bool isOneVector(llvm::ArrayRef<Candidate> Group, const Candidate &C) {
-    const Access &A = *C.MemOp;
-    if (A.RecordAlignment != C.stride() || C.stride() > MaxAccessBytes ||
-        A.Volatile)
-      return false;
-    uint32_t Bytes = 0;
-    for (const Candidate &Other : Group)
-      if (Other.MemOp->Kind == A.Kind && Other.MemOp->At.Guard == A.At.Guard &&
-          Other.Offset / C.stride() == C.Offset / C.stride())
-        Bytes |= llvm::maskTrailingOnes<uint32_t>(Other.MemOp->Width)
-                 << Other.Offset % C.stride();
-    return llvm::popcount(Bytes) >
-           (A.isLoad() ? C.stride() / 2 : C.stride() - 1);
+  /// Whether lanes follow the remainder of a flat index, and memory another of
+  /// its coordinates.
+  bool isMisMapped(const Candidate &C) {
+    const Value *Atom = laneAtom(C);
+    return Atom && dividendOfRemainder(Atom) &&
+           llvm::any_of(unitAtoms(C), [&](const Value *Unit) {
+             return Unit != Atom && Unit != flatIndexOf(Unit) &&
+                    flatIndexOf(Unit) == flatIndexOf(Atom);
+           });
+  }
+
+  /// As in `a[t * n + t]`.
+  bool isDiagonal(const Candidate &C) {
+    const Polynomial Stride = laneCoefficient(C);
+    const auto Unit = Stride.terms().find({});
+    return Stride.terms().size() > 1 && Unit != Stride.terms().end() &&
+           Unit->second == C.MemOp->Bytes && unitAtoms(C).size() == 1;
   }
 
   /// Whether the address shows which dimension is the contiguous one.
@@ -359,6 +442,15 @@ private:
     return Used;
   }
 
+  /// As in `p[0]`, `p[1]` and `p[2]`, which are a short row and no column.
+  static bool hasSeveralFields(llvm::ArrayRef<Candidate> Group,
+                               const Candidate &C) {
+    return llvm::any_of(Group, [&](const Candidate &Other) {
+      return Other.MemOp->Kind == C.MemOp->Kind &&
+             std::abs(Other.Offset - C.Offset) == C.MemOp->Bytes;
+    });
+  }
+
   void classify(std::vector<Candidate> &Group) {
     const llvm::DenseMap<int64_t, int64_t> Used = usedBytes(Group);
     const auto Walker = llvm::find_if(
@@ -381,49 +473,18 @@ private:
       else if (isMisMapped(C))
         C.Is = Shape::Mapping;
       else if (Walker != Group.end() || C.UsedBytes * 4 > C.stride() * 3 ||
-               (C.UsedBytes >= SectorBytes && C.stride() > MaxRecordBytes))
+               (C.UsedBytes >= SectorBytes && C.stride() > MaxRecordBytes) ||
+               (C.StrideAssumed && hasSeveralFields(Group, C)))
         C.Is = Shape::Slice;
       else if (C.IsRecord || (C.stride() <= MaxRecordBytes && !indexesRows(C)))
         C.Is = Shape::Field;
       else if (C.StrideAssumed && !showsLayout(C))
         C.Is = Shape::View;
-      describe(C);
+      if (C.StrideAssumed && !laneCoefficient(C).constant())
+        C.StrideText = Math.spell(laneCoefficient(C));
+      C.IsDiagonal = C.Is == Shape::Column && isDiagonal(C);
+      nameIndices(C, Model, *C.In);
     }
-  }
-
-  void describe(Candidate &C) {
-    if (C.StrideAssumed && !laneCoefficient(C).constant())
-      C.StrideText = Math.spell(laneCoefficient(C));
-    bool AcrossBlocks = false;
-    walk(C.MemOp->Address, [&](const Value *V) {
-      AcrossBlocks |= V->is(Op::BlockIdx);
-      if (llvm::is_contained(Sample.Config.UnitStrides, V))
-        C.UnitName = Model.Names.lookup(V).Text;
-      return !V->is(Op::Load) && (!V->is(Op::Phi) || V->step());
-    });
-    // The thread's index is the name nearest the access that counts lanes.
-    walk(C.MemOp->Address, [&](const Value *V) {
-      const warplint::Name Known = Model.Names.lookup(V);
-      const InlinedCall *Body = C.MemOp->At.In->Body;
-      // What a launcher or a view calls it means nothing to the user.
-      const std::string Name =
-          !Body || (Known.Variable &&
-                    Known.Variable->getDeclContext() == Body->Function)
-              ? Known.Text
-              : "";
-      const Lanes &L = C.In->evaluate(V);
-      if (C.ThreadName.empty() && L.Known &&
-          applyOperator(Op::Sub, L.Values[1], L.Values[0]) == 1)
-        C.ThreadName =
-            V->is(Op::ThreadIdx) && Name.empty() && !AcrossBlocks && !Body
-                ? std::string("threadIdx.") + "xyz"[V->Imm]
-                : Name;
-      if (C.ElementName.empty() && V->is(Op::Phi) && V->InLoop == C.Walk &&
-          L.uniform())
-        C.ElementName = Name;
-      return !V->is(Op::Load) && !V->is(Op::AfterLoop) &&
-             (!V->is(Op::Phi) || V->step());
-    });
   }
 
   const KernelModel &Model;

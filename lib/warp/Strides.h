@@ -16,7 +16,7 @@ struct StridedAccess {
     Slice,   ///< Each thread uses its own contiguous stretch.
     Swapped, ///< Memory is contiguous along y or z, not along x.
     Narrow,  ///< Memory is contiguous along x, and the block is too thin.
-    Mapping, ///< A flat index is split with `/` and `%` exchanged.
+    Mapping, ///< A flat index is split in another order than memory has.
     Field,   ///< Each thread uses a part of its own record.
     Column,  ///< Each thread has its own row, and they are in one column.
     View,    ///< Every stride is a run-time value, so any one may be 1.
@@ -39,6 +39,8 @@ struct StridedAccess {
   bool PickedByData = false;
   /// The threads have divided a range among themselves.
   bool IsChunk = false;
+  /// The thread's index picks both the row and the column.
+  bool IsDiagonal = false;
   /// The kernel's buffers of each kind, as the threads are mapped now.
   unsigned StridedBuffers = 0, CoalescedBuffers = 0;
   /// How many of the bytes up to its neighbour a thread uses.
@@ -55,6 +57,8 @@ struct StridedAccess {
   /// The stride in its address that is assumed to be 1, if there is one.
   std::optional<std::string> UnitName;
 
+  /// The bytes of its instruction, which may serve several accesses.
+  int64_t width() const { return Request.Width; }
   int64_t stride() const { return std::abs(Cost.Stride); }
 
   /// An access that a few lanes make is a border case, and costs little. Bytes

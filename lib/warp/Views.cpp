@@ -239,7 +239,9 @@ SmallVector<const Value *, 2> unitStrides(ArrayRef<View> Views,
                      [&](const Value *V) { return In(L.Strides, V); }))
       Innermost =
           *llvm::max_element(Each.Strides, [&](const Value *A, const Value *B) {
-            return In(L.Strides, A) < In(L.Strides, B);
+            // A loop that copies them shows no dimension but by their order.
+            return std::pair(In(L.Strides, A), A->Imm) <
+                   std::pair(In(L.Strides, B), B->Imm);
           });
     if (Innermost && !In(L.Arguments, Innermost) &&
         llvm::none_of(Each.Strides,

@@ -182,6 +182,15 @@ Lanes Warp::computeBinary(const Value *V) {
     if (V->is(Op::Less))
       return splat(B.uniform() == ((A.uniform() ? A : B).Values[0] > 0), true);
   }
+  // So is a run-time size that a coordinate, such as `i / w / h`, is tested by.
+  if (V->is(Op::Less) && Config.Of && A.uniform() && B.uniform()) {
+    const Variation Left = Config.Of->variation(V->lhs()),
+                    Right = Config.Of->variation(V->rhs());
+    if (std::min(Left, Right) == Variation::Grid &&
+        std::max(Left, Right) == Variation::Thread &&
+        (Left < Right ? A : B).Assumed)
+      return splat(Right < Left, true);
+  }
   const bool Assumed = A.Assumed || B.Assumed;
   const bool Shifts = V->is(Op::Shl) || V->is(Op::Shr);
   if (A.uniform() && B.uniform()) {

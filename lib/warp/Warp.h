@@ -25,6 +25,8 @@ struct Configuration {
   const KernelModel *Of = nullptr;
   /// The axes, from that along which neighbouring lanes lie.
   std::array<unsigned, 3> Axes = {0, 1, 2};
+  /// The sizes that it leaves open are those of a small problem.
+  bool Small = false;
 
   /// Of an argument or a size of the grid or block, if it is given or assumed.
   std::optional<int64_t> valueOf(const Value *V) const;

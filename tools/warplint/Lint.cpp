@@ -49,7 +49,10 @@ static void appendJobSummary(const Report &R, const Sources &Files) {
 static void print(const Report &R, const Options &Given, Sources &Files) {
   switch (Given.Output) {
   case Format::Text:
-    return printText(R, Files, outs());
+    return printText(R, Given.Verbose ? Detail::Notes : Detail::Help, Files,
+                     outs());
+  case Format::Concise:
+    return printText(R, Detail::OneLine, Files, outs());
   case Format::Json:
     return printJson(R, Files, outs());
   case Format::Sarif:

@@ -1,11 +1,13 @@
 #include "tools/warplint/Options.h"
 #include "Config.h"
+#include "support/Paths.h"
 #include "target/Gain.h"
 #include "target/Target.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/GlobPattern.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Threading.h"
 
@@ -48,16 +50,25 @@ cl::opt<std::string>
     KernelName("kernel", cl::value_desc("name"), In, cl::sub(Dump),
                cl::desc("Only this kernel, in all its instantiations"));
 
-cl::opt<Format>
-    Output("format", cl::desc("What to print"), In, Lints, cl::sub(Dump),
-           cl::values(clEnumValN(Format::Text, "text",
-                                 "Warnings as a compiler gives them (default)"),
-                      clEnumValN(Format::Json, "json", "One JSON object"),
-                      clEnumValN(Format::Sarif, "sarif", "SARIF 2.1.0"),
-                      clEnumValN(Format::GitHub, "github",
-                                 "GitHub Actions annotations"),
-                      clEnumValN(Format::GitLab, "gitlab",
-                                 "A GitLab Code Quality report")));
+cl::opt<Format> Output(
+    "format", cl::desc("What to print"), In, Lints, cl::sub(Dump),
+    cl::values(
+        clEnumValN(Format::Text, "text",
+                   "Warnings as a compiler gives them (default)"),
+        clEnumValN(Format::Concise, "concise", "One line for each finding"),
+        clEnumValN(Format::Json, "json", "One JSON object"),
+        clEnumValN(Format::Sarif, "sarif", "SARIF 2.1.0"),
+        clEnumValN(Format::GitHub, "github", "GitHub Actions annotations"),
+        clEnumValN(Format::GitLab, "gitlab", "A GitLab Code Quality report")));
+cl::opt<bool> Verbose("verbose", In, Lints,
+                      cl::desc("Also print each finding's evidence, guesses "
+                               "and estimate, and what the run inferred"));
+cl::opt<bool> Quiet("quiet", In, Lints,
+                    cl::desc("Print findings and errors, and no summary"));
+cl::list<std::string> Exclude("exclude", cl::value_desc("glob"), In,
+                              cl::sub(OnProjects),
+                              cl::desc("Leave out these files or folders, as "
+                                       "in 'third_party' or '*/test_*.cu'"));
 cl::list<std::string>
     Checks("checks", cl::value_desc("globs"), In, Lints,
            cl::desc("Turn checks on or off, as in '-*,cuda-local-array'"));
@@ -185,6 +196,9 @@ Expected<Options> parseOptions(ArrayRef<const char *> Line) {
                            : OutputFolder.getValue();
   Result.Run.Inputs.Paths = Paths;
   Result.Run.Inputs.BuildPath = BuildPath;
+  Result.Run.Inputs.Exclude = Exclude;
+  Result.Verbose = Verbose;
+  Result.Quiet = Quiet;
   Result.Output = Output;
   Result.Run.Checks = join(Checks, ",");
   Result.Run.Pedantic = Pedantic;
@@ -222,6 +236,20 @@ Expected<Options> parseOptions(ArrayRef<const char *> Line) {
     if (Given->getNumOccurrences() && Given->empty())
       return createStringError("the value of option '" + Given->ArgStr +
                                "' is empty");
+  if (Verbose && Quiet)
+    return createStringError("--verbose cannot go with --quiet");
+  for (std::string &Glob : Result.Run.Inputs.Exclude) {
+    if (Error Failure = GlobPattern::create(Glob).takeError())
+      return createStringError("--exclude is '" + Glob +
+                               "': " + toString(std::move(Failure)));
+    const std::string Here = canonicalPath(".") + "/";
+    if (StringRef(Glob).starts_with(Here))
+      Glob.erase(0, Here.size());
+    if (Glob.empty() || StringRef(Glob).starts_with("/") ||
+        StringRef(Glob).starts_with("../"))
+      return createStringError("--exclude is '" + Glob +
+                               "'; name what lies below the working directory");
+  }
   if (!MinGain.empty() && !Result.Run.MinGain)
     return createStringError("--min-gain is '" + MinGain +
                              "'; write a number of 1 or more, as in 1.5");

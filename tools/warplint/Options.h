@@ -9,7 +9,7 @@
 
 namespace warplint {
 
-enum class Format : uint8_t { Text, Json, Sarif, GitHub, GitLab };
+enum class Format : uint8_t { Text, Concise, Json, Sarif, GitHub, GitLab };
 /// Usual is by file, or for `confirm` by what the profile shows.
 enum class Order : uint8_t { Usual, File, Gain };
 enum class Action : uint8_t {
@@ -36,6 +36,7 @@ struct Options {
   std::string TargetName;
   std::string Html;
   bool ExitZero = false, Statistics = false, Fix = false, PrintCommand = false;
+  bool Verbose = false, Quiet = false;
   /// The check to explain, the kernel to dump, or the folder that compdb writes
   /// to.
   std::string Operand;

@@ -1,4 +1,5 @@
 #include "tools/warplint/Summary.h"
+#include "finding/Ranking.h"
 #include "project/ProjectFile.h"
 #include "support/Paths.h"
 #include "target/Gain.h"
@@ -48,29 +49,20 @@ static void printHidden(ArrayRef<Finding> Hidden) {
                           gainPhrase(Most[Check]) + " with the fix"));
 }
 
-/// By the time to be saved if a profile has it, and then by gain.
-static void printBestEdits(const Report &R, const Sources &Files) {
+static void printBestKernels(const Report &R, const Sources &Files) {
   constexpr size_t Shown = 5;
-  std::vector<const Finding *> Best;
-  for (const Finding &F : R.Findings)
-    if (F.gain() > 1 && !F.isPedantic() && !F.refuted())
-      Best.push_back(&F);
+  const std::vector<RankedKernel> Best = rankKernels(R.Findings);
   if (Best.empty())
     return;
-  auto Worth = [](const Finding *F) {
-    return std::pair(F->Measured ? F->Measured->SavedNs : 0, F->gain());
-  };
-  sort(Best, [&](auto *A, auto *B) {
-    return std::pair(Worth(B), A) < std::pair(Worth(A), B);
-  });
-  say(Best.size() == 1 ? "the edit that should gain most:"
-                       : "the edits that should gain most:");
-  for (const auto &[I, F] : enumerate(ArrayRef(Best).take_front(Shown)))
-    errs() << printable(formatv("  {0}. '{1}' {2}, at {3} ({4})", I + 1,
-                                F->Kernel, gainPhrase(F->gain()),
-                                Files.place(F->At), F->Check)
+  say(Best.size() == 1 ? "the kernel that should gain most:"
+                       : "the kernels that should gain most:");
+  for (const auto &[I, K] : enumerate(ArrayRef(Best).take_front(Shown)))
+    errs() << printable(formatv("  {0}. '{1}' {2} with {3}, at {4}", I + 1,
+                                K.Edits.front()->Kernel, gainPhrase(K.Gain),
+                                counted(K.Edits.size(), "edit"),
+                                Files.place(K.Edits.front()->At))
                             .str())
-           << "\n     " << printable(F->Advised.Advice.front().Message) << "\n";
+           << "\n";
 }
 
 static void printGaps(const Report &R, const Options &Given,
@@ -103,12 +95,15 @@ static void printGaps(const Report &R, const Options &Given,
       if (Folded)
         break;
     }
+}
 
+static void listUnanalysed(const Report &R, const Sources &Files,
+                           Arguments &Lines) {
   std::set<StringRef> Harmless;
   for (const FileResult &File : R.Files)
     for (const Note &Header : File.MissingHeaders)
       if (File.Outcome == Status::Ok && Harmless.insert(Header.Message).second)
-        say(formatv(
+        Lines.push_back(formatv(
             "header '{0}' was not found, but only host code needs it at {1}",
             Header.Message, Files.place(Header.At)));
 
@@ -116,24 +111,26 @@ static void printGaps(const Report &R, const Options &Given,
     return !F.FirstError.Message.empty() && F.Outcome == Status::Ok;
   });
   if (!Tolerated.empty())
-    say(formatv("Clang rejected some code in {0}, which counts as unknown; "
+    Lines.push_back(
+        formatv("Clang rejected some code in {0}, which counts as unknown; "
                 "first at {1}: {2}",
                 counted(range_size(Tolerated), "file"),
                 Files.place(Tolerated.begin()->FirstError.At),
                 Tolerated.begin()->FirstError.Message));
   if (const std::vector<Location> Left = R.unanalysedTemplates(); !Left.empty())
-    say(formatv("{0} never instantiated, and so not analysed; first at {1}",
-                counted(Left.size(), "kernel template"),
-                Files.place(Left.front())));
+    Lines.push_back(formatv(
+        "{0} never instantiated, and so not analysed; first at {1}",
+        counted(Left.size(), "kernel template"), Files.place(Left.front())));
   if (!R.DroppedKernels.empty())
-    say(formatv(
+    Lines.push_back(formatv(
         "{0} dropped by the preprocessor, and so not analysed; first at {1}",
         counted(R.DroppedKernels.size(), "kernel"),
         Files.place(R.DroppedKernels.front())));
 }
 
-static void printNotLinted(const Report &R, const Project &Linted,
-                           const Sources &Files) {
+static void listNotLinted(const Report &R, const Project &Linted,
+                          const Options &Given, const Sources &Files,
+                          Arguments &Lines) {
   constexpr size_t Shown = 5;
   MapVector<StringRef, Arguments> ByReason;
   for (const Note &Left : R.NotLinted)
@@ -141,7 +138,8 @@ static void printNotLinted(const Report &R, const Project &Linted,
                                          ? Files.place(Left.At)
                                          : Files.path(Left.At.File));
   for (const auto &[Reason, Places] : ByReason)
-    say(formatv("not linted, as {0}: {1}{2}", Reason,
+    Lines.push_back(
+        formatv("not linted, as {0}: {1}{2}", Reason,
                 join(ArrayRef(Places).take_front(Shown), ", "),
                 Places.size() > Shown
                     ? formatv(" and {0:N} more, which --format json lists",
@@ -149,8 +147,11 @@ static void printNotLinted(const Report &R, const Project &Linted,
                           .str()
                     : ""));
   if (!Linted.Excluded.empty())
-    say(formatv("{0} excludes {1}", ProjectFileName,
-                counted(Linted.Excluded.size(), "file")));
+    Lines.push_back(formatv("{0} excludes {1}",
+                            Given.Run.Inputs.Exclude.empty()
+                                ? StringRef(ProjectFileName)
+                                : "the run",
+                            counted(Linted.Excluded.size(), "file")));
 }
 
 static void printGuesses(const Report &R, const Sources &Files) {
@@ -188,7 +189,7 @@ static void printGuesses(const Report &R, const Sources &Files) {
                     : ""));
 }
 
-static void printBuild(const Report &R, const Sources &Files) {
+static void listBuild(const Report &R, const Sources &Files, Arguments &Lines) {
   MapVector<StringRef, std::vector<StringRef>> Failures;
   const Location *Timed = nullptr;
   size_t Unmatched = 0;
@@ -202,7 +203,8 @@ static void printBuild(const Report &R, const Sources &Files) {
   constexpr size_t MaxReasons = 3;
   for (const auto &[Reason, Units] :
        Failures.getArrayRef().take_front(MaxReasons))
-    say(formatv("'{0}'{1} not compiled, so spills are not known and arrays are "
+    Lines.push_back(
+        formatv("'{0}'{1} not compiled, so spills are not known and arrays are "
                 "judged by the model: {2}",
                 Files.path(Units.front().str()),
                 Units.size() > 1
@@ -210,67 +212,98 @@ static void printBuild(const Report &R, const Sources &Files) {
                     : " was",
                 Reason));
   if (Failures.size() > MaxReasons)
-    say(formatv(
+    Lines.push_back(formatv(
         "more files were not compiled, for {0}; --format json has them all",
         counted(Failures.size() - MaxReasons, "other reason")));
   if (Unmatched)
-    say(formatv(
+    Lines.push_back(formatv(
         "ptxas's report lacks {0}, whose arrays are judged by the model",
         counted(Unmatched, "kernel")));
   if (Timed)
-    say(formatv("the launch at {0} is timed, but built with -G, which turns "
+    Lines.push_back(
+        formatv("the launch at {0} is timed, but built with -G, which turns "
                 "optimisation off; time a build without it",
                 Files.place(*Timed)));
+}
+
+/// What silence may hide, though it does not fail the run.
+static Arguments unseen(const Report &R, const Project &Linted,
+                        const Options &Given, const Sources &Files) {
+  Arguments Lines;
+  listUnanalysed(R, Files, Lines);
+  listBuild(R, Files, Lines);
+  for (const Job &Unit : Linted.Jobs)
+    if (const std::string Notice = toolkitNotice(
+            isPython(Unit.File) ? findToolkit() : Unit.Command.Cuda);
+        Unit.Problem.empty() && !R.Files.empty() && !Notice.empty() &&
+        !is_contained(Lines, Notice))
+      Lines.push_back(Notice);
+  listNotLinted(R, Linted, Given, Files, Lines);
+  size_t Accesses = 0, Known = 0, Calls = 0;
+  for (const FileResult &File : R.Files) {
+    Accesses += File.Accesses;
+    Known += File.AccessesKnown;
+    Calls += File.CallsWithoutBody;
+  }
+  if (Known < Accesses || Calls || (Accesses && Given.Verbose))
+    Lines.push_back(formatv(
+        "the address is known for {0:N} of {1:N} {2}{3}", Known, Accesses,
+        Accesses == 1 ? "access" : "accesses",
+        Calls ? "; " + counted(Calls, "call") + " with no body to follow"
+              : ""));
+  return Lines;
+}
+
+static std::string totals(const Report &R, const Options &Given) {
+  size_t Kernels = 0, Skipped = 0, Incomplete = 0;
+  for (const FileResult &File : R.Files) {
+    Kernels += File.Kernels;
+    Skipped += File.KernelsSkipped;
+    Incomplete += File.Outcome != Status::Ok;
+  }
+  std::string Text =
+      formatv("{0} in {1} of {2}", counted(R.Findings.size(), "finding"),
+              counted(Kernels, "kernel"), counted(R.Files.size(), "file"));
+  if (Skipped)
+    Text += "; " + counted(Skipped, "kernel") + " skipped";
+  if (Incomplete)
+    Text +=
+        "; " + counted(Incomplete, "file") + " not fully analysed" +
+        (Given.Gating.AllowPartial ? "" : " (--allow-partial accepts that)");
+  return Text;
 }
 
 void printSummary(const Report &R, ArrayRef<Finding> Hidden,
                   const Project &Linted, const Arguments &Remarks,
                   const Options &Given, const Sources &Files) {
-  printGuesses(R, Files);
+  // Inferred flags may be why code was not analysed.
+  if (Given.Verbose || (!R.complete() && !Given.Quiet))
+    printGuesses(R, Files);
   printGaps(R, Given, Files);
-  printBuild(R, Files);
-  std::set<std::string> Notices;
-  for (const Job &Unit : Linted.Jobs)
-    if (const std::string Notice = toolkitNotice(
-            isPython(Unit.File) ? findToolkit() : Unit.Command.Cuda);
-        Unit.Problem.empty() && !R.Files.empty() && !Notice.empty() &&
-        Notices.insert(Notice).second)
-      say(Notice);
-  printNotLinted(R, Linted, Files);
-  printHidden(Hidden);
-  for (const std::string &Remark : Remarks)
-    say(Remark);
   if (Given.Statistics)
     for (const auto &[Check, Count] : countByCheck(R.Findings))
       errs() << formatv("{0,6} {1}\n", Count, Check);
+  if (Given.Quiet)
+    return;
 
-  size_t Kernels = 0, Skipped = 0, Incomplete = 0, Accesses = 0, Known = 0,
-         Calls = 0;
-  for (const FileResult &File : R.Files) {
-    Kernels += File.Kernels;
-    Skipped += File.KernelsSkipped;
-    Incomplete += File.Outcome != Status::Ok;
-    Accesses += File.Accesses;
-    Known += File.AccessesKnown;
-    Calls += File.CallsWithoutBody;
+  const Arguments Unseen = unseen(R, Linted, Given, Files);
+  Arguments Last = {totals(R, Given)};
+  if (!Hidden.empty() && !Given.Verbose)
+    Last.push_back("--pedantic shows " +
+                   counted(Hidden.size(), "hidden finding"));
+  if (R.Findings.empty() && R.complete() && !Given.Verbose && !Given.Fix) {
+    if (!Unseen.empty())
+      say(join(Unseen, "; "));
+    append_range(Last, Remarks);
+  } else {
+    for (const std::string &Line : concat<const std::string>(Unseen, Remarks))
+      say(Line);
+    if (Given.Verbose)
+      printHidden(Hidden);
+    if (Given.Output != Format::Concise)
+      printBestKernels(R, Files);
   }
-  if (Accesses || Calls)
-    say(formatv("the address is known for {0:N} of {1:N} {2}{3}", Known,
-                Accesses, Accesses == 1 ? "access" : "accesses",
-                Calls
-                    ? "; " + counted(Calls, "call") + " with no body to follow"
-                    : ""));
-  printBestEdits(R, Files);
-  std::string Totals =
-      formatv("{0} in {1} of {2}", counted(R.Findings.size(), "finding"),
-              counted(Kernels, "kernel"), counted(R.Files.size(), "file"));
-  if (Skipped)
-    Totals += "; " + counted(Skipped, "kernel") + " skipped";
-  if (Incomplete)
-    Totals +=
-        "; " + counted(Incomplete, "file") + " not fully analysed" +
-        (Given.Gating.AllowPartial ? "" : " (--allow-partial accepts that)");
-  say(Totals);
+  say(join(Last, "; "));
 }
 
 } // namespace warplint

@@ -12,6 +12,7 @@ namespace warplint {
 std::string toolkitNotice(const Toolkit &Cuda);
 
 /// Says what was not analysed or not shown, then \p Remarks, then the totals.
+/// A run that passes takes one line, and one more for all that was not seen.
 void printSummary(const Report &R, llvm::ArrayRef<Finding> Hidden,
                   const Project &Linted, const Arguments &Remarks,
                   const Options &Given, const Sources &Files);

@@ -1,0 +1,34 @@
+#include "engine/Outcome.h"
+
+namespace warplint {
+
+double gainOf(const Time &Before, const Time &After) {
+  return std::round(100 * Before.Total / After.Total) / 100;
+}
+
+Outcomes bestOf(llvm::ArrayRef<const Warning::Alternative *> Alternatives,
+                Estimator &In, const Changes &Given, bool MayRegroup) {
+  MayRegroup &= llvm::none_of(Given, std::mem_fn(&Remedy::regroups));
+  const Time Before = In.time(Given.getArrayRef());
+  std::array<Outcome, 2> ByLayout;
+  for (const Warning::Alternative *Own : Alternatives) {
+    if (Own->Change->regroups() && !MayRegroup)
+      continue;
+    Changes All = Given;
+    All.insert(&*Own->Change);
+    const Outcome Tried{Own, &In,    Given,
+                        All, Before, In.time(All.getArrayRef())};
+    Outcome &Best = ByLayout[Own->ChangesLayout];
+    if (!Best.By ||
+        Tried.gain() > Best.gain() * (Best.pays() ? HarderMargin : 1))
+      Best = Tried;
+  }
+  const auto &[Keeping, Changing] = ByLayout;
+  if (!Keeping.pays() && Changing.gain() > Keeping.gain() &&
+      !(Changing.By->OthersDepend && Keeping.gain() >= DefaultMinGain))
+    return {Changing, {}};
+  return {Keeping, Changing.gain() > Keeping.gain() * HarderMargin ? Changing
+                                                                   : Outcome()};
+}
+
+} // namespace warplint

@@ -1,0 +1,32 @@
+#include "model/Atomics.h"
+#include "clang/AST/Expr.h"
+#include "llvm/ADT/DenseSet.h"
+
+namespace warplint {
+
+static std::vector<const Access *> findAtomicSums(const KernelModel &Model) {
+  llvm::DenseSet<std::pair<const clang::Stmt *, const InlinedCall *>> Used;
+  for (const Unknown &U : Model.Unknowns)
+    if (Model.isLive(U.Result))
+      Used.insert({U.At.Node, U.At.In});
+  std::vector<const Access *> Sums;
+  for (const Access &A : Model.Accesses) {
+    const auto *Call =
+        A.Kind == AccessKind::Atomic && A.Target && Model.isLive(A)
+            ? clang::dyn_cast<clang::CallExpr>(A.At.Node)
+            : nullptr;
+    const clang::FunctionDecl *Callee =
+        Call ? Call->getDirectCallee() : nullptr;
+    if (Callee && Callee->getIdentifier() &&
+        Callee->getName().contains_insensitive("add") &&
+        !Used.contains({Call, A.At.In}))
+      Sums.push_back(&A);
+  }
+  return Sums;
+}
+
+const std::vector<const Access *> &atomicSumsOf(const KernelModel &Model) {
+  return Model.analysis<findAtomicSums>();
+}
+
+} // namespace warplint

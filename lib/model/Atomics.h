@@ -1,0 +1,16 @@
+// What an atomic does, and whether its result is used.
+
+#ifndef WARPLINT_MODEL_ATOMICS_H
+#define WARPLINT_MODEL_ATOMICS_H
+
+#include "model/KernelModel.h"
+
+namespace warplint {
+
+/// The live atomic additions to known memory whose results nothing uses. Each
+/// may be put off, and joined with others.
+const std::vector<const Access *> &atomicSumsOf(const KernelModel &Model);
+
+} // namespace warplint
+
+#endif
