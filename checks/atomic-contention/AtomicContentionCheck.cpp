@@ -1,6 +1,7 @@
 #include "checks/atomic-contention/Contention.h"
 #include "engine/KernelCheck.h"
 #include "engine/Wording.h"
+#include "model/Atomics.h"
 
 namespace warplint {
 namespace {
@@ -30,36 +31,40 @@ private:
 
   static void describeLanes(Warning &W, const Contention &C,
                             const KernelModel &Model) {
-    W.Message = formatv(
-        "{0} of a warp add to the same element of {1}, one after another",
-        C.Count < WarpSize ? counted(C.Count, "lane")
-        : C.Tiled          ? "all lanes"
-                           : "all active lanes",
-        bufferName(W));
+    W.Message =
+        formatv("{0} of a warp {2} the same element of {1}, one after another",
+                C.Count < WarpSize ? counted(C.Count, "lane")
+                : C.Tiled          ? "all lanes"
+                                   : "all active lanes",
+                bufferName(W),
+                isCasUpdate(*C.MemOp) ? "retry an atomicCAS on" : "add to");
     W.Size["lanes"] = C.Count;
     W.InLoop = C.Invariant.empty() ? nullptr : C.Invariant.front();
     const std::string First =
-        C.Invariant.empty() ? "" : "sum in a variable during the loop; then ";
+        isCasUpdate(*C.MemOp) ? "before the loop, combine the values"
+        : C.Invariant.empty()
+            ? "add up"
+            : "sum in a variable during the loop; then add up";
     const std::string Group =
         C.Tiled ? formatv("a tiled_partition<{0}>", C.Count).str()
         : Model.variation(C.MemOp->Address) <= Variation::Warp
             ? "coalesced_threads()"
             : "a labeled_partition by the index";
     W.advise(W.Location,
-             First + "add up with cooperative_groups::reduce on " + Group +
+             First + " with cooperative_groups::reduce on " + Group +
                  ", and let one lane make the atomic",
              Remedy{Kind::Reduce, {C.MemOp}, C.Invariant});
     if (C.WholeBlock)
       W.advise(W.Location,
-               First + "add up with cub::BlockReduce, outside any divergent "
+               First + " with cub::BlockReduce, outside any divergent "
                        "branch, and let one thread make the atomic",
                Remedy{Kind::BlockReduce, {C.MemOp}, C.Invariant});
   }
 
   static void describeBlocks(Warning &W, const Contention &C) {
-    W.Message = formatv(
-        "every block adds to the same element of {0}, one after another",
-        bufferName(W));
+    W.Message =
+        formatv("every block adds to the same place in {0}, one after another",
+                bufferName(W));
     W.Basis.Common = true;
     W.advise(W.Location,
              "launch only the blocks that fill the GPU, and let each sum its "

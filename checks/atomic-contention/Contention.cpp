@@ -10,6 +10,9 @@ using Among = Contention::Among;
 
 /// Fewer gain too little from adding up first.
 constexpr unsigned MinLanes = 8;
+/// One from each block is the usual end of a reduction, and up to this many
+/// take some tens of microseconds.
+constexpr double ManyAtomics = 1 << 15;
 
 static bool formTiles(const Lanes &At, unsigned Size) {
   for (unsigned Lane = 0; Lane < WarpSize; ++Lane)
@@ -39,7 +42,8 @@ amongLanes(const Access &A, const KernelModel &Model, WarpSample &Sample) {
   C.Tiled = !mayDiverge(A.At, Model) && llvm::isPowerOf2_32(Least) &&
             formTiles(At, Least);
   for (const Loop *L = A.At.InLoop;
-       L && !variesIn(A.Address, *L) && within(Model.Effects, *L).size() == 1;
+       L && !isCasUpdate(A) && !variesIn(A.Address, *L) &&
+       within(Model.Effects, *L).size() == 1;
        L = L->At.InLoop)
     C.Invariant.push_back(L);
   // Threads that leave a loop apart cannot meet at a barrier in it.
@@ -50,25 +54,41 @@ amongLanes(const Access &A, const KernelModel &Model, WarpSample &Sample) {
   return C;
 }
 
-static bool isOncePerBlock(const Access &A, const KernelModel &Model,
-                           WarpSample &Sample) {
-  return Model.variation(A.Address) <= Variation::Grid && !A.At.InLoop &&
-         llvm::popcount(Sample.first().active(A.At.Guard)) == 1 &&
-         Sample.fewThreadsReach(A.At) &&
-         // Such a loop is there to let a small grid do.
-         llvm::none_of(Model.Loops,
-                       [](const Loop *L) { return stridesByGrid(*L); });
+/// Whether every block of a large grid adds to the same places, each once.
+static bool isAmongBlocks(const Access &A, const KernelModel &Model,
+                          WarpSample &Sample) {
+  bool ByBlock = false;
+  walk(A.Address, [&](const Value *V) {
+    return !(ByBlock |= V->is(Op::BlockIdx) || V->InLoop);
+  });
+  Warp &First = Sample.first();
+  const Lanes &At = First.evaluate(A.Address);
+  const LaneMask Active = First.active(A.At.Guard);
+  if (ByBlock || !At.Known ||
+      WarpRequest(At, Active, A.Width).meetingLanes() != 1 ||
+      (At.uniform() && !Sample.fewThreadsReach(A.At)))
+    return false;
+  const Workload &Counts = workloadOf(Model, Sample.Config);
+  // Such a loop is there to let a small grid do.
+  return Counts.Blocks * llvm::popcount(Active) >= ManyAtomics &&
+         !(Counts.GridAssumed && llvm::any_of(Model.Loops, [](const Loop *L) {
+             return stridesByGrid(*L);
+           }));
 }
 
 std::vector<Contention> findContention(const KernelModel &Model) {
   std::vector<Contention> Result;
+  for (const Access &A : llvm::make_filter_range(Model.Accesses, isCasUpdate))
+    for (WarpSample &Sample : samplesOf(Model))
+      if (std::optional<Contention> C = amongLanes(A, Model, Sample))
+        Result.push_back(std::move(*C));
   for (const Access *A : atomicSumsOf(Model))
     for (WarpSample &Sample : samplesOf(Model)) {
       if (std::optional<Contention> C = amongLanes(*A, Model, Sample)) {
         Result.push_back(std::move(*C));
       } else if (!A->isIn(Space::Global)) {
         continue;
-      } else if (isOncePerBlock(*A, Model, Sample)) {
+      } else if (isAmongBlocks(*A, Model, Sample)) {
         Result.push_back({A, Sample.Config, Among::Blocks});
       } else if (Model.variation(A->Address) == Variation::Thread &&
                  !Sample.first().evaluate(A->Address).Known &&

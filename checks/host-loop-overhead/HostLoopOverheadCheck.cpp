@@ -154,19 +154,20 @@ private:
     if (S.Alone * S.trips() < 2 * S.Batched)
       return;
     Warning W = about(S, Launch.getBeginLoc());
-    const bool FitsY =
-        S.Loop.Trips.value_or(INT64_MAX) <= MaxGridDimY && !S.UsesGridY;
     W.Kernel = Launch.getDirectCallee();
     W.Subject = W.Kernel->getNameAsString();
     W.Message = formatv("this loop makes a small launch of '{0}' for each "
                         "'{1}', and no launch needs another's result",
                         W.Subject, S.Loop.Counter->getName());
+    const char *Advice =
+        S.UsesGridY || S.Loop.Trips > MaxGridDimY
+            ? "launch it once, and take '{0}' from a longer blockIdx.x"
+        : S.Loop.Trips ? "launch it once, with blockIdx.y in place of '{0}'"
+                       : "launch it with blockIdx.y in place of '{0}', for up "
+                         "to 65,535 at once";
     conclude(std::move(W), S, Remedy::Kind::Batch,
-             formatv(FitsY ? "launch it once, with blockIdx.y in place of '{0}'"
-                           : "launch it once, and take '{0}' from a longer "
-                             "blockIdx.x, which has no limit of 65,535",
-                     S.Loop.Counter->getName()),
-             0, S.Alone * S.trips(), S.Batched);
+             formatv(Advice, S.Loop.Counter->getName()), 0, S.Alone * S.trips(),
+             S.Batched);
   }
 
   /// What one trip takes beside \p Made; nothing if that is not known.

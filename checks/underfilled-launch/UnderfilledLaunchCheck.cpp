@@ -89,6 +89,12 @@ private:
     if (hasBarrier(Model, First.End, U.Loops.back()->At.Order))
       return "give this loop and each later sweep a kernel of its own, with a "
              "grid that fills the GPU";
+    if (hasBarrier(Model, First.End, UINT_MAX) && !isMarch(U, Model) &&
+        llvm::any_of(within(Model.Accesses, First), [](const Access &A) {
+          return A.Kind == AccessKind::Store && A.isIn(Space::Global);
+        }))
+      return "give this loop a kernel of its own, with a grid that fills the "
+             "GPU, as a barrier waits for its stores";
     if (isMarch(U, Model))
       return "launch blocks for every trip of this loop, along a free axis of "
              "the grid";

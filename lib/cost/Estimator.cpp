@@ -35,8 +35,8 @@ std::vector<std::string> Estimator::assumptions() {
   if (Counts.GridAssumed)
     Result.emplace_back(
         Counts.Blocks * Counts.Threads < AssumedElements / 2
-            ? llvm::formatv("a grid of {0:F0} threads",
-                            Counts.Blocks * Counts.Threads)
+            ? llvm::formatv("a grid of {0:N} threads",
+                            std::llround(Counts.Blocks * Counts.Threads))
                   .str()
             : "a grid that fills the GPU, with more data than L2 holds");
   double Most = 0;

@@ -2,6 +2,10 @@
 
 namespace warplint {
 
+// A tile is the longest edit, and in real programs gains about half of what is
+// predicted.
+double marginFor(Remedy::Kind Is) { return Is == Remedy::Kind::Tile ? 2 : 1.2; }
+
 double gainOf(const Time &Before, const Time &After) {
   return std::round(100 * Before.Total / After.Total) / 100;
 }
@@ -20,15 +24,18 @@ Outcomes bestOf(llvm::ArrayRef<const Warning::Alternative *> Alternatives,
                         All, Before, In.time(All.getArrayRef())};
     Outcome &Best = ByLayout[Own->ChangesLayout];
     if (!Best.By ||
-        Tried.gain() > Best.gain() * (Best.pays() ? HarderMargin : 1))
+        Tried.gain() >
+            Best.gain() * (Best.pays() ? marginFor(Own->Change->Is) : 1))
       Best = Tried;
   }
   const auto &[Keeping, Changing] = ByLayout;
   if (!Keeping.pays() && Changing.gain() > Keeping.gain() &&
       !(Changing.By->OthersDepend && Keeping.gain() >= DefaultMinGain))
     return {Changing, {}};
-  return {Keeping, Changing.gain() > Keeping.gain() * HarderMargin ? Changing
-                                                                   : Outcome()};
+  return {Keeping,
+          Changing.gain() > Keeping.gain() * marginFor(Remedy::Kind::Interleave)
+              ? Changing
+              : Outcome()};
 }
 
 } // namespace warplint

@@ -11,8 +11,8 @@ namespace warplint {
 
 using Changes = llvm::SmallSetVector<const Remedy *, 4>;
 
-/// Advice that is harder to follow must gain this much more than a simpler one.
-constexpr double HarderMargin = 1.2;
+/// How much more \p Is must gain than simpler advice that pays.
+double marginFor(Remedy::Kind Is);
 
 double gainOf(const Time &Before, const Time &After);
 

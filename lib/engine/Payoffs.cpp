@@ -69,6 +69,10 @@ private:
         Own = bestOf(By, *In, {});
         continue;
       }
+      // The same edit, of another launch.
+      if (By && Own.Advised.change()->regroups() &&
+          Own.Advised.change()->Is == By->Change->Is && !By->KernelWide)
+        continue;
       Changes Given;
       if (By)
         Given.insert(&*By->Change);
@@ -96,8 +100,10 @@ private:
           ChangesLayout |= Own.Advised.By->ChangesLayout;
         }
       }
-    return {ChangesLayout, In.time(All.getArrayRef()).Total *
-                               std::pow(HarderMargin, Kinds.size())};
+    double Cost = In.time(All.getArrayRef()).Total;
+    for (const Remedy::Kind Is : Kinds)
+      Cost *= marginFor(Is);
+    return {ChangesLayout, Cost};
   }
 
   void settleRegrouping() {

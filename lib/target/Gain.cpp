@@ -14,9 +14,10 @@ std::optional<double> parseGain(llvm::StringRef Text) {
 constexpr double Least = 1.05, Most = 30;
 
 static std::string factor(double Gain) {
-  // Near the bar it is rounded down, so that it never seems to be over it.
+  // Near a bar it is rounded down, so that it never seems to be over it.
   const double Hundredths = std::round(Gain * 100);
-  const double Rounded = Gain < 1.2  ? std::floor(Hundredths / 5) * 5
+  const double Rounded = Gain < 1.2 || (Gain >= 1.35 && Gain < MinAssumedGain)
+                             ? std::floor(Hundredths / 5) * 5
                          : Gain < 2  ? std::round(Gain * 10) * 10
                          : Gain < 3  ? std::round(Gain * 2) * 50
                          : Gain < 10 ? std::round(Gain) * 100

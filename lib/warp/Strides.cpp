@@ -295,9 +295,10 @@ private:
       if (Factor < 0 && Unit->is(Op::Argument) &&
           Stride.coefficientOf(*Unit).terms().empty() && !hasOrigin(C, Stride))
         return true;
-      Transposes |=
-          dividendOf(Unit) || (Unit != Atom && dividendOfRemainder(Unit)) ||
-          (Unit->is(Op::Counter) && C.Walk && endsAt(*C.Walk, Stride));
+      Transposes |= Unit->is(Op::Counter)
+                        ? C.Walk && endsAt(*C.Walk, Stride)
+                        : Unit != Atom && Unit != flatIndexOf(Unit) &&
+                              Model.variation(Unit) >= Variation::Block;
     }
     // A remainder is the innermost coordinate of a flat index.
     return dividendOfRemainder(Atom) && !Transposes;
@@ -351,7 +352,8 @@ private:
             ++(Threads ? Where.ThreadShift : Where.BlockIndex)[Axis];
           });
       if (Step && *Step && std::abs(*Step) < C.stride() &&
-          std::abs(*Step) <= std::max(C.MemOp->Bytes, SectorBytes / 2))
+          std::abs(*Step) <= std::max({C.MemOp->Bytes, SectorBytes / 2,
+                                       std::min(C.UsedBytes, SectorBytes)}))
         return Axis;
     }
     return 0;

@@ -24,5 +24,5 @@ __global__ void totalMarks(Sheet<const T> marks, T *totals, int pupils) {
 }
 
 void mark(const int *cells, int *totals, int pupils) {
-  totalMarks<int><<<256, 128>>>(Sheet<const int>{cells, 400}, totals, pupils); // default: underfilled-launch
+  totalMarks<int><<<256, 128>>>(Sheet<const int>{cells, 400}, totals, pupils); // pedantic: underfilled-launch
 }

@@ -27,7 +27,7 @@ __global__ void inShared(const float *x, float *sums) {
 }
 
 __global__ void rarely(const float *x, float *sum) {
-  if (x[T] > 9) atomicAdd(sum, x[T]); // pedantic: atomic-contention: data decides
+  if (x[T] > 9) atomicAdd(sum, x[T]); // default: atomic-contention: all active lanes
 }
 
 __global__ void counts(const float *x, int *count) {
@@ -41,8 +41,52 @@ __global__ void oneLane(const float *x, float *sum) {
 }
 
 __global__ void oneThread(const float *x, float *sum) {
+  if (threadIdx.x == 0) atomicAdd(sum, x[blockIdx.x]); // default: atomic-contention: every block adds
+}
+
+__global__ void fewBlocks(const float *x, float *sum) {
   if (threadIdx.x == 0) atomicAdd(sum, x[blockIdx.x]);
 }
+void launchFew(float *x) { fewBlocks<<<2048, 256>>>(x, x); }
+
+__global__ void biasGradient(const float *x, float *bias) {
+  atomicAdd(&bias[threadIdx.x], x[T]); // default: atomic-contention: every block adds
+}
+
+__global__ void everyFourthLane(const float *x, float *sums) {
+  atomicAdd(&sums[threadIdx.x & 3], x[T]); // default: atomic-contention: a labeled_partition by the index
+}
+
+__global__ void afterContinue(const float *x, float *sums, int n) {
+  for (int i = 0; i < n; ++i) {
+    const float weight = x[T] * i;
+    if (weight < 0.1f) continue;
+    atomicAdd(&sums[blockIdx.x * n + i], weight); // default: atomic-contention: on coalesced_threads()
+  }
+}
+
+__global__ void takesTicket(const float *x, float *sum, float *out) { out[T] = atomicAdd(sum, x[T]); }
+
+__global__ void largest(const float *x, int *top) {
+  int seen = *top, assumed;
+  do {
+    assumed = seen;
+    seen = atomicCAS(top, assumed, __float_as_int(fmaxf(x[T], __int_as_float(assumed)))); // default: atomic-contention: retry an atomicCAS
+  } while (seen != assumed);
+}
+
+__global__ void locks(int *lock) { while (atomicCAS(lock, 0, 1)) {} }
+
+__global__ void byteHistogram(const unsigned char *x, int *counts) {
+  atomicAdd(&counts[x[T]], 1); // default: atomic-contention: the 256 elements of 'counts'
+}
+
+__global__ void givenBins(const int *x, int *counts, int bins) {
+  atomicAdd(&counts[x[T] % bins], 1); // default: atomic-contention: the 100 elements of 'counts'
+}
+void launchBins(int *x, int n) { givenBins<<<n, 256>>>(x, x, 100); }
+
+__global__ void scatters(const int *x, int *counts) { atomicAdd(&counts[x[T]], 1); }
 
 __global__ void histogram(const int *keys, float *bins) { atomicAdd(&bins[keys[T]], 1.0f); }
 __global__ void ownElement(const float *x, float *y) { atomicAdd(&y[T], x[T]); }

@@ -66,3 +66,21 @@ __global__ void stillFloat(float *x, int *out) {
   x[1] = out[0] ? v : 0.1;
   out[threadIdx.x] = v < 0.5;
 }
+
+__global__ void deduced(float *x, int n) {
+  float v = x[threadIdx.x];
+  for (int i = 0; i < n; ++i) {
+    auto damped = v * 0.97;
+    v = damped + 1; // default: double-promotion: '0.97'
+  }
+  x[threadIdx.x] = v;
+}
+
+__global__ void declared(float *x, int n) {
+  float v = x[threadIdx.x];
+  for (int i = 0; i < n; ++i) {
+    const double damped = v * 0.97;
+    v = damped + 1;
+  }
+  x[threadIdx.x] = v;
+}

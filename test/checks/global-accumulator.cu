@@ -11,7 +11,7 @@ __global__ void throughHelper(const float *in, float *sums, int n) {
 }
 
 __global__ void twoTrips(const float *in, float *sums, int n) {
-  for (int i = 0; i < 2; ++i) sums[T] += in[i * n + T]; // default: global-accumulator
+  for (int i = 0; i < 2; ++i) sums[T] += in[i * n + T]; // pedantic: global-accumulator: at assumed sizes
 }
 
 __global__ void olderCheckSpeaks(const float *rate, float *sums, int n) {
@@ -27,7 +27,11 @@ __global__ void isVolatile(const float *in, volatile float *sums, int n) {
 }
 
 __global__ void atomic(const float *in, float *sums, int n) {
-  for (int i = 0; i < n; ++i) atomicAdd(&sums[T], in[i * n + T]);
+  for (int i = 0; i < n; ++i) atomicAdd(&sums[T], in[i * n + T]); // default: global-accumulator: make one atomic after this loop
+}
+
+__global__ void usesOldValue(const float *in, float *sums, float *before, int n) {
+  for (int i = 0; i < n; ++i) before[i * n + T] = atomicAdd(&sums[T], in[i * n + T]);
 }
 
 __global__ void withBarrier(const float *in, float *sums, int n) {

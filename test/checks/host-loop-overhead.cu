@@ -56,7 +56,7 @@ void copies(float *device, float *host, int n) {
 }
 
 void rows(float *m, int n) {
-  for (int row = 0; row < n; ++row) scale<<<1, 256>>>(m + row * 256); // default: host-loop-overhead: blockIdx.y in place of 'row'
+  for (int row = 0; row < n; ++row) scale<<<1, 256>>>(m + row * 256); // default: host-loop-overhead: for up to 65,535 at once
   for (int row = 0; row < n; ++row) byIndex<<<1, 256>>>(m, row); // default: host-loop-overhead: a small launch
 }
 

@@ -6,7 +6,7 @@
 
 __global__ void flat(float *out, long wide, long tall, long deep) {
   const long i = T;
-  out[i] = SPLIT(i, wide, tall, deep); // default: index-division: 3 integer divisions by a run-time value, in 64 bits
+  out[i] = SPLIT(i, wide, tall, deep); // default: index-division: divides 64-bit integers by run-time values
 }
 
 __global__ void inLoop(int *out, int n, int m) {
@@ -17,12 +17,12 @@ __global__ void inLoop(int *out, int n, int m) {
 
 __global__ void threeInWords(float *out, int wide, int tall, int deep) {
   const int i = T;
-  out[i] = SPLIT(i, wide, tall, deep);
+  out[i] = SPLIT(i, wide, tall, deep); // pedantic: index-division: at assumed sizes
 }
 
 __global__ void placesTheBlock(float *out, long wide, long tall, long deep) {
   const long i = blockIdx.x;
-  out[T] = SPLIT(i, wide, tall, deep);
+  out[T] = SPLIT(i, wide, tall, deep); // default: index-division
 }
 
 __global__ void constants(float *out) {
@@ -52,4 +52,11 @@ __global__ void beforeLongLoop(const float *in, float *out, long a, long b, long
 __global__ void byData(const long *by, float *out) {
   const long i = T, d = by[i];
   out[i] = SPLIT(i, d, d, d);
+}
+
+struct Box { long sides[4]; };
+__global__ void fromArray(Box box, float *out) {
+  long rest = T, sum = 0;
+  for (int d = 0; d < 4; ++d) sum += rest % box.sides[d] * d, rest /= box.sides[d]; // default: index-division
+  out[T] = sum;
 }

@@ -124,3 +124,15 @@ __global__ void tableOfConstants(const int *in, float *out) {
   const float table[12] = {1, 2, 3, 5, 8, 13, 21, 34, 55, 89, 144, 233};
   out[threadIdx.x] = table[in[threadIdx.x]];
 }
+
+__global__ void twoBuffers(const float *in, float *out, int n) {
+  float stage[2][4] = {}, sum = 0;
+  for (int i = 0; i < n; i += 2)
+#pragma unroll
+    for (int u = 0; u < 2; ++u)
+      for (int j = 0; j < 4; ++j) {
+        sum += stage[(i + u) & 1][j];
+        stage[(i + u + 1) & 1][j] = in[((i + u) * 4 + j) * 32 + threadIdx.x];
+      }
+  out[threadIdx.x] = sum;
+}

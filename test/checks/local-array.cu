@@ -38,7 +38,7 @@ __global__ void keptRolled(const double *in, double *out, int n) {
 
 __device__ __noinline__ void scale(float *p, int k) { p[k] *= 2; }
 __global__ void escapes(const float *in, float *out, int n, int k) {
-  float row[8]; // default: local-array: passed to 'scale', which is not inlined
+  float row[8]; // pedantic: local-array: passed to 'scale', which is not inlined
   for (int i = 0; i < 8; ++i) row[i] = in[i * n + T];
   scale(row, k);
   out[T] = row[0] + row[7];
@@ -144,7 +144,7 @@ template <int K> __device__ void count(const int *p, int *o, int n) {
 __global__ void manyArrays(const int *p, int *o, int n) { count<23>(p, o, n); }
 
 __global__ void twoLoops(const double *in, double *out, int used, int n) {
-  double held[16]; // default: local-array: this loop indexes it too
+  double held[16]; // pedantic: local-array: this loop indexes it too
   for (int i = 0; i < used; ++i) held[i] = in[i * n + T];
   for (int i = 0; i < used; ++i) out[i * n + T] = held[i];
 }

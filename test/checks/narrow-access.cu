@@ -24,7 +24,7 @@ __global__ void little(const char *in, char *out) { out[T] = in[T]; }
 void launch(char *p) { little<<<4, 256>>>(p, p); }
 
 template <class E> __global__ void generic(const E *in, E *out) {
-  out[T] = in[T]; // pedantic: narrow-access: built for wider types too
+  out[T] = in[T]; // default: narrow-access: 1 of the 2 instantiations
 }
 template __global__ void generic(const short *, short *);
 template __global__ void generic(const float *, float *);

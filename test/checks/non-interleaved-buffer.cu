@@ -36,7 +36,7 @@ __global__ void smallRead(const float *in, float *out) {
 }
 
 __global__ void sameSizeWritten(float *out) {
-  for (int i = 0; i < 8; ++i) out[T * 8 + i] = i; // default: non-interleaved-buffer: padded __shared__ tile
+  for (int i = 0; i < 8; ++i) out[T * 8 + i] = i; // default: non-interleaved-buffer: move 16 bytes at a time
 }
 
 __global__ void interleaved(float *work, int length, int threads) {
@@ -86,4 +86,57 @@ __global__ void findBin(const float *x, float *bins, int n) {
   const float value = x[T];
   for (int b = 0; b < n; ++b)
     if (value >= x[b] && value < x[b + 1]) bins[T * n + b] += 1; // pedantic: non-interleaved-buffer: few lanes
+}
+
+template <class E, int N> struct alignas(sizeof(E) * N) Pack { E v[N]; };
+__global__ void wholePacks(const Pack<char, 16> *in, Pack<char, 16> *out) {
+  const int t = blockIdx.x * blockDim.x + threadIdx.x;
+  Pack<char, 16> own = in[t];
+  for (int j = 0; j < 16; ++j) own.v[j] += 3;
+  out[t] = own;
+}
+
+__global__ void packByElement(const Pack<short, 8> *__restrict__ in, int *out) {
+  const int t = blockIdx.x * blockDim.x + threadIdx.x;
+  int sum = 0;
+  for (int j = 0; j < 8; ++j) sum += in[t].v[j];
+  out[t] = sum;
+}
+
+__global__ void firstHit(const float *x, int *found, int n, int most) {
+  const int t = blockIdx.x * blockDim.x + threadIdx.x;
+  int hits = 0;
+  for (int k = 0; k < n && hits < most; ++k)
+    if (x[k * n + t] > 0) {
+      if (hits == 0)
+        for (int j = 0; j < most; ++j) found[t * most + j] = k; // pedantic: non-interleaved-buffer: few lanes
+      ++hits;
+    }
+}
+
+__global__ void pools(const float *in, float *out, int wide, int step, int size, int pad) {
+  const int t = blockIdx.x * blockDim.x + threadIdx.x;
+  float top = 0;
+  for (int k = 0; k < size; ++k) top = fmaxf(top, in[t / wide * wide + -pad / 2 + t % wide * step + k]);
+  out[t] = top;
+}
+
+__global__ void nothingToJoin(float *x, int n) {
+  const int t = blockIdx.x * blockDim.x + threadIdx.x;
+  for (int i = 0; i < n; ++i) x[t * n + i] += 1; // default: non-interleaved-buffer: trips in turn;
+}
+
+__global__ void shareOfMatrix(const float *m, float *out, int cells, int wide, int pitch) {
+  const int t = blockIdx.x * blockDim.x + threadIdx.x, each = cells / (gridDim.x * blockDim.x);
+  float sum = 0;
+  for (int e = t * each; e < (t + 1) * each; ++e) sum += m[e / wide * pitch + e % wide]; // default: non-interleaved-buffer: neighbouring threads neighbouring elements
+  out[t] = sum;
+}
+
+__global__ void twoScratchBuffers(float *a, float *b, float *out, int n) {
+  const int t = blockIdx.x * blockDim.x + threadIdx.x;
+  for (int i = 0; i <= n; ++i) a[t * (n + 1) + i] = i + t; // default: non-interleaved-buffer: the same edit serves 'b'
+  for (int i = 0; i <= n; ++i) b[t * (n + 1) + i] = i - t;
+  for (int i = 0; i < n; ++i) a[t * (n + 1) + i + 1] += a[t * (n + 1) + i] * b[t * (n + 1) + i];
+  out[t] = a[t * (n + 1) + n];
 }

@@ -16,7 +16,7 @@ __global__ void field(const Body *bodies, float *out) {
 }
 
 __global__ void everySecond(const float *in, float *out) {
-  out[T] = in[2 * T]; // default: strided-access
+  out[T] = in[2 * T]; // pedantic: strided-access
 }
 
 __global__ void rightWayRound(float *image, int width) {
@@ -59,7 +59,7 @@ __global__ void fieldRead(const Point *points, float *out) { out[T] = points[T].
 __global__ void declaredRows(float (*m)[48]) { m[T][5] = 0; } // default: strided-access: walk down a column
 
 __global__ void border(float *m, int n) {
-  m[T * n + n - 1] = 0; // pedantic: strided-access: assumes a matrix of 4096 rows
+  m[T * n + n - 1] = 0; // pedantic: strided-access: assumes a grid of 4,096 threads
 }
 
 __global__ void exchangeWouldMoveTheStride(const float *in, float *out, int n) {
@@ -69,4 +69,38 @@ __global__ void exchangeWouldMoveTheStride(const float *in, float *out, int n) {
 
 __global__ void oddWidth(const float4 *in, float4 *out) {
   memcpy(&out[T * 4], &in[T], 12); // default: strided-access
+}
+
+__global__ void channelsLast(const float *in, float *out, int deep, int tall, int wide, int images) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  const int x = i % wide, y = i / wide % tall, c = i / wide / tall % deep, n = i / wide / tall / deep;
+  if (n < images) out[((n * tall + y) * wide + x) * deep + c] = in[i]; // default: strided-access: reorders the axes of 'out'
+}
+
+__global__ void diagonal(const float *m, float *out, int n) {
+  const int t = blockIdx.x * blockDim.x + threadIdx.x;
+  out[t] = m[t * n + t]; // pedantic: strided-access: along the diagonal of 'm'
+}
+
+__global__ void longGrid(float *m) {
+  const long row = blockIdx.x * 16 + threadIdx.x, column = blockIdx.y * 16 + threadIdx.y;
+  m[row * 64 + column] = 1; // default: strided-access: leave the grid as it is
+}
+void launchLong(float *m) { longGrid<<<dim3(100000, 4), dim3(16, 16)>>>(m); }
+
+__global__ void callersField(float *out) {
+  out[(blockIdx.x * blockDim.x + threadIdx.x) * 8] = 1; // pedantic: strided-access: the buffer is the caller's
+}
+extern "C" void fillField(float *out, int blocks) { callersField<<<blocks, 256>>>(out); }
+
+template <int Step> __global__ void dispatched(float *out) {
+  out[(blockIdx.x * blockDim.x + threadIdx.x) * Step] = 1; // pedantic: strided-access: no call reaches
+}
+template <int Step> void launchStep(float *out, int n) { dispatched<Step><<<n, 256>>>(out); }
+void dispatch(float *out, int n) {
+  const int step = min(n, 1);
+  switch (step) {
+  case 16: launchStep<16>(out, n); break;
+  default: launchStep<1>(out, n);
+  }
 }

@@ -60,7 +60,7 @@ void launch(float *x, float *y, int *ready, int n) {
   byBlock<<<1 << 20, 1>>>(x); // default: underfilled-launch: 128 to 256 threads
   fewBlocks<<<8, 256>>>(x, n); // default: underfilled-launch: this loop steps by the grid's size
   oneBlock<<<1, 256>>>(x, y, 1 << 22); // default: underfilled-launch: spread this loop
-  serialSum<<<1, 1>>>(x, y); // default: underfilled-launch: join any sum
+  serialSum<<<1, 1>>>(x, y); // default: underfilled-launch: join its result
   smallTile<<<n, 16>>>(x); // pedantic: underfilled-launch: work together
 
   each<<<n / 256, 256>>>(x);
@@ -74,6 +74,41 @@ void launch(float *x, float *y, int *ready, int n) {
   twoSteps<<<1, 256>>>(x, n / 4096);
   recurrence<<<1, 1>>>(x);
   lastStep<<<1, 256>>>(x, n);
-  phases<<<1, 256>>>(x);
+  phases<<<1, 256>>>(x); // default: underfilled-launch: a kernel of its own
   waits<<<8, 256>>>(x, ready, n);
+}
+
+__global__ void stepAsNumber(const float *x, float *y, int n) {
+  for (int i = T; i < n; i += 1024) y[i] = x[i];
+}
+
+__global__ void sumInPlace(float *x, int n) {
+  for (int i = 1; i < n; ++i) x[0] += x[i];
+}
+
+__global__ void marches(const float *x, float *y) {
+  __shared__ float row[256];
+  for (int layer = 0; layer < 512; ++layer) {
+    row[threadIdx.x] = x[layer * 2048 + T];
+    __syncthreads();
+    y[layer * 2048 + T] = row[255 - threadIdx.x];
+    __syncthreads();
+  }
+}
+
+__global__ void carriesRow(const float *x, float *y) {
+  __shared__ float row[256];
+  for (int layer = 0; layer < 512; ++layer) {
+    y[layer * 2048 + T] = row[255 - threadIdx.x];
+    __syncthreads();
+    row[threadIdx.x] = x[layer * 2048 + T];
+    __syncthreads();
+  }
+}
+
+void launchMore(float *x, float *y, int n, int argc, char **argv) {
+  stepAsNumber<<<4, 256>>>(x, y, n); // default: underfilled-launch: let this loop step by gridDim.x * blockDim.x
+  sumInPlace<<<1, 1>>>(x, argc > 1 ? atoi(argv[1]) : 50000); // default: underfilled-launch: the program's defaults
+  marches<<<8, 256>>>(x, y); // default: underfilled-launch: blocks for every trip
+  carriesRow<<<8, 256>>>(x, y);
 }

@@ -132,3 +132,20 @@ void withScope(float *x) {
   Scoped timer; // default: unsynchronized-timing
   work<<<1, 32>>>(x);
 }
+
+__global__ void raises(volatile int *flag) { *flag = 1; }
+long polled(volatile int *flag) {
+  const clock_t start = clock();
+  raises<<<1, 1>>>(flag);
+  while (*flag == 0) {}
+  return clock() - start;
+}
+
+long captured(volatile int *flag, cudaStream_t stream, cudaGraph_t *graph) {
+  cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal);
+  const clock_t start = clock();
+  raises<<<1, 1, 0, stream>>>(flag);
+  const clock_t stop = clock();
+  cudaStreamEndCapture(stream, graph);
+  return stop - start;
+}

@@ -53,7 +53,7 @@ class Tiers(InScratchFolder):
             quotient = times["before_us"] / times["after_us"]
             self.assertAlmostEqual(found["predicted_gain"], quotient, delta=0.01)
             self.assertRegex(
-                found["message"], r"\(about [\d.]+x faster with the fix\)$"
+                found["message"], r"\((about|[\d.]+x to) [\d.]+x faster with the fix\)$"
             )
             self.assertIn("a grid that fills the GPU", found["notes"][-1]["message"])
 
@@ -61,7 +61,7 @@ class Tiers(InScratchFolder):
         self.write("a.cu", field("k", 8) + "void f(float *p) { k<<<1, 32>>>(p, p); }")
         (found,) = lint("--pedantic")["findings"]
         self.assertTrue(found["pedantic"])
-        self.assertEqual(found["estimate"]["assumptions"], [])
+        self.assertNotIn("gain_if_small", found["estimate"])
 
     def test_min_gain_sets_the_bar(self):
         self.assertEqual(list(gains("--min-gain=4")), ["bad"])

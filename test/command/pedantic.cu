@@ -1,4 +1,4 @@
-// RUN: warplint %s -- 2>&1 | %check %s --check-prefix=HIDDEN
+// RUN: warplint --verbose %s -- 2>&1 | %check %s --check-prefix=HIDDEN
 // RUN: not warplint --pedantic %s -- | %check %s --check-prefix=SHOWN
 
 // HIDDEN: cuda-block-uniform-load: 1 pedantic finding hidden, no faster with the fix; see --pedantic

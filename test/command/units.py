@@ -35,7 +35,7 @@ class Units(InScratchFolder):
         for wide, expected in ((1, []), (32, [("kernel.cu", 1, STRIDED)]), (1, [])):
             self.write("host.cu", HEAD + ";\n" + launch(wide))
             self.assertEqual(places(lint()), expected)
-        alone = run("warplint", "kernel.cu", status=1).stdout
+        alone = run("warplint", "--verbose", "kernel.cu", status=1).stdout
         self.assertIn("a block of 32x8 threads is assumed", alone)
 
     def test_a_static_kernel_in_a_header(self):

@@ -6,7 +6,7 @@
 
 #if defined(__NVCC__) && !defined(__CUDA__) // For nvcc alone.
 __global__ void reverse(const double *in, double *out, int n) {
-  double kept[16]; // default: local-array: its pragma keeps rolled
+  double kept[16]; // pedantic: local-array: its pragma keeps rolled
   double freed[16];
   ROLLED
   for (int i = 0; i < 16; ++i) kept[i] = in[i * n + threadIdx.x];

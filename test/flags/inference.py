@@ -27,7 +27,7 @@ class Headers(InScratchFolder):
         by_hand = lint(".", "--", "-Isrc", "-Ithird party/lib")
         self.assertEqual(len(report["findings"]), 2)
         self.assertEqual(report["findings"], by_hand["findings"])
-        said = run("warplint", ".", status=1).stderr
+        said = run("warplint", ".", "--verbose", status=1).stderr
         self.assertEqual(said.count("inferred -Isrc; -Ithird party/lib\n"), 1)
         self.assertIn("third party/lib", run("warplint", "doctor").stdout)
 
@@ -81,7 +81,7 @@ class Headers(InScratchFolder):
     def test_an_architecture_that_loses_a_kernel_is_withdrawn(self):
         newer = "#if __CUDA_ARCH__ >= 900\nusing Key = int;\n#endif\n"
         self.write("a.cu", newer + bad_kernel().replace("const int", "const Key"))
-        self.assertIn("inferred -arch=sm_90", run("warplint", status=1).stderr)
+        self.assertIn("inferred -arch=sm_90", run("warplint", "--verbose", status=1).stderr)
         run("warplint", "a.cu", "--", "-arch=sm_80", status=2)
 
     def test_one_missing_header_is_one_message(self):
@@ -147,7 +147,7 @@ class Environments(InScratchFolder):
         )
         for architectures in ("8.0;9.0+PTX", "Ampere Hopper"):
             os.environ["TORCH_CUDA_ARCH_LIST"] = architectures
-            self.assertIn("PyTorch's flags", run("warplint", ".", status=1).stderr)
+            self.assertIn("PyTorch's flags", run("warplint", ".", "--verbose", status=1).stderr)
         self.assertFalse(os.path.exists("ran"))
 
     def test_macros_that_lose_a_kernel_are_withdrawn(self):
@@ -183,7 +183,7 @@ class Environments(InScratchFolder):
             "rule scan\n  command = nvcc -M $in\nbuild a.d: scan ../../a.cu\n"
             "build a.o: cuda_compile ../../a.cu\n",
         )
-        self.assertIn("build.ninja", run("warplint", ".", status=1).stderr)
+        self.assertIn("build.ninja", run("warplint", ".", "--verbose", status=1).stderr)
         self.assertEqual(list(self.folder.rglob("ran")), [])
 
 

@@ -62,3 +62,17 @@ __global__ void constantPointer(float *x, int n) {
   constexpr auto clear = stepsFor(3).clear;
   clear(x + threadIdx.x * n, n); // default: non-interleaved-buffer
 }
+
+enum Mode { Packed, Spread, Tiled };
+__device__ int placeFor(Mode mode, int t) {
+  switch (mode) {
+  case Packed: return t;
+  case Tiled: t += 1; break;
+  case Spread: t *= 8; break;
+  }
+  return t;
+}
+__global__ void firstCase(float *out) { out[placeFor(Packed, blockIdx.x * 256 + threadIdx.x)] = 1; }
+__global__ void caseAfterBreak(float *out) {
+  out[placeFor(Spread, blockIdx.x * 256 + threadIdx.x)] = 1; // default: strided-access: 32 bytes apart
+}

@@ -124,12 +124,10 @@ def main() -> None:
     parser.add_argument("--target", type=float, default=0.98)
     given, rest = parser.parse_known_args()
 
-    def ask(*command: str) -> Any:
-        line = [given.warplint, *command, "--format=json", *rest]
-        done = subprocess.run(line, capture_output=True, text=True, check=False)
-        return json.loads(done.stdout) if done.stdout else sys.exit(done.stderr)
-
-    model, findings = ask("dump"), ask()["findings"]
+    line = [given.warplint, "dump", "--format=json", *rest]
+    done = subprocess.run(line, capture_output=True, text=True, check=False)
+    model = json.loads(done.stdout) if done.stdout else sys.exit(done.stderr)
+    findings = [f for f in model["report"]["findings"] if not f["pedantic"]]
     warned = {name for finding in findings for name in finding["kernels"]}
     # One unit is enough for a kernel that many include.
     homes = {k["name"]: k["unit"] for k in model["kernels"] if k["name"] in warned}

@@ -3,6 +3,7 @@
 #include "driver/LintProject.h"
 #include "driver/Loading.h"
 #include "finding/Sources.h"
+#include "output/Formats.h"
 #include "support/Paths.h"
 #include "tools/warplint/Commands.h"
 #include "llvm/ADT/StringExtras.h"
@@ -39,6 +40,11 @@ static void printModels(const Report &R, ArrayRef<Job> Units) {
                       json::Array(map_range(Unit.Command.Nvcc, asUtf8)));
         });
     });
+    J.attributeBegin("report");
+    J.rawValue([&](raw_ostream &Out) {
+      printJson(R, Sources(canonicalPath(".")), Out);
+    });
+    J.attributeEnd();
     J.attributeArray("kernels", [&] {
       for (const Note &Model : R.Models)
         J.rawValue(Model.Message);
@@ -60,6 +66,7 @@ Expected<ExitStatus> runDump(const Options &Given) {
   if (!R)
     return R.takeError();
   if (Run.Dump->AsJson) {
+    erase_if(R->Findings, std::mem_fn(&Finding::isMasked));
     printModels(*R, Loaded->Jobs);
     return R->complete() ? Clean : Trouble;
   }

@@ -6,6 +6,7 @@ using namespace warplint::validate;
 
 namespace {
 
+// warplint: typical gridDim.x=262144
 __global__ void flagged(const float *In, float *Out, long Wide, long Tall,
                         long Deep) {
   const long I = blockIdx.x * 256L + threadIdx.x;

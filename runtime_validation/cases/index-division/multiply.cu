@@ -24,6 +24,7 @@ struct Divisor {
   }
 };
 
+// warplint: typical gridDim.x=262144
 __global__ void flagged(const float *In, float *Out, long Wide, long Tall,
                         long Deep) {
   const long I = blockIdx.x * 256L + threadIdx.x;

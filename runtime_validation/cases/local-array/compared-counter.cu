@@ -9,6 +9,7 @@ namespace {
 
 constexpr int Bins = 8;
 
+// warplint: typical Rows=64 gridDim.x=16384
 __global__ void flagged(const int *Keys, int *Out, int Rows, int Threads) {
   const int Thread = blockIdx.x * blockDim.x + threadIdx.x;
   int Counts[Bins] = {};
