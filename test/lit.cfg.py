@@ -37,6 +37,8 @@ for name in ("CUDA_PATH", "SARIF_SCHEMA"):
 # With CUDA_PATH=none, the suite runs as on a machine without the toolkit.
 if shutil.which("nvcc") and env.get("CUDA_PATH") != "none":
     config.available_features.add("nvcc")
+if (build / "libraries/versions.txt").exists():
+    config.available_features.add("libraries")
 if shutil.which("chromedriver"):
     config.available_features.add("chromium")
 if config.sanitizers:
@@ -48,6 +50,7 @@ config.substitutions += [
     # Every warning and error must be expected.
     ("%check", "FileCheck --implicit-check-not=warning: --implicit-check-not=error:"),
     ("%expect", f"{config.python} {here / 'support/expect.py'}"),
+    ("%libraries", str(build / "libraries")),
     ("%lint", "warplint --exit-zero --verbose"),
     ("%plugin", str(build / "lib/libwarplint-tidy.so")),
     ("%python", config.python),

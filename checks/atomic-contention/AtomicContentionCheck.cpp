@@ -39,6 +39,8 @@ private:
                 bufferName(W),
                 isCasUpdate(*C.MemOp) ? "retry an atomicCAS on" : "add to");
     W.Size["lanes"] = C.Count;
+    if (C.SkipsZeros)
+      W.Basis.Doubt = "it skips zeros, which may be most of the terms";
     W.InLoop = C.Invariant.empty() ? nullptr : C.Invariant.front();
     const std::string First =
         isCasUpdate(*C.MemOp) ? "before the loop, combine the values"

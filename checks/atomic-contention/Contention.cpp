@@ -3,6 +3,7 @@
 #include "model/Atomics.h"
 #include "model/Guards.h"
 #include "prove/Independence.h"
+#include "clang/AST/OperationKinds.h"
 
 namespace warplint {
 
@@ -19,6 +20,15 @@ static bool formTiles(const Lanes &At, unsigned Size) {
     if (At.Values[Lane] != At.Values[Lane & -Size])
       return false;
   return true;
+}
+
+static bool isNonZeroTest(const Value *Test, const Value *Term) {
+  const Value *Compare = Test->is(Op::Not) && Test->operand()->is(Op::Equal) &&
+                                 Test->operand()->rhs()->isConstant(0)
+                             ? Test->operand()->lhs()
+                             : nullptr;
+  return Compare && Compare->is(Op::Pure) && Compare->Imm == clang::BO_NE &&
+         Compare->operand() == Term;
 }
 
 static std::optional<Contention>
@@ -41,6 +51,9 @@ amongLanes(const Access &A, const KernelModel &Model, WarpSample &Sample) {
   Contention C{&A, Sample.Config, Among::Lanes, Least};
   C.Tiled = !mayDiverge(A.At, Model) && llvm::isPowerOf2_32(Least) &&
             formTiles(At, Least);
+  for (const Value *G = A.At.Guard; G; G = G->outerGuard())
+    for (const Value *Test : conjuncts(G->condition()))
+      C.SkipsZeros |= isNonZeroTest(Test, A.Data);
   for (const Loop *L = A.At.InLoop;
        L && !isCasUpdate(A) && !variesIn(A.Address, *L) &&
        within(Model.Effects, *L).size() == 1;

@@ -23,6 +23,8 @@ struct Contention {
   bool Tiled = false;
   /// All threads of the block add to one address, if they add.
   bool WholeBlock = false;
+  /// A thread adds only if its term is not zero, so its author expects few.
+  bool SkipsZeros = false;
   /// The loops around it that do not change its address, the innermost first.
   llvm::SmallVector<const Loop *, 1> Invariant = {};
 };

@@ -53,10 +53,13 @@ private:
                         Wide ? "64-bit " : "");
     W.Size["divisions"] = Pairs.size();
     Remedy Change{Remedy::Kind::Multiply};
-    for (const Work *Each : Divisions) {
-      W.Sites.push_back(innermostLocation(Each->At));
+    for (const Work *Each : Divisions)
       Change.Quotients.push_back(Each->Result);
-    }
+    for (const Work *Made : divisionsOf(Model))
+      if (isAvoidable(*Made, Model))
+        W.Sites.push_back(innermostLocation(Made->At));
+    if (W.Sites.empty())
+      W.Sites = {W.Location};
     // A launcher's grid is not the user's to shape.
     W.advise(W.Location,
              std::string("divide by a multiplication and a shift whose "

@@ -14,6 +14,7 @@ using Kind = Remedy::Kind;
 
 /// The largest array for which the sweeps time shared memory and selects.
 constexpr int64_t SmallBytes = 256;
+constexpr int64_t SmallBlockThreads = 128;
 
 class LocalArrayCheck : public KernelCheck {
 public:
@@ -27,6 +28,14 @@ private:
     llvm::erase_if(
         Arrays, [](const LocalArray &A) { return A.Storage->LibraryLayout; });
     Linked = linkLoops(Arrays);
+    Largest = Threads = 0;
+    for (const LocalArray &A : Arrays)
+      if (A.Why != Cause::NeverRead)
+        Largest = std::max(Largest, A.Storage->Whole.Bytes);
+    // An assumed block may as well be a small one.
+    for (const Configuration &Config : configurations(Model))
+      Threads = std::max(Threads, Config.BlockAssumed ? SmallBlockThreads
+                                                      : Config.threads());
     for (const LocalArray &A : Arrays) {
       const Object &O = *A.Storage;
       if (O.Whole.Bytes < MinBytes ||
@@ -91,7 +100,8 @@ private:
       W.note(W.Location,
              formatv("a stack frame of {0} or more makes {1}",
                      counted(A.FrameBytes, "byte"), reserved(A.FrameBytes)));
-    if (A.FrameBytes > DefaultStackBytes || Bytes > MaxBytes)
+    if ((A.FrameBytes > DefaultStackBytes && Bytes == Largest) ||
+        Bytes > MaxBytes)
       W.Basis.Does = Harm::Memory;
     if (isConstantTable(*A.Storage, Model)) {
       offer(W, A, Kind::Static, W.Location,
@@ -207,6 +217,8 @@ private:
             "unroll'");
       return;
     }
+    if (Bytes > SmallBytes)
+      W.Edit = {W.Function->getLocation(), Kind::Shared};
     if (Bytes > MaxBytes)
       return Unpriced(
           "shrink it, or move it to an interleaved global buffer, which "
@@ -221,11 +233,19 @@ private:
       offer(W, A, Kind::Selects, W.Location,
             "use constant indices, as in a loop under '#pragma unroll' that "
             "compares its counter with the index");
-    offer(W, A, Kind::Shared, W.Location,
-          Bytes <= SmallBytes
-              ? "give each thread a column of a __shared__ array"
-              : "give each thread a column of a __shared__ array if that fits, "
-                "or shrink it and use constant indices");
+    // One block alone on a multiprocessor would hide no latency.
+    if (2 * Bytes * Threads <= gpu().SharedBytes)
+      offer(W, A, Kind::Shared, W.Location,
+            std::string("give each thread a column of a __shared__ array") +
+                (Bytes * Threads > MaxStaticSharedBytes
+                     ? ", in blocks small enough for that to fit"
+                     : ""));
+    else if (Bytes > SmallBytes) {
+      Unpriced(
+          "shrink it, as a copy for each thread is too much for shared memory");
+      if (W.Basis.Does == Harm::Time)
+        W.Basis.Doubt = "it fits nowhere else";
+    }
   }
 
   static std::string adviseOn(const Loop &L) {
@@ -236,6 +256,8 @@ private:
   }
 
   llvm::EquivalenceClasses<clang::SourceLocation> Linked;
+  /// Of the kernel: its largest array in bytes, and its largest block.
+  int64_t Largest = 0, Threads = 0;
   const int64_t MinBytes = option("MinBytes", 8);
   const int64_t MaxBytes = option("MaxBytes", 1024);
 };

@@ -75,8 +75,8 @@ private:
                         counted(Widest, "byte"));
     W.advise(
         W.Location,
-        formatv("let each thread take {0} neighbouring elements, in 16-byte "
-                "accesses to aligned buffers, and handle the rest apart",
+        formatv("let each thread take {0} neighbouring elements in one access, "
+                "where buffers and rows start at multiples of 16 bytes",
                 MaxAccessBytes / Widest),
         Remedy{Remedy::Kind::Coarsen, {}, {}, MaxAccessBytes / Widest});
     report(std::move(W));

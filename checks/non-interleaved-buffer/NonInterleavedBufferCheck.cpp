@@ -44,7 +44,9 @@ private:
 
   static void advise(Warning &W, const StridedAccess &S,
                      const KernelModel &Model, const Rows &Kernel) {
-    if (S.IsChunk) {
+    // No vector serves an atomic, and other threads add to the same layout.
+    if (S.IsChunk || (S.MemOp->Kind == AccessKind::Atomic && !S.StrideAssumed &&
+                      S.UsedBytes == S.stride())) {
       W.advise(W.Location,
                "give neighbouring threads neighbouring elements, in a loop "
                "that steps by the number of threads",
@@ -65,7 +67,7 @@ private:
                                   const KernelModel &Model,
                                   const Rows &Kernel) {
     const Access &A = *S.MemOp;
-    const int64_t Vector = std::gcd(S.stride(), MaxAccessBytes);
+    const int64_t Vector = std::gcd(S.stride(), S.Alignment);
     if (isConsecutive(S) &&
         Vector > std::max({S.width(), A.RecordAlignment, BankBytes}) &&
         !A.Volatile)
@@ -79,7 +81,8 @@ private:
           .JoinsAlike = true;
     if (canExchangeXAndY(S, Model))
       adviseExchange(W, S, 1);
-    else if (S.Walk && Kernel.canShare(*S.Walk))
+    else if (S.Walk && S.Walk->MaxTrips.value_or(WarpSize) >= WarpSize / 2 &&
+             Kernel.canShare(*S.Walk))
       W.advise(innermostLocation(S.Walk->At),
                std::string(S.RowFromData
                                ? "if most rows have 16 elements or more, "

@@ -18,6 +18,7 @@
 #include "target/Fitted.h"
 #include "target/TimeModel.h"
 #include "clang/AST/Decl.h"
+#include "llvm/ADT/MapVector.h"
 
 namespace warplint {
 
@@ -25,6 +26,17 @@ bool dividesAtRunTime(const Work &W, const KernelModel &Model) {
   return W.Does == Arithmetic::IntegerDivision &&
          (W.Result->is(Op::Div) || W.Result->is(Op::Rem)) &&
          Model.variation(W.Result->rhs()) != Variation::Constant;
+}
+
+std::vector<const Work *> divisionsOf(const KernelModel &Model) {
+  llvm::MapVector<std::pair<const Value *, const Value *>, const Work *> Pairs;
+  for (const Work &W : Model.Works)
+    if (dividesAtRunTime(W, Model) && Model.isLive(W.Result))
+      if (const Work *&Made = Pairs[{W.Result->lhs(), W.Result->rhs()}];
+          !Made || (Made->Result->is(Op::Rem) && W.Result->is(Op::Div)))
+        Made = &W;
+  const auto All = llvm::make_second_range(Pairs);
+  return {All.begin(), All.end()};
 }
 
 namespace {

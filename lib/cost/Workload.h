@@ -114,6 +114,9 @@ struct Workload {
 };
 
 bool dividesAtRunTime(const Work &W, const KernelModel &Model);
+/// The live ones that nvcc makes: a remainder comes from its quotient, if the
+/// kernel has that.
+std::vector<const Work *> divisionsOf(const KernelModel &Model);
 
 /// \p Config is one of the model's, or one with its axes exchanged.
 const Workload &workloadOf(const KernelModel &Model,

@@ -22,9 +22,8 @@ void dumpInstructions(const KernelModel &Model, llvm::StringRef Unit,
   const Workload &Counts = workloadOf(Model, configurations(Model).front());
   for (const WideOperation &W : Counts.Wide)
     Made.emplace(Places.locate(W.Written->getBeginLoc()), "fp64", 0);
-  for (const Work &W : Model.Works)
-    if (Model.isLive(W.Result) && dividesAtRunTime(W, Model))
-      Made.emplace(Places.locate(innermostLocation(W.At)), "division", 0);
+  for (const Work *W : divisionsOf(Model))
+    Made.emplace(Places.locate(innermostLocation(W->At)), "division", 0);
 
   llvm::json::OStream J(Out);
   auto Place = [&](const Location &At) {

@@ -60,8 +60,8 @@ void noteStride(Warning &W, const StridedAccess &S) {
   W.Request = {S.Request.Offsets, static_cast<unsigned>(S.Request.Width),
                S.Cost.Sectors, S.Cost.Ideal, !S.MemOp->isLoad()};
   W.Size["sectors"] = S.Cost.Sectors;
-  if (S.HiddenByName)
-    W.Basis.Doubt = "the name of its stride suggests another layout";
+  if (!S.Doubt.empty())
+    W.Basis.Doubt = S.Doubt;
   else if (S.PickedByData)
     W.Basis.Doubt = "few lanes may make this access at once";
   if (!S.StrideAssumed)

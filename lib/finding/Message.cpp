@@ -16,6 +16,10 @@ static std::string verdictOn(const Finding &F) {
     return " (pedantic: below a threshold in your settings)";
   if (!F.Basis.MootAfter.empty() && F.isPedantic())
     return " (pedantic: another edit of the kernel ends or excludes this one)";
+  // Such a warning is for the memory that it reserves.
+  if (F.Basis.Does == Harm::Memory && !F.isPedantic() &&
+      F.gain() < DefaultMinGain)
+    return "";
   if (F.gain() == 0)
     return F.isPedantic() ? " (pedantic: a small case)" : "";
   const Estimate &E = F.Advised.Pays;

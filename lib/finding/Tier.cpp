@@ -4,6 +4,9 @@ namespace warplint {
 
 /// Of the fix of a common pattern, for that to be a finding at all.
 constexpr double LeastCommonGain = 1.1;
+/// Most kernels with such a pattern are launched small. So at assumed sizes its
+/// fix must pay in a small problem too, or else be this large.
+constexpr double LeastSmallGain = 1.2, LargeCommonGain = 3;
 
 Tier tierOf(const Grounds &Basis, const Estimate &Pays, const Policy &Wanted) {
   auto IsOff = [&](const std::string &Check) {
@@ -20,6 +23,9 @@ Tier tierOf(const Grounds &Basis, const Estimate &Pays, const Policy &Wanted) {
     return Tier::Pedantic;
   if (Basis.Does != Harm::Time || Pays.Gain == 0)
     return Basis.Minor ? Tier::Pedantic : Tier::Warning;
+  if (Basis.Common && Pays.IfSmall > 0 && Pays.IfSmall < LeastSmallGain &&
+      Pays.Gain < LargeCommonGain && Wanted.MinGain >= DefaultMinGain)
+    return Tier::Pedantic;
   const bool LeftAlone = llvm::any_of(
       Pays.Needs, [&](const Note &Other) { return IsOff(Other.Message); });
   return (LeftAlone ? Pays.Alone : Pays.Gain) <

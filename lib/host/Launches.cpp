@@ -203,8 +203,9 @@ static void forEachInteger(QualType T, int64_t Offset,
 static bool isInterface(const FunctionDecl *Function) {
   return Function &&
          (Function->isExternC() ||
-          Function->getTemplateSpecializationKind() ==
-              TSK_ExplicitInstantiationDefinition ||
+          llvm::is_contained(
+              {TSK_ExplicitInstantiationDefinition, TSK_ExplicitSpecialization},
+              Function->getTemplateSpecializationKind()) ||
           !Function->getASTContext().getSourceManager().isInMainFile(
               Function->getCanonicalDecl()->getLocation()));
 }

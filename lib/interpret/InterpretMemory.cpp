@@ -34,6 +34,16 @@ static const Stmt *viewBehind(const Stmt *Node, const InlinedCall &In) {
   return Call ? Call->getArg(0) : Node;
 }
 
+/// Whether \p T holds scalars of one kind, as an array or a wrapper of one
+/// does.
+static bool isHomogeneous(QualType T) {
+  const CXXRecordDecl *Record = T->getAsCXXRecordDecl();
+  if (Record && Record->hasDefinition() && !Record->getNumBases() &&
+      llvm::hasSingleElement(Record->fields()))
+    return isHomogeneous(Record->field_begin()->getType());
+  return !T->getBaseElementTypeUnsafe()->isRecordType();
+}
+
 Object &Interpreter::makeObject(Space In, int64_t Bytes) {
   Object &O = Model.Objects.emplace_back();
   O.Id = Model.Objects.size() - 1;
@@ -53,7 +63,7 @@ Object &Interpreter::declare(const void *Key, QualType T,
     O->Scope = In;
     O->HasArray = Layout.hasArray(T);
     O->LibraryLayout = isLibraryRecord(T);
-    O->Whole.Homogeneous = !T->getBaseElementTypeUnsafe()->isRecordType();
+    O->Whole.Homogeneous = isHomogeneous(T);
   }
   O->Alive = true;
   O->Declared = Order;

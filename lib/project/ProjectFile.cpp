@@ -20,7 +20,7 @@ template <> struct llvm::yaml::MappingTraits<warplint::StatedKernel> {
     From.mapOptional("Typical", Into.Typical);
     From.mapOptional("FixedLayout", Into.FixedLayout);
   }
-  static std::string validate(IO &, const warplint::StatedKernel &Given) {
+  static std::string validate(IO &, warplint::StatedKernel &Given) {
     static const Regex Glob("^[A-Za-z0-9_*]+$"), Name("^[][A-Za-z0-9_.]+$");
     if (!Glob.match(Given.Name))
       return "'" + Given.Name + "' is no kernel's name, without its namespace";

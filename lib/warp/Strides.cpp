@@ -7,6 +7,7 @@
 #include "warp/Views.h"
 #include "clang/AST/Expr.h"
 #include "llvm/ADT/MapVector.h"
+#include <numeric>
 #include <set>
 
 namespace warplint {
@@ -94,8 +95,10 @@ private:
     findWalk(C);
     C.PickedByData = (C.Walk && isPickedByData(C)) || isFirstHit(C);
     const bool Shares = Atom && isShareOfThreads(Atom);
-    C.IsChunk = Shares || anyStrideFactor(
-                              C, [](const Value *V) { return V->is(Op::Div); });
+    C.IsChunk = Shares || (C.Walk && anyStrideFactor(C, [&](const Value *V) {
+                             return V->is(Op::Div) &&
+                                    endsAt(*C.Walk, Polynomial(1, {V->Id}));
+                           }));
     if (C.RowFromData || Shares
             ? !C.Walk
             : C.StrideAssumed && (changesInLoop(C) || mayBeStep(C)))
@@ -444,6 +447,25 @@ private:
     return Used;
   }
 
+  int64_t alignmentOfSlice(const Candidate &C) {
+    int64_t Alignment = MaxAccessBytes;
+    for (const auto &[Atoms, Factor] : Math.expand(C.MemOp->Address).terms()) {
+      if (Atoms.empty() || Math.atom(Atoms[0])->Base ||
+          (Atoms.size() == 1 && Math.atom(Atoms[0])->is(Op::Counter) &&
+           std::abs(Factor) <= C.Step))
+        continue;
+      const bool InRows =
+          C.Walk && llvm::any_of(Atoms, [&](unsigned Id) {
+            return Model.variation(Math.atom(Id)) == Variation::Grid &&
+                   !Math.atom(Id)->InLoop &&
+                   endsAt(*C.Walk, Polynomial(1, {Id}));
+          });
+      Alignment =
+          InRows ? Alignment : std::gcd(Alignment, Factor % MaxAccessBytes);
+    }
+    return Alignment;
+  }
+
   /// As in `p[0]`, `p[1]` and `p[2]`, which are a short row and no column.
   static bool hasSeveralFields(llvm::ArrayRef<Candidate> Group,
                                const Candidate &C) {
@@ -485,7 +507,13 @@ private:
       if (C.StrideAssumed && !laneCoefficient(C).constant())
         C.StrideText = Math.spell(laneCoefficient(C));
       C.IsDiagonal = C.Is == Shape::Column && isDiagonal(C);
+      C.Alignment = alignmentOfSlice(C);
       nameIndices(C, Model, *C.In);
+      if (C.UnitName && C.Is == Shape::Mapping)
+        C.Doubt =
+            "the kernel may be meant for views with another innermost stride";
+      else if (C.UnitName && C.StrideAssumed && laneCoefficient(C).constant())
+        C.Doubt = "its stride may be the small step of a window";
     }
   }
 
@@ -511,7 +539,7 @@ std::vector<StridedAccess> findStridedAccesses(const KernelModel &Model) {
       continue;
     WarpSample Sample(Nameless);
     for (StridedAccess &S : Classifier(Model, Sample).run()) {
-      S.HiddenByName = true;
+      S.Doubt = "the name of its stride suggests another layout";
       if (const auto [It, New] = Found.try_emplace(S.MemOp, S);
           It->second.Is == Shape::View)
         It->second = std::move(S);

@@ -29,8 +29,8 @@ struct StridedAccess {
   Configuration Config;
   /// The stride is a run-time value, which was taken to be large.
   bool StrideAssumed = false;
-  /// It shows only if the names of the strides are disregarded.
-  bool HiddenByName = false;
+  /// Why the stride may well be small after all, if it may.
+  llvm::StringRef Doubt;
   /// The stride is the size of a record that the source declares.
   bool IsRecord = false;
   /// The stride is the length of a row that the thread looks up.
@@ -49,6 +49,9 @@ struct StridedAccess {
   const Loop *Walk = nullptr;
   /// The bytes that it advances by in an iteration.
   int64_t Step = 0;
+  /// What the start of each slice is a multiple of, up to 16 bytes, if the
+  /// buffer is aligned and the loop's run-time length is a multiple of that.
+  int64_t Alignment = 1;
   /// For Swapped, the axis along which memory is contiguous.
   unsigned Axis = 0;
 

@@ -82,7 +82,7 @@ class Invariance(InScratchFolder):
               out[t] = decay(s, 96);
             }}
             __global__ void alone(const float *in, float *out) {{ {T}
-              out[t] = decay(in[t], 8);
+              out[t] = decay(in[t], 12);
             }}""",
         )
         self.assertEqual(lint()["findings"][0]["kernel"], "helped")

@@ -40,6 +40,7 @@ __global__ void oneLane(const float *x, float *sum) {
   if (threadIdx.x % 32 == 0) atomicAdd(sum, v);
 }
 
+// warplint: typical gridDim.x=100000
 __global__ void oneThread(const float *x, float *sum) {
   if (threadIdx.x == 0) atomicAdd(sum, x[blockIdx.x]); // default: atomic-contention: every block adds
 }
@@ -92,3 +93,8 @@ __global__ void histogram(const int *keys, float *bins) { atomicAdd(&bins[keys[T
 __global__ void ownElement(const float *x, float *y) { atomicAdd(&y[T], x[T]); }
 __global__ void groupsOfAnySize(const float *x, float *y, int n) { atomicAdd(&y[T / n], x[T]); }
 __global__ void exchanges(const float *x, float *last) { atomicExch(last, x[T]); }
+
+__global__ void sparse(const float *x, float *sum) {
+  const float term = x[T];
+  if (term != 0) atomicAdd(sum, term); // pedantic: atomic-contention: skips zeros
+}

@@ -4,6 +4,7 @@
 
 #define SPLIT(i, a, b, c) (i % a + i / a % b * 3 + i / a / b % c * 5 + i / a / b / c)
 
+// warplint: typical gridDim.x=65536
 __global__ void flat(float *out, long wide, long tall, long deep) {
   const long i = T;
   out[i] = SPLIT(i, wide, tall, deep); // default: index-division: divides 64-bit integers by run-time values
@@ -22,7 +23,7 @@ __global__ void threeInWords(float *out, int wide, int tall, int deep) {
 
 __global__ void placesTheBlock(float *out, long wide, long tall, long deep) {
   const long i = blockIdx.x;
-  out[T] = SPLIT(i, wide, tall, deep); // default: index-division
+  out[T] = SPLIT(i, wide, tall, deep); // pedantic: index-division: at assumed sizes
 }
 
 __global__ void constants(float *out) {

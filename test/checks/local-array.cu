@@ -151,5 +151,5 @@ __global__ void twoLoops(const double *in, double *out, int used, int n) {
 
 __global__ void takeTurns(const int *keys, double *out, int n) {
   { double a[200] = {}; ++a[keys[T]]; out[T] = a[n]; } // default: local-array: frame of 1,600 bytes or more
-  { double b[200] = {}; ++b[keys[T]]; out[n + T] = b[n]; } // default: local-array: frame of 1,600 bytes or more
+  { double b[200] = {}; ++b[keys[T]]; out[n + T] = b[n]; }
 }

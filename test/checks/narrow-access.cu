@@ -7,7 +7,7 @@ __global__ void bytes(const unsigned char *in, unsigned char *out, int n) {
 }
 
 __global__ void striding(const short *a, short *b, int n) {
-  for (int i = T; i < n; i += gridDim.x * blockDim.x) b[i] += a[i]; // default: narrow-access: only 2 bytes
+  for (int i = T; i < n; i += gridDim.x * blockDim.x) b[i] += a[i]; // pedantic: narrow-access: only 2 bytes
 }
 
 __global__ void words(const float *in, float *out) { out[T] = in[T]; }
@@ -23,6 +23,7 @@ __global__ void computes(const short *in, short *out) {
 __global__ void little(const char *in, char *out) { out[T] = in[T]; }
 void launch(char *p) { little<<<4, 256>>>(p, p); }
 
+// warplint: typical gridDim.x=65536
 template <class E> __global__ void generic(const E *in, E *out) {
   out[T] = in[T]; // default: narrow-access: 1 of the 2 instantiations
 }

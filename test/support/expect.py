@@ -1,4 +1,4 @@
-"""Lints a file, and compares the findings with the comments that end its lines.
+"""Lints a file with any further flags, and compares the findings with its comments.
 
 `// default: CHECK: TEXT` expects a warning on that line, with TEXT (if given) in
 its message or notes. `// pedantic: CHECK` expects a pedantic one. No other default
@@ -14,14 +14,14 @@ from linting import FLAGS, lint
 MARK = re.compile(r"// (default|pedantic): ([a-z-]+)(?:: (.*?))?(?= //|$)")
 
 
-def mismatches(path):
+def mismatches(path, flags):
     expected = [
         (number, tier, f"cuda-{check}", text)
         for number, line in enumerate(path.read_text().splitlines(), 1)
         for tier, check, text in MARK.findall(line)
     ]
     named = {check for _, _, check, _ in expected}
-    report = lint(path, "--pedantic", "--", *FLAGS)
+    report = lint(path, "--pedantic", "--", *FLAGS, *flags)
     (unit,) = report["files"]
     if unit["status"] != "ok" or not unit["kernels"]:
         yield f"not analysed: {unit}"
@@ -39,4 +39,4 @@ def mismatches(path):
 
 
 if __name__ == "__main__":
-    sys.exit("\n".join(mismatches(Path(sys.argv[1]))) or 0)
+    sys.exit("\n".join(mismatches(Path(sys.argv[1]), sys.argv[2:])) or 0)

@@ -56,18 +56,29 @@ def read_lines(text: str) -> dict[Line, set[Instruction]]:
     lines: dict[Line, set[Instruction]] = defaultdict(set)
     chains: dict[tuple[str, ...], list[Line]] = {}
     chain: list[Line] = []
+    # Code that nvcc has merged or moved has line 0, and counts for both neighbours.
+    unplaced: set[Instruction] | None = None
     for row in text.splitlines():
         if at := LOCATION.search(row):
             own, caller = at.groups()[:3], at.groups()[3:]
+            if own[1] == "0":
+                unplaced = unplaced or set()
+                continue
             outer = []
             if caller[0]:
                 outer = chains.get(caller, [(files[caller[0]], int(caller[1]))])
             chain = chains[own] = [(files[own[0]], int(own[1])), *outer]
+            for line in chain:
+                lines[line].update(unplaced or ())
+            unplaced = None
             continue
         for statement in row.split(";"):
             if opcode := OPCODE.match(statement):
+                made = instructions_of(opcode[1])
                 for line in chain:
-                    lines[line].update(instructions_of(opcode[1]))
+                    lines[line].update(made)
+                if unplaced is not None:
+                    unplaced.update(made)
     return lines
 
 

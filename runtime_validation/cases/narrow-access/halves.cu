@@ -7,6 +7,7 @@ using namespace warplint::validate;
 
 namespace {
 
+// warplint: typical gridDim.x=262144
 __global__ void flagged(const unsigned short *In, unsigned short *Out) {
   const int Thread = blockIdx.x * blockDim.x + threadIdx.x;
   Out[Thread] = In[Thread] & 0x7f7f;

@@ -1,0 +1,2 @@
+#include <fwd/Kokkos_Fwd_CUDA.hpp>
+#include <fwd/Kokkos_Fwd_SERIAL.hpp>

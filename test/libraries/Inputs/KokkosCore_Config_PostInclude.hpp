@@ -1,0 +1,1 @@
+// No backend here needs one.
