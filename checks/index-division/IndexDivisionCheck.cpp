@@ -25,6 +25,18 @@ bool isAvoidable(const Work &W, const KernelModel &Model) {
          Model.variation(W.Result->lhs()) > Variation::Grid;
 }
 
+/// Whether a loop of unknown length reads memory without any of \p Divisions.
+bool hasHeavierLoop(llvm::ArrayRef<const Work *> Divisions,
+                    const KernelModel &Model) {
+  return llvm::any_of(Model.Accesses, [&](const Access &A) {
+    const Loop *L = A.At.InLoop;
+    return L && !L->MaxTrips && A.isIn(Space::Global) && Model.isLive(A) &&
+           Model.variation(L->Continues) <= Variation::Grid && L->At.InLoop &&
+           llvm::none_of(Divisions,
+                         [&](const Work *W) { return L->contains(W->At); });
+  });
+}
+
 class IndexDivisionCheck : public KernelCheck {
 public:
   using KernelCheck::KernelCheck;
@@ -45,6 +57,9 @@ private:
     const bool Wide = llvm::any_of(Divisions, std::mem_fn(&Work::Wide));
     Warning W;
     W.Basis.Common = true;
+    if (hasHeavierLoop(Divisions, Model))
+      W.Basis.Doubt =
+          "an inner loop of unknown length may take most of the time";
     if (const InlinedCall *Body = First.At.In->Body)
       W.Function = W.Instance = Body->Function;
     W.Location = outermostLocation(First.At);

@@ -85,7 +85,7 @@ private:
     } else if (S.Is == Shape::Swapped || S.Is == Shape::Mapping) {
       // Otherwise an exchange only moves the stride to other buffers.
       const bool Helps = S.StridedBuffers > S.CoalescedBuffers;
-      if (Helps && S.Is == Shape::Swapped && S.Config.Block[S.Axis] > 1)
+      if (Helps && S.Is == Shape::Swapped && canExchange(S, S.Axis))
         adviseExchange(W, S, S.Axis);
       else if (!S.CoalescedBuffers)
         Offer(

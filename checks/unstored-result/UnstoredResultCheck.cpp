@@ -39,9 +39,10 @@ private:
   }
 
   /// Such as a counter or a value that an earlier version of the code needed.
+  /// It takes no time, so only a loop's real work is worth a look.
   bool isLeftover(const DeadWork &Dead) const {
-    return !Dead.Sink && Dead.Operations < MinOperations &&
-           Dead.Loads <= (Dead.Repeated ? 0 : 1);
+    return !Dead.Sink &&
+           (!Dead.Repeated || (Dead.Operations < MinOperations && !Dead.Loads));
   }
 
   static std::string headline(const DeadWork &Dead, const std::string &Name) {

@@ -52,8 +52,12 @@ std::string bufferName(const Warning &W) {
 }
 
 std::string sectorCost(const StridedAccess &S) {
-  return formatv("a warp's {0} touches {1} memory sectors where {2} would do",
-                 nameOf(S.MemOp->Kind), S.Cost.Sectors, S.Cost.Ideal);
+  const bool Guessed =
+      S.StrideAssumed || (S.Config.BlockAssumed && S.Config.Block[1] > 1);
+  return formatv(
+      "a warp's {0} touches {3}{1} memory sectors where {2} would do",
+      nameOf(S.MemOp->Kind), S.Cost.Sectors, S.Cost.Ideal,
+      Guessed ? "up to " : "");
 }
 
 void noteStride(Warning &W, const StridedAccess &S) {
@@ -64,6 +68,10 @@ void noteStride(Warning &W, const StridedAccess &S) {
     W.Basis.Doubt = S.Doubt;
   else if (S.PickedByData)
     W.Basis.Doubt = "few lanes may make this access at once";
+  else if (S.Is == StridedAccess::Shape::Swapped && S.Config.BlockAssumed &&
+           S.Config.Of->LanesCooperate)
+    W.Basis.Doubt =
+        "its shuffles or votes suggest that the block is shaped for this index";
   if (!S.StrideAssumed)
     W.note(W.Location, "neighbouring threads start " +
                            counted(S.stride(), "byte") + " apart");
@@ -96,9 +104,14 @@ void adviseExchange(Warning &W, const StridedAccess &S, unsigned Axis) {
       .KernelWide = true;
 }
 
+bool canExchange(const StridedAccess &S, unsigned Axis) {
+  // A warp of a narrower block would still span many rows.
+  constexpr int64_t LeastWidth = 4;
+  return S.Config.Block[Axis] >= LeastWidth && !S.Config.Of->LanesCooperate;
+}
+
 bool canExchangeXAndY(const StridedAccess &S, const KernelModel &Model) {
-  return S.Config.Block[0] > 1 && S.Config.Block[1] > 1 &&
-         Model.UsesThreadAxis[1];
+  return S.Config.Block[0] > 1 && canExchange(S, 1) && Model.UsesThreadAxis[1];
 }
 
 /// Whether \p Node reads or writes an element of a Kokkos view of rank 2 or

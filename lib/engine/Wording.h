@@ -32,6 +32,8 @@ std::string sectorCost(const StridedAccess &S);
 void noteStride(Warning &W, const StridedAccess &S);
 
 /// Offers to let the lanes of a warp lie along \p Axis.
+/// Whether \p Axis may take the place of x in the block.
+bool canExchange(const StridedAccess &S, unsigned Axis);
 void adviseExchange(Warning &W, const StridedAccess &S, unsigned Axis);
 
 /// Whether exchanging x and y would change which threads make up a warp.

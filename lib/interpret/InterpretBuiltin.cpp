@@ -242,6 +242,7 @@ const Value *Interpreter::callBuiltin(const Call &C, const Builtin &Meaning) {
               : load(V, Argument->getType(), Argument);
   effect(Meaning.Is == Kind::Barrier ? EffectKind::Barrier : EffectKind::Other,
          C.Node, Arguments);
+  Model.LanesCooperate |= Meaning.Is != Kind::Barrier;
   const bool FromOneLane =
       Meaning.Is == Kind::Broadcast && Arguments.size() == 4 &&
       Arguments[2]->is(Op::Constant) && Arguments[3]->isConstant(WarpSize);

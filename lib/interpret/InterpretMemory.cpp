@@ -194,6 +194,16 @@ const Value *Interpreter::load(const Value *Address, QualType T,
   return loadBytes(Address, Layout.sizeOf(T), T, Node);
 }
 
+/// Under `if (n == 3)`, nvcc too takes n for 3, and unrolls the loops over it.
+static const Value *testedValue(const Value *V, const Value *Guard) {
+  for (; Guard; Guard = Guard->outerGuard())
+    if (const Value *Test = Guard->condition(); Test->is(Op::Equal) &&
+                                                Test->lhs() == V &&
+                                                Test->rhs()->is(Op::Constant))
+      return Test->rhs();
+  return V;
+}
+
 const Value *Interpreter::loadBytes(const Value *Address, int64_t Bytes,
                                     QualType T, const Stmt *Node) {
   if (Address->Forks) {
@@ -215,6 +225,8 @@ const Value *Interpreter::loadBytes(const Value *Address, int64_t Bytes,
                      : Memory.read(Now.Memory, Address, Bytes);
     if (Target->HasArray)
       record(AccessKind::Load, here(Node), Address, V, Bytes, T);
+    if (V->is(Op::Argument) && T->isIntegralOrEnumerationType())
+      return testedValue(V, Now.Guard);
     if (!V->is(Op::Element) || !T->isObjectPointerType() ||
         !isa_and_nonnull<ParmVarDecl>(Target->Variable) ||
         Target->Scope->Caller)

@@ -297,6 +297,8 @@ struct KernelModel {
   llvm::DenseMap<int64_t, Op> RealOperators;
   /// Which axes of threadIdx are read.
   std::array<bool, 3> UsesThreadAxis = {};
+  /// It shuffles or votes, so its results depend on who shares a warp.
+  bool LanesCooperate = false;
   /// Some code did not compile, so values may have uses that are not seen.
   bool HasBrokenCode = false;
 

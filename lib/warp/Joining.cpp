@@ -44,7 +44,8 @@ void Joining::findRepeated() {
   }
 }
 
-/// A load may fetch a field too many, and a store may not.
+/// A load may fetch a field too many, and a store may not. nvcc does not join
+/// the elements that a loop takes from a member array.
 int64_t Joining::widthInRecord(const Access &A) {
   const int64_t Most = std::min(A.RecordAlignment, MaxAccessBytes);
   const std::set<int64_t> &Offsets = Neighbours[familyOf(A)];
@@ -57,16 +58,7 @@ int64_t Joining::widthInRecord(const Access &A) {
     if (A.isLoad() ? Used > Run / 2 : Used == Run)
       break;
   }
-  for (const Loop *L = A.At.InLoop; L && L->unrolled() && L->ExactTrips;
-       L = L->At.InLoop)
-    if (Math.expand(A.Address).coefficientOf(*L->Counter).constant() == Run &&
-        llvm::none_of(within(Model.Accesses, *L), [&](const Access &Other) {
-          return Other.isIn(Space::Global) && Other.Target != A.Target &&
-                 !(Other.isLoad() && A.isLoad()) && mayAlias(A, Other, *L);
-        }))
-      Run *=
-          llvm::bit_floor<uint64_t>(std::clamp<int64_t>(*L->MaxTrips, 1, Most));
-  return std::max(std::min(Run, Most), A.Width);
+  return std::max(Run, A.Width);
 }
 
 Lanes alignedDown(Lanes Addresses, int64_t Width) {

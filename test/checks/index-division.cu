@@ -61,3 +61,14 @@ __global__ void fromArray(Box box, float *out) {
   for (int d = 0; d < 4; ++d) sum += rest % box.sides[d] * d, rest /= box.sides[d]; // default: index-division
   out[T] = sum;
 }
+
+// warplint: typical gridDim.x=65536
+__global__ void taps(float *out, const float *in, long wide, long tall, long deep, int channels) {
+  const long i = T;
+  for (int tap = 0; tap < 9; ++tap) {
+    const long at = SPLIT((i + tap), wide, tall, deep); // pedantic: index-division: an inner loop of unknown length
+    float sum = 0;
+    for (int c = 0; c < channels; ++c) sum += in[c];
+    out[i] += sum * at;
+  }
+}

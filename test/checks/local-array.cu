@@ -153,3 +153,12 @@ __global__ void takeTurns(const int *keys, double *out, int n) {
   { double a[200] = {}; ++a[keys[T]]; out[T] = a[n]; } // default: local-array: frame of 1,600 bytes or more
   { double b[200] = {}; ++b[keys[T]]; out[n + T] = b[n]; }
 }
+
+// nvcc knows the radius in each branch, and keeps the window in registers.
+__global__ void testedBound(const float *in, float *out, int radius) {
+  if (radius == 1) {
+    float window[3];
+    for (int d = -radius; d <= radius; ++d) window[d + radius] = in[threadIdx.x + d];
+    out[threadIdx.x] = window[0] * window[1] + window[2];
+  }
+}

@@ -99,7 +99,7 @@ __global__ void wholePacks(const Pack<char, 16> *in, Pack<char, 16> *out) {
 __global__ void packByElement(const Pack<short, 8> *__restrict__ in, int *out) {
   const int t = blockIdx.x * blockDim.x + threadIdx.x;
   int sum = 0;
-  for (int j = 0; j < 8; ++j) sum += in[t].v[j];
+  for (int j = 0; j < 8; ++j) sum += in[t].v[j]; // pedantic: non-interleaved-buffer: its own slice of 'in'
   out[t] = sum;
 }
 

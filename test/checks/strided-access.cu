@@ -104,3 +104,10 @@ void dispatch(float *out, int n) {
   default: launchStep<1>(out, n);
   }
 }
+
+__global__ void lanesAlongY(const float *in, float *out, int columns) {
+  const int row = blockIdx.x * blockDim.x + threadIdx.x;
+  float own = in[row * columns + threadIdx.y]; // pedantic: strided-access: its shuffles or votes suggest
+  for (int step = 16; step; step /= 2) own += __shfl_xor_sync(~0u, own, step);
+  out[row] = own;
+}

@@ -55,7 +55,7 @@ __global__ void texels(cudaTextureObject_t image, cudaSurfaceObject_t surface, c
 }
 __global__ void unusedTexel(cudaTextureObject_t image, const float *x, float *out) {
   float depth;
-  tex2D(&depth, image, expf(x[T]), 0.f); // default: unstored-result
+  tex2D(&depth, image, expf(x[T]), 0.f); // pedantic: unstored-result
   out[T] = 0;
 }
 

@@ -12,6 +12,7 @@ import sys
 import tempfile
 from collections import Counter, defaultdict
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -32,7 +33,8 @@ CLAIMS = {
     "cuda-strided-access": ("global",),
 }
 FRAME_CHECKS = ("cuda-local-array", "cuda-parameter-copy")
-# nvcc gives an operation the line of its operator, and warplint that of its start.
+# nvcc gives an operation the line of its operator, or of its statement's start, and
+# warplint that of the operation's start.
 STATEMENT_LINES = 3
 
 
@@ -40,11 +42,21 @@ def line_of(place: dict[str, Any]) -> Line:
     return os.path.realpath(place["file"]), place["line"]
 
 
+@cache
+def statement_start(line: Line) -> int:
+    file, number = line
+    rows = Path(file).read_bytes().splitlines()
+    while number > 1 and rows[number - 2].split(b"//")[0].rstrip()[-1:] not in b";{}":
+        number -= 1
+    return number
+
+
 def is_made(expected: Instruction, line: Line, unit: Unit) -> bool:
     does, size = expected
     file, first = line
+    start = statement_start(line)
     near = set().union(
-        *(unit.lines.get((file, first + n), ()) for n in range(STATEMENT_LINES))
+        *(unit.lines.get((file, n), ()) for n in range(start, first + STATEMENT_LINES))
     )
     own = unit.lines.get(line, set())
     made = own if any(kind == does for kind, _ in own) else near
@@ -152,13 +164,18 @@ def main() -> None:
     )
     report("The model", compared.of_model(), given.all)
 
-    verdicts = defaultdict(list)
+    # A line that several warnings cover counts once, and must agree for each.
+    judged: dict[tuple[str, Line], bool] = {}
     unjudged: Counter[str] = Counter()
     for finding in findings:
         lines = compared.of_warning(finding)
         unjudged[finding["check"]] += not lines
-        for (file, number), agrees in lines.items():
-            verdicts[finding["check"]].append((agrees, f"{file}:{number}"))
+        for site, agrees in lines.items():
+            key = finding["check"], site
+            judged[key] = agrees and judged.get(key, True)
+    verdicts = defaultdict(list)
+    for (check, (file, number)), agrees in judged.items():
+        verdicts[check].append((agrees, f"{file}:{number}"))
     report("Lines with a warning", verdicts, show=True)
     if +unjudged:
         print(f"Warnings that no PTX can judge: {dict(+unjudged)}")

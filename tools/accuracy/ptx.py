@@ -98,6 +98,12 @@ def read_frames(log: str) -> dict[str, int]:
     return frames
 
 
+def run_briefly(*command: str) -> subprocess.CompletedProcess[bytes]:
+    """`timeout` ends nvcc's children too."""
+    limited = ["timeout", "--verbose", os.environ.get("NVCC_SECONDS", "600"), *command]
+    return subprocess.run(limited, capture_output=True, check=False)
+
+
 def compile_unit(command: list[str], source: str, store: Path) -> Unit | str:
     """Returns the first error if nvcc fails. `store` keeps its output for later runs."""
     key = repr((command, source)).encode() + Path(source).read_bytes()
@@ -105,13 +111,13 @@ def compile_unit(command: list[str], source: str, store: Path) -> Unit | str:
     ptx, log = store / f"{stem}.ptx", store / f"{stem}.log"
     if not log.exists():
         options = ["-w", "-lineinfo", "-ptx", "-x", "cu", source, "-o", str(ptx)]
-        done = subprocess.run([*command, *options], capture_output=True, check=False)
+        done = run_briefly(*command, *options)
         if not done.returncode and "__local_depot" in ptx.read_text(errors="replace"):
             arch = next(flag for flag in command if flag.startswith("-arch="))
             assemble = ["ptxas", "-v", "-c", arch, str(ptx), "-o", os.devnull]
-            done = subprocess.run(assemble, capture_output=True, check=False)
+            done = run_briefly(*assemble)
         log.write_bytes(done.stderr)
     said = log.read_text(errors="replace")
-    if not ptx.exists():
+    if not ptx.exists() or said.startswith("timeout:"):
         return next((row for row in said.splitlines() if "error" in row), said)
     return Unit(read_lines(ptx.read_text(errors="replace")), read_frames(said))
