@@ -66,7 +66,7 @@ private:
     const Gpu &On = referenceGpu();
     const int64_t Threads = On.Multiprocessors * On.ThreadsPerMultiprocessor;
     return formatv(
-        "the driver reserve about {0:N} MiB of an {1}'s memory, "
+        "the driver reserve at least {0:N} MiB of an {1}'s memory, "
         "however few threads are launched",
         llvm::divideCeil((FrameBytes - DefaultStackBytes) * Threads, 1 << 20),
         On.Name);

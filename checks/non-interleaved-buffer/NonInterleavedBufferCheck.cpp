@@ -13,6 +13,19 @@ using Kind = Remedy::Kind;
 constexpr int64_t CostlySliceRatio = 4, CostlyReadBytes = 64,
                   CostlyWriteBytes = 24;
 
+/// Whether threads sum their chunks, join the sums, and walk the chunks again.
+bool isScan(const StridedAccess &S, const KernelModel &Model) {
+  return S.IsChunk && S.Walk &&
+         llvm::any_of(stridesOf(Model), [&](const StridedAccess &Other) {
+           if (!Other.IsChunk || !Other.Walk)
+             return false;
+           return llvm::any_of(Model.Effects, [&](const Effect &E) {
+             return (S.Walk->End <= E.At.Order) !=
+                    (Other.Walk->End <= E.At.Order);
+           });
+         });
+}
+
 class NonInterleavedBufferCheck : public KernelCheck {
 public:
   using KernelCheck::KernelCheck;
@@ -34,6 +47,8 @@ private:
       if (S.StrideAssumed && Bytes < CostlyWriteBytes)
         W.Basis.Doubt =
             "the stride may be as short as the few bytes that a thread uses";
+      if (isScan(S, Model))
+        W.Basis.Doubt = "its chunks may have to stay in order, as in a scan";
       W.Message = formatv("each thread walks its own slice of {0}, so {1}",
                           bufferName(W), sectorCost(S));
       noteStride(W, S);
@@ -84,7 +99,7 @@ private:
     else if (S.Walk && S.Walk->MaxTrips.value_or(WarpSize) >= WarpSize / 2 &&
              Kernel.canShare(*S.Walk))
       W.advise(innermostLocation(S.Walk->At),
-               std::string(S.RowFromData
+               std::string(S.RowFromData || !S.Walk->MaxTrips
                                ? "if most rows have 16 elements or more, "
                                : "") +
                    "give each row a warp, whose lanes take this loop's trips "

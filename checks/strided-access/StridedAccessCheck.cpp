@@ -78,6 +78,9 @@ private:
       return;
     }
     if (S.Is == Shape::Narrow) {
+      if (S.Config.BlockAssumed && S.Config.Block[0] > WarpSize / 8)
+        W.Basis.Doubt = "the block's height is not known, and may leave no "
+                        "room to widen it";
       Offer("memory is contiguous along x: make the block 32 threads wide, "
             "along with any tile or layout that has its width",
             Kind::WideBlock)

@@ -54,6 +54,9 @@ private:
       W.Basis.Doubt =
           "its threads work together, so the block's size may be the "
           "algorithm's";
+    else if (2 * U.Config.threads() >= WarpSize && !U.Config.From->Grid[0])
+      W.Basis.Doubt =
+          "half a warp costs time only in a grid of thousands of blocks";
     W.Message = formatv("'{0}' is launched with blocks of {1}, so {2} of a "
                         "warp's 32 lanes are idle",
                         W.Subject, counted(U.Config.threads(), "thread"),

@@ -12,7 +12,7 @@ namespace warplint {
 constexpr double DefaultMinGain = 1.15;
 
 /// The same where the sizes are guessed. Of such fixes in real programs, most
-/// of those below it did not pay; tools/gains/score_programs.py has the count.
+/// of those below it did not pay: see tools/gains/times/h200-programs.tsv.
 constexpr double MinAssumedGain = 1.4;
 
 /// What a fix must gain if the user wants \p Wanted. One who lowers that is

@@ -93,7 +93,8 @@ private:
     if (C.StrideAssumed && C.stride() < Warp::Large / 2)
       return std::nullopt;
     findWalk(C);
-    C.PickedByData = (C.Walk && isPickedByData(C)) || isFirstHit(C);
+    C.PickedByData =
+        (C.Walk && isPickedByData(C)) || isFirstHit(C) || isAppend(C);
     const bool Shares = Atom && isShareOfThreads(Atom);
     C.IsChunk = Shares || (C.Walk && anyStrideFactor(C, [&](const Value *V) {
                              return V->is(Op::Div) &&
@@ -220,6 +221,23 @@ private:
         return true;
     }
     return false;
+  }
+
+  /// As `if (hit) list[count++] = k`, where each lane has a count of its own.
+  bool isAppend(const Candidate &C) {
+    return C.MemOp->Kind == AccessKind::Store &&
+           llvm::any_of(Math.expand(C.MemOp->Address).terms(),
+                        [&](const auto &Term) {
+                          const Value *V = Term.first.size() == 1
+                                               ? Math.atom(Term.first[0])
+                                               : nullptr;
+                          return V && V->is(Op::Phi) && !V->step() &&
+                                 V->InLoop == C.MemOp->At.InLoop &&
+                                 V->initial()->isConstant(0) &&
+                                 V->next()->is(Op::Select) &&
+                                 Model.variation(V->next()->condition()) >=
+                                     Variation::Thread;
+                        });
   }
 
   bool anyStrideFactor(const Candidate &C,

@@ -140,3 +140,21 @@ __global__ void twoScratchBuffers(float *a, float *b, float *out, int n) {
   for (int i = 0; i < n; ++i) a[t * (n + 1) + i + 1] += a[t * (n + 1) + i] * b[t * (n + 1) + i];
   out[t] = a[t * (n + 1) + n];
 }
+
+__global__ void appended(const int *inside, int *lists, int points, int boxes, int most) {
+  const int box = blockIdx.x * blockDim.x + threadIdx.x;
+  int count = 0;
+  for (int k = 0; k < points; ++k)
+    if (inside[k * boxes + box]) lists[box * most + count++] = k; // pedantic: non-interleaved-buffer: few lanes
+}
+
+__global__ void scan(int *x, int n) {
+  __shared__ int sums[256];
+  const int share = (n + blockDim.x - 1) / blockDim.x, first = threadIdx.x * share;
+  int sum = 0, before = 0;
+  for (int i = first; i < first + share; ++i) sum += x[i]; // pedantic: non-interleaved-buffer: as in a scan
+  sums[threadIdx.x] = sum;
+  __syncthreads();
+  for (int t = 0; t < threadIdx.x; ++t) before += sums[t];
+  for (int i = first; i < first + share; ++i) x[i] += before;
+}

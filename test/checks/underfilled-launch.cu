@@ -56,7 +56,8 @@ __global__ void smallTile(float *x) {
 
 void launch(float *x, float *y, int *ready, int n) {
   each<<<n, 1>>>(x); // default: underfilled-launch: 31 of a warp's 32 lanes are idle
-  each<<<n / 16, dim3(4, 4)>>>(x); // default: underfilled-launch: blocks of 16 threads
+  each<<<n / 16, dim3(4, 4)>>>(x); // pedantic: underfilled-launch: only in a grid of thousands of blocks
+  each<<<1 << 20, dim3(4, 4)>>>(x); // default: underfilled-launch: blocks of 16 threads
   byBlock<<<1 << 20, 1>>>(x); // default: underfilled-launch: 128 to 256 threads
   fewBlocks<<<8, 256>>>(x, n); // default: underfilled-launch: this loop steps by the grid's size
   oneBlock<<<1, 256>>>(x, y, 1 << 22); // default: underfilled-launch: spread this loop

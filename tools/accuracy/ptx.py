@@ -50,13 +50,22 @@ def instructions_of(opcode: str) -> list[Instruction]:
     return [("fp64", 0)] if "f64" in parts and not moves else []
 
 
+def between(first: list[Line], second: list[Line]) -> list[Line]:
+    """The lines that lie between two places, in the innermost function of both."""
+    for (file, start), (other, end) in zip(reversed(first), reversed(second)):
+        if (file, start) != (other, end):
+            return [(file, n) for n in range(start, end) if file == other]
+    return []
+
+
 def read_lines(text: str) -> dict[Line, set[Instruction]]:
     names = re.findall(r'\.file\s+(\d+) "(.*?)"', text)
     files = {number: os.path.realpath(name) for number, name in names}
     lines: dict[Line, set[Instruction]] = defaultdict(set)
     chains: dict[tuple[str, ...], list[Line]] = {}
     chain: list[Line] = []
-    # Code that nvcc has merged or moved has line 0, and counts for both neighbours.
+    # Code that nvcc has merged or moved has line 0. It counts for both neighbours, and
+    # for the lines between them.
     unplaced: set[Instruction] | None = None
     for row in text.splitlines():
         if at := LOCATION.search(row):
@@ -67,9 +76,11 @@ def read_lines(text: str) -> dict[Line, set[Instruction]]:
             outer = []
             if caller[0]:
                 outer = chains.get(caller, [(files[caller[0]], int(caller[1]))])
+            before = chain
             chain = chains[own] = [(files[own[0]], int(own[1])), *outer]
-            for line in chain:
-                lines[line].update(unplaced or ())
+            if unplaced:
+                for line in chain + between(before, chain):
+                    lines[line].update(unplaced)
             unplaced = None
             continue
         for statement in row.split(";"):
