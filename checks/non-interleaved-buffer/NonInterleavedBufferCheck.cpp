@@ -26,6 +26,27 @@ bool isScan(const StridedAccess &S, const KernelModel &Model) {
          });
 }
 
+/// Whether the slices belong to the points of an image, as its channels do.
+bool isPerPixel(const StridedAccess &S) {
+  std::array<bool, 3> Axes = {};
+  walk(S.MemOp->Address, [&](const Value *V) {
+    if (V->is(Op::ThreadIdx))
+      Axes[V->Imm] = true;
+    return !V->is(Op::Load) && !V->is(Op::Phi);
+  });
+  return Axes[0] && Axes[1] && S.Config.Block[1] > 1;
+}
+
+/// What each thread gets is then arbitrary, so its result is a partial one.
+bool dependsOnGrid(const StridedAccess &S) {
+  bool Found = false;
+  walk(S.MemOp->Address, [&](const Value *V) {
+    Found |= V->is(Op::GridDim);
+    return !Found;
+  });
+  return Found;
+}
+
 class NonInterleavedBufferCheck : public KernelCheck {
 public:
   using KernelCheck::KernelCheck;
@@ -47,6 +68,8 @@ private:
       if (S.StrideAssumed && Bytes < CostlyWriteBytes)
         W.Basis.Doubt =
             "the stride may be as short as the few bytes that a thread uses";
+      else if (S.StrideAssumed && S.Walk && !S.Walk->MaxTrips && isPerPixel(S))
+        W.Basis.Doubt = "a pixel's slice may be only a few channels";
       if (isScan(S, Model))
         W.Basis.Doubt = "its chunks may have to stay in order, as in a scan";
       W.Message = formatv("each thread walks its own slice of {0}, so {1}",
@@ -59,9 +82,13 @@ private:
 
   static void advise(Warning &W, const StridedAccess &S,
                      const KernelModel &Model, const Rows &Kernel) {
+    // A thread that keeps its own result must keep its own elements.
+    const bool MayDeal =
+        S.IsChunk && (!Kernel.hasResultToJoin() || !Model.Effects.empty() ||
+                      dependsOnGrid(S));
     // No vector serves an atomic, and other threads add to the same layout.
-    if (S.IsChunk || (S.MemOp->Kind == AccessKind::Atomic && !S.StrideAssumed &&
-                      S.UsedBytes == S.stride())) {
+    if (MayDeal || (S.MemOp->Kind == AccessKind::Atomic && !S.StrideAssumed &&
+                    S.UsedBytes == S.stride())) {
       W.advise(W.Location,
                "give neighbouring threads neighbouring elements, in a loop "
                "that steps by the number of threads",

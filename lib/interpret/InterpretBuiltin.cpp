@@ -178,6 +178,7 @@ const Value *Interpreter::callMemory(const Call &C, Kind Is) {
   const Value *Size = Arguments[2];
   const QualType Pointee =
       C.Arguments.front()->IgnoreParenImpCasts()->getType()->getPointeeType();
+  const size_t First = Model.Accesses.size();
   if (!Size->is(Op::Constant) || Size->Imm < 0) {
     effect(EffectKind::Other, C.Node, Arguments);
   } else if (Is == Kind::Copy && !Pointee.isNull() &&
@@ -192,6 +193,10 @@ const Value *Interpreter::callMemory(const Call &C, Kind Is) {
                                       : Graph.pure(0, Arguments[1]);
     storeBytes(Address, Size->Imm, Context.CharTy, Data, C.Node);
   }
+  // nvcc copies byte by byte, whatever the pointers' types.
+  for (Access &A : llvm::drop_begin(Model.Accesses, First))
+    if (Is == Kind::Copy && A.isIn(Space::Global))
+      A.Width = A.RecordAlignment = 1;
   return Address;
 }
 

@@ -166,12 +166,14 @@ void Interpreter::record(AccessKind Kind, const Point &At, const Value *Address,
     for (const Object *Holder : It->second)
       if (Holder->Alive)
         A.RestrictedSince = std::min(A.RestrictedSince, Holder->Declared);
-  // A member that is an array adds its index to the record's address.
+  // A member that is an array adds its index to the record's address. nvcc
+  // joins neither its elements, nor the stores of a class such as __half.
+  bool Joins = Kind != AccessKind::Store || T->isScalarType() || Bytes > 2;
   for (const Value *Core = splitOffset(Address).first;
-       Core->is(Op::Add) && !A.RecordBytes; Core = Core->lhs())
+       Core->is(Op::Add) && !A.RecordBytes; Core = Core->lhs(), Joins = false)
     if (const QualType Record = Records.lookup(Core); !Record.isNull()) {
       A.RecordBytes = Layout.sizeOf(Record);
-      A.RecordAlignment = Layout.alignOf(Record);
+      A.RecordAlignment = Joins ? Layout.alignOf(Record) : Width;
     }
 }
 

@@ -20,27 +20,86 @@ Joining &joiningOf(const KernelModel &Model) {
   return Model.analysis<makeJoining>();
 }
 
+namespace {
+
+/// The bytes that an access covers once the loops around it are unrolled.
+struct Unrolled {
+  Polynomial Base;
+  llvm::SmallVector<int64_t> Offsets;
+  /// The place of the outermost of those loops, or else of the access.
+  const Point *At = nullptr;
+};
+
+} // namespace
+
+/// The loop's own test is one guard.
+static bool isOnEveryTrip(const Point &P, const Loop &L) {
+  return P.Guard == L.At.Guard ||
+         (P.Guard && !L.TestsLast && P.Guard->outerGuard() == L.At.Guard);
+}
+
+static Unrolled unroll(const Access &A, const Polynomial &Address,
+                       int64_t Fixed) {
+  constexpr int64_t MostOffsets = 256;
+  Unrolled U{Address + Polynomial(Fixed, {}) * -1, {Fixed}, &A.At};
+  for (const Loop *L = A.At.InLoop;
+       L && L->unrolled() && L->ExactTrips && isOnEveryTrip(*U.At, *L);
+       L = L->At.InLoop) {
+    const std::optional<int64_t> Step =
+        U.Base.coefficientOf(*L->Counter).constant();
+    const int64_t Count = U.Offsets.size();
+    if (!Step || *L->MaxTrips > MostOffsets / Count)
+      break;
+    for (int64_t I = Count; I < Count * *L->MaxTrips; ++I)
+      U.Offsets.push_back(*applyOperator(Op::Add, U.Offsets[I - Count], *Step));
+    U.Base = U.Base.without(*L->Counter);
+    U.At = &L->At;
+  }
+  return U;
+}
+
 void Joining::findRepeated() {
-  llvm::SmallDenseMap<const Value *, const Access *, 16> Held;
-  // The Order of the last write or other effect, which may change any buffer.
-  unsigned Changed = 0;
+  struct Earlier {
+    const Access *By;
+    const Point *At;
+  };
+  std::map<std::map<Polynomial::Product, int64_t>, std::map<int64_t, Earlier>>
+      Held;
+  // The Order of the last write or other effect, which may change any buffer,
+  // and of the last that may change one behind a __restrict__ pointer.
+  unsigned Written = 0, Fenced = 0;
+  llvm::DenseMap<const Object *, unsigned> Stored;
   const auto *Next = Model.Effects.data(), *End = Next + Model.Effects.size();
   for (const Access &A : Model.Accesses) {
     if (!A.isIn(Space::Global) || !Model.isLive(A))
       continue;
     for (; Next != End && Next->At.Order < A.At.Order; ++Next)
-      Changed = std::max(Changed, Next->At.Order);
-    const Access *&Before = Held[A.Address];
-    const Value *Guard = A.At.Guard;
-    while (Before && Guard && Guard != Before->At.Guard)
-      Guard = Guard->outerGuard();
-    if (A.isLoad() && !A.Volatile && Before && Before->At.Order >= Changed &&
-        Before->At.InLoop == A.At.InLoop && Guard == Before->At.Guard &&
-        Before->Bytes == A.Bytes)
+      Fenced = std::max(Fenced, Next->At.Order);
+    const Unrolled U = unroll(A, Math.expand(A.Address), fixedPart(A));
+    auto &Known = Held[U.Base.terms()];
+    auto IsHeld = [&](int64_t Offset) {
+      const auto It = Known.find(Offset);
+      if (It == Known.end())
+        return false;
+      const auto [By, At] = It->second;
+      const bool Apart = A.Target->Unaliased || A.RestrictedSince < At->Order;
+      const Value *Guard = U.At->Guard;
+      while (Guard && Guard != At->Guard)
+        Guard = Guard->outerGuard();
+      return By->At.Order >=
+                 std::max(Fenced, Apart ? Stored.lookup(A.Target) : Written) &&
+             (Apart || By->At.InLoop == A.At.InLoop) &&
+             At->InLoop == U.At->InLoop && Guard == At->Guard &&
+             By->Bytes == A.Bytes &&
+             (By->At.InLoop != A.At.InLoop || fixedPart(*By) == fixedPart(A));
+    };
+    if (A.isLoad() && !A.Volatile && llvm::all_of(U.Offsets, IsHeld))
       Repeated.insert(&A);
     else
-      Before = &A;
-    Changed = A.isLoad() ? Changed : A.At.Order;
+      for (const int64_t Offset : U.Offsets)
+        Known.insert_or_assign(Offset, Earlier{&A, U.At});
+    if (!A.isLoad())
+      Written = Stored[A.Target] = A.At.Order;
   }
 }
 

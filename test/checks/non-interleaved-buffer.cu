@@ -158,3 +158,33 @@ __global__ void scan(int *x, int n) {
   for (int t = 0; t < threadIdx.x; ++t) before += sums[t];
   for (int i = first; i < first + share; ++i) x[i] += before;
 }
+
+// The second loop finds the values in registers, so its load is no site.
+__global__ void twoPasses(const float *__restrict__ x, float *__restrict__ out, int n) {
+  const int t = blockIdx.x * blockDim.x + threadIdx.x;
+  float most = 0, sum = 0;
+  for (int j = 0; j < 32; ++j) most = fmaxf(most, x[t * 32 + j]); // default: non-interleaved-buffer: slice of 'x'
+  out[t] = most;
+  for (int j = 0; j < 16; ++j) sum += x[t * 32 + 16 + j] / most;
+  out[n + t] = sum;
+}
+
+__global__ void copiedBytes(const float *x, float *out) {
+  const int t = blockIdx.x * blockDim.x + threadIdx.x;
+  float own[16], sum = 0;
+  memcpy(own, x + t * 16, sizeof(own)); // default: non-interleaved-buffer: slice of 'x'
+  for (int j = 0; j < 16; ++j) sum += own[j];
+  out[t] = sum;
+}
+
+__global__ void pixels(float *image, int width, int channels) {
+  const int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+  for (int c = 0; c < channels; ++c) image[(y * width + x) * channels + c] = c; // pedantic: non-interleaved-buffer: a few channels
+}
+
+__global__ void ownProducts(const float *w, float *out, int heads, int groups) {
+  const int t = blockIdx.x * blockDim.x + threadIdx.x, each = heads / groups;
+  float sum = 0;
+  for (int h = 0; h < each; ++h) sum += w[t * each + h]; // default: non-interleaved-buffer: 16 bytes at a time
+  out[t] = sum;
+}

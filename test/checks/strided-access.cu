@@ -68,7 +68,7 @@ __global__ void exchangeWouldMoveTheStride(const float *in, float *out, int n) {
 }
 
 __global__ void oddWidth(const float4 *in, float4 *out) {
-  memcpy(&out[T * 4], &in[T], 12); // default: strided-access
+  memcpy(&out[T * 4], &in[0], 12); // default: strided-access
 }
 
 __global__ void channelsLast(const float *in, float *out, int deep, int tall, int wide, int images) {
