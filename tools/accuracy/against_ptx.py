@@ -33,9 +33,6 @@ CLAIMS = {
     "cuda-strided-access": ("global",),
 }
 FRAME_CHECKS = ("cuda-local-array", "cuda-parameter-copy")
-# nvcc gives an operation the line of its operator, or of its statement's start, and
-# warplint that of the operation's start.
-STATEMENT_LINES = 3
 
 
 def line_of(place: dict[str, Any]) -> Line:
@@ -43,23 +40,25 @@ def line_of(place: dict[str, Any]) -> Line:
 
 
 @cache
-def statement_start(line: Line) -> int:
-    file, number = line
+def statement_at(line: Line) -> range:
+    """nvcc may give an operation any line of its statement."""
+    file, first = line
     rows = Path(file).read_bytes().splitlines()
-    while number > 1 and rows[number - 2].split(b"//")[0].rstrip()[-1:] not in b";{}":
-        number -= 1
-    return number
+
+    def goes_on(number: int) -> bool:
+        return rows[number - 1].split(b"//")[0].rstrip()[-1:] not in b";{}"
+
+    last = first
+    while first > 1 and goes_on(first - 1):
+        first -= 1
+    while last < len(rows) and goes_on(last):
+        last += 1
+    return range(first, last + 1)
 
 
 def is_made(expected: Instruction, line: Line, unit: Unit) -> bool:
     does, size = expected
-    file, first = line
-    start = statement_start(line)
-    near = set().union(
-        *(unit.lines.get((file, n), ()) for n in range(start, first + STATEMENT_LINES))
-    )
-    own = unit.lines.get(line, set())
-    made = own if any(kind == does for kind, _ in own) else near
+    made = set().union(*(unit.lines.get((line[0], n), ()) for n in statement_at(line)))
     sizes = {width for kind, width in made if kind == does}
     # ptxas joins more accesses to shared and constant memory than the PTX shows.
     return bool(sizes & {size, 0} if does.startswith("global") else sizes)
