@@ -81,7 +81,10 @@ class Fixes(InScratchFolder):
             with self.subTest(result):
                 path = self.write("a.cu", text)
                 if not safe:
-                    self.assertIn("assuming that", fix("--fix", "--verbose", path, status=1).stdout)
+                    self.assertIn(
+                        "assuming that",
+                        fix("--fix", "--verbose", path, status=1).stdout,
+                    )
                     self.assertEqual(path.read_text(), text)
                 fix("--fix" if safe else "--unsafe-fixes", path)
                 fixed = path.read_text()

@@ -63,7 +63,9 @@ class Output(InScratchFolder):
         run("warplint", "--write-baseline=known.json")
         less = ["--exclude", self.folder / "third party", "--exclude=*/test_*.cu"]
         self.assertEqual(places(lint(*less)), [("a.cu", 3, "cuda-local-array")])
-        self.assertNotIn("stale", run("warplint", "--baseline=known.json", *less).stderr)
+        self.assertNotIn(
+            "stale", run("warplint", "--baseline=known.json", *less).stderr
+        )
         for wrong in ("[", "../x", ""):
             said = run("warplint", "--exclude", wrong, status=2).stderr
             self.assertIn("--exclude is", said)

@@ -81,7 +81,9 @@ class Headers(InScratchFolder):
     def test_an_architecture_that_loses_a_kernel_is_withdrawn(self):
         newer = "#if __CUDA_ARCH__ >= 900\nusing Key = int;\n#endif\n"
         self.write("a.cu", newer + bad_kernel().replace("const int", "const Key"))
-        self.assertIn("inferred -arch=sm_90", run("warplint", "--verbose", status=1).stderr)
+        self.assertIn(
+            "inferred -arch=sm_90", run("warplint", "--verbose", status=1).stderr
+        )
         run("warplint", "a.cu", "--", "-arch=sm_80", status=2)
 
     def test_one_missing_header_is_one_message(self):
@@ -147,7 +149,9 @@ class Environments(InScratchFolder):
         )
         for architectures in ("8.0;9.0+PTX", "Ampere Hopper"):
             os.environ["TORCH_CUDA_ARCH_LIST"] = architectures
-            self.assertIn("PyTorch's flags", run("warplint", ".", "--verbose", status=1).stderr)
+            self.assertIn(
+                "PyTorch's flags", run("warplint", ".", "--verbose", status=1).stderr
+            )
         self.assertFalse(os.path.exists("ran"))
 
     def test_macros_that_lose_a_kernel_are_withdrawn(self):

@@ -154,7 +154,7 @@ def main() -> None:
         store = given.store or Path(scratch)
         store.mkdir(parents=True, exist_ok=True)
         built = pool.map(lambda f: compile_unit(commands[f], f, store), commands)
-        outcomes = dict(zip(commands, built))
+        outcomes = dict(zip(commands, built, strict=True))
     for file, outcome in outcomes.items():
         if isinstance(outcome, str):
             print(f"nvcc fails on {file}: {outcome}")

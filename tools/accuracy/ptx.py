@@ -35,8 +35,8 @@ def instructions_of(opcode: str) -> list[Instruction]:
         kind = "store" if name == "stmatrix" or "store" in parts else "load"
         return [(f"{space} {kind}", 0) for space in ("global", "shared")]
     if name in ACCESSES and not {"param", "local"} & set(parts):
-        kind = re.fullmatch(r"[a-z]+(\d+)(x2)?", parts[-1])
-        size = int(kind[1]) // 8 * (2 if kind[2] else 1) if kind else 0
+        typed = re.fullmatch(r"[a-z]+(\d+)(x2)?", parts[-1])
+        size = int(typed[1]) // 8 * (2 if typed[2] else 1) if typed else 0
         size *= next((int(p[1:]) for p in parts if re.fullmatch(r"v\d", p)), 1)
         # A generic address may lie in either.
         spaces = {"global", "shared", "const"} & set(parts) or {"global", "shared"}
@@ -52,7 +52,7 @@ def instructions_of(opcode: str) -> list[Instruction]:
 
 def between(first: list[Line], second: list[Line]) -> list[Line]:
     """The lines that lie between two places, in the innermost function of both."""
-    for (file, start), (other, end) in zip(reversed(first), reversed(second)):
+    for (file, start), (other, end) in zip(first[::-1], second[::-1], strict=False):
         if (file, start) != (other, end):
             return [(file, n) for n in range(start, end) if file == other]
     return []
@@ -73,7 +73,7 @@ def read_lines(text: str) -> dict[Line, set[Instruction]]:
             if own[1] == "0":
                 unplaced = unplaced or set()
                 continue
-            outer = []
+            outer: list[Line] = []
             if caller[0]:
                 outer = chains.get(caller, [(files[caller[0]], int(caller[1]))])
             before = chain
@@ -103,7 +103,7 @@ def read_frames(log: str) -> dict[str, int]:
         check=True,
     ).stdout.splitlines()
     frames: dict[str, int] = {}
-    for whole, (_, size) in zip(names, found):
+    for whole, (_, size) in zip(names, found, strict=True):
         name = whole.split("<")[0].split("::")[-1].split()[-1]
         frames[name] = max(frames.get(name, 0), int(size))
     return frames
