@@ -26,11 +26,14 @@ bool isScan(const StridedAccess &S, const KernelModel &Model) {
          });
 }
 
-/// Whether the slices belong to the points of an image, as its channels do.
+/// Whether each point of an image has a slice of one dimension, as of channels.
 bool isPerPixel(const StridedAccess &S) {
+  for (const Loop *L = S.MemOp->At.InLoop; L; L = L->At.InLoop)
+    if (L != S.Walk && variesIn(S.MemOp->Address, *L))
+      return false;
   std::array<bool, 3> Axes = {};
   walk(S.MemOp->Address, [&](const Value *V) {
-    if (V->is(Op::ThreadIdx))
+    if (V->is(Op::BlockIdx))
       Axes[V->Imm] = true;
     return !V->is(Op::Load) && !V->is(Op::Phi);
   });

@@ -188,3 +188,10 @@ __global__ void ownProducts(const float *w, float *out, int heads, int groups) {
   for (int h = 0; h < each; ++h) sum += w[t * each + h]; // default: non-interleaved-buffer: 16 bytes at a time
   out[t] = sum;
 }
+
+__global__ void cells(float *grid, int width, int rows, int columns) {
+  const int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+  for (int r = 0; r < rows; ++r)
+    for (int c = 0; c < columns; ++c)
+      grid[((y * width + x) * rows + r) * columns + c] = c; // default: non-interleaved-buffer: slice of 'grid'
+}

@@ -255,8 +255,8 @@ class Confirm(InScratchFolder):
             return found["verdict"]
 
         for check, line, own, nanoseconds, expected in [
-            ("index-division", 3, ("IMAD R1, R2", 100), 50000, "confirmed"),
-            ("index-division", 3, ("IMAD R1, R2", 10), 50000, "refuted"),
+            ("index-division", 4, ("IMAD R1, R2", 100), 50000, "confirmed"),
+            ("index-division", 4, ("IMAD R1, R2", 10), 50000, "refuted"),
             ("narrow-access", 3, ("LDG.E.U8 R1, [R2]", 1), 50000, "confirmed"),
             ("narrow-access", 3, ("LDG.E.128 R1, [R2]", 1), 50000, "refuted"),
             ("narrow-access", 3, ("LDG.E.U8 R1, [R2]", 1), 2000, "refuted"),

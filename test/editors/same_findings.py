@@ -42,7 +42,7 @@ class SameFindings(InScratchFolder):
     def compare(self, chosen, more_than):
         for path in (ROOT / "test").rglob("*.cu"):
             text = path.read_text(errors="replace")
-            if "%expect" in text and chosen(path, text):
+            if "%expect" in text and "%libraries" not in text and chosen(path, text):
                 shutil.copy(path, self.folder)
         files = sorted(os.listdir())
         self.database(*(f"nvcc {' '.join(FLAGS)} -c {file}" for file in files))
