@@ -183,23 +183,27 @@ private:
       All.Given.clear();
       if (Regrouping)
         All.Given.insert(&*Regrouping->Change);
-      auto TimeWithout = [&](size_t Left) {
+      auto TimeWithout = [&](size_t Left, Estimator &In) {
         All.Made = All.Given;
         for (const size_t I : Same)
           if (I != Left)
             All.Made.insert(Picks[I].Advised.change());
-        return All.In->time(All.Made.getArrayRef());
+        return In.time(All.Made.getArrayRef());
       };
-      // One that adds nothing is not worth its edit.
-      const Time Whole = TimeWithout(SIZE_MAX);
+      // One that adds nothing, at either assumed size, is not worth its edit.
+      Estimator Small = smallProblem(*All.In);
+      auto Adds = [&](size_t I, Estimator &In) {
+        return gainOf(TimeWithout(I, In), TimeWithout(SIZE_MAX, In)) >=
+               LeastPartGain;
+      };
       llvm::SmallVector<size_t> Useful;
       llvm::copy_if(Same, std::back_inserter(Useful), [&](size_t I) {
-        return Choices[I].Needed ||
-               gainOf(TimeWithout(I), Whole) >= LeastPartGain;
+        return Choices[I].Needed || Adds(I, *All.In) ||
+               (All.In->assumesSizes() && Adds(I, Small));
       });
       Same = Useful;
       All.Before = All.In->time(All.Given.getArrayRef());
-      All.After = TimeWithout(SIZE_MAX);
+      All.After = TimeWithout(SIZE_MAX, *All.In);
       if (Same.size() < 2 || !All.pays())
         continue;
       for (const size_t I : Same) {
@@ -231,6 +235,12 @@ private:
         C.Advised.Pays.OfPlan = Gain;
         C.Advised.Pays.PlanEdits = Edits.size();
       }
+  }
+
+  Estimator smallProblem(const Estimator &Large) const {
+    Configuration Config = Large.Config;
+    Config.Small = true;
+    return {Model, Config, On};
   }
 
   Estimator *estimatorFor(const Configuration &Config) {
@@ -280,9 +290,7 @@ private:
       S.Pays.Assumptions.emplace_back(
           "no cost to the buffer's other readers, which were not looked at");
     if (Found.In->assumesSizes()) {
-      Configuration Config = Found.In->Config;
-      Config.Small = true;
-      Estimator Small(Model, Config, On);
+      Estimator Small = smallProblem(*Found.In);
       // Nothing is a warning by its small problem alone.
       S.Pays.IfSmall =
           S.Pays.Gain < DefaultMinGain

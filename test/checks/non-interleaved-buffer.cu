@@ -195,3 +195,14 @@ __global__ void cells(float *grid, int width, int rows, int columns) {
     for (int c = 0; c < columns; ++c)
       grid[((y * width + x) * rows + r) * columns + c] = c; // default: non-interleaved-buffer: slice of 'grid'
 }
+
+// DRAM bounds a large problem once 'state' is interleaved, but not a small one.
+__global__ void readOnlyScratch(float2 *state, float2 *rate, float *out, int n) {
+  const int t = blockIdx.x * blockDim.x + threadIdx.x;
+  float2 *s = state + t * n, *r = rate + t * n;
+  for (int i = 0; i < n; ++i) s[i] = {1.f * i, 0}; // default: non-interleaved-buffer: the same edit serves 'rate'
+  for (int i = 0; i < n; ++i) r[i] = {0.25f, 1.f * t};
+  for (int pass = 0; pass < n; ++pass)
+    for (int i = 0; i + 1 < n; ++i) s[i].x = r[i].x * s[i].x + r[i].y * s[i + 1].x;
+  out[t] = s[0].x;
+}
