@@ -68,8 +68,10 @@ void printText(const Report &R, Detail Wanted, Sources &Files,
                raw_ostream &Out) {
   for (const Finding &F : R.Findings) {
     WithColor(Out, raw_ostream::SAVEDCOLOR, true) << Files.place(F.At) << ": ";
+    const std::string Name = "'" + F.Kernel + "'", Message = messageOf(F);
+    const bool Named = StringRef(Message).starts_with(Name + " is launched");
     WithColor::warning(Out)
-        << printable("in '" + F.Kernel + "', " + messageOf(F)) << " ["
+        << printable(Named ? Message : "in " + Name + ", " + Message) << " ["
         << F.Check << "]\n";
     if (Wanted == Detail::Notes)
       printNotes(F, Files, Out);
