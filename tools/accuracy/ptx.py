@@ -123,7 +123,8 @@ def compile_unit(command: list[str], source: str, store: Path) -> Unit | str:
     if not log.exists():
         options = ["-w", "-lineinfo", "-ptx", "-x", "cu", source, "-o", str(ptx)]
         done = run_briefly(*command, *options)
-        if not done.returncode and "__local_depot" in ptx.read_text(errors="replace"):
+        # Spills show only in ptxas's report.
+        if not done.returncode:
             arch = next(flag for flag in command if flag.startswith("-arch="))
             assemble = ["ptxas", "-v", "-c", arch, str(ptx), "-o", os.devnull]
             done = run_briefly(*assemble)
