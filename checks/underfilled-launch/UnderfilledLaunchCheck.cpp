@@ -54,7 +54,8 @@ private:
       W.Basis.Doubt =
           "its threads work together, so the block's size may be the "
           "algorithm's";
-    else if (2 * U.Config.threads() >= WarpSize && !U.Config.From->Grid[0])
+    else if (2 * U.Config.threads() >= WarpSize &&
+             llvm::is_contained(U.Config.From->Grid, std::nullopt))
       W.Basis.Doubt =
           "half a warp costs time only in a grid of thousands of blocks";
     W.Message = formatv("'{0}' is launched with blocks of {1}, so {2} of a "

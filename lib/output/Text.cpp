@@ -71,8 +71,9 @@ void printText(const Report &R, Detail Wanted, Sources &Files,
     const std::string Name = "'" + F.Kernel + "'", Message = messageOf(F);
     const bool Named = StringRef(Message).starts_with(Name + " is launched");
     WithColor::warning(Out)
-        << printable(Named ? Message : "in " + Name + ", " + Message) << " ["
-        << F.Check << "]\n";
+        << printable(Named ? Message
+                           : (Twine("in ") + Name + ", " + Message).str())
+        << " [" << F.Check << "]\n";
     if (Wanted == Detail::Notes)
       printNotes(F, Files, Out);
     else if (Wanted == Detail::Help)
