@@ -47,6 +47,7 @@ endif()
 # Most of a small file's time, in the compiler and in clang-tidy, goes to LLVM's headers.
 set(CMAKE_UNITY_BUILD ${WARPLINT_UNITY})
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+add_subdirectory(inject ${on_demand})
 add_subdirectory(lib ${on_demand})
 add_subdirectory(checks ${on_demand})
 add_subdirectory(tools ${on_demand})

@@ -3,6 +3,7 @@
 
 set_target_properties(warplint-keep PROPERTIES EXPORT_NAME keep)
 install(TARGETS warplint warplint-keep EXPORT warplintTargets RUNTIME DESTINATION bin)
+install(TARGETS warplint-inject DESTINATION lib)
 if(SKBUILD)
   install(DIRECTORY ${WARPLINT_CLANG_HEADERS}/include DESTINATION share/warplint/clang)
   install(DIRECTORY ${LLVM_LIBRARY_DIR}/../notices/ DESTINATION ${SKBUILD_METADATA_DIR}/licenses)

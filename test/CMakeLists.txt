@@ -28,10 +28,23 @@ if(NOT WARPLINT_HAS_FUZZER)
   unset(WARPLINT_HAS_FUZZER CACHE)
 else()
   set(parsers interpret/InlinePtx confirm/Profile flags/NvccFlags gate/Baseline gate/Severity
-              finding/Fingerprint finding/Sources finding/Tier support/JsonInput support/Paths support/Text)
+              finding/Fingerprint finding/Sources finding/Tier support/JsonInput support/Paths support/Text
+              record/KernelNames record/Record record/RecordFile target/Gpu target/Ptxas trial/Cubin)
   list(TRANSFORM parsers REPLACE ".+" "../lib/\\0.cpp")
   add_executable(warplint-fuzz fuzz/Parsers.cpp ${parsers})
   target_compile_options(warplint-fuzz PRIVATE -O1 ${instrument})
   target_link_options(warplint-fuzz PRIVATE ${instrument})
   target_link_libraries(warplint-fuzz PRIVATE warplint-llvm warplint-clang)
+endif()
+
+find_package(CUDAToolkit 13 QUIET)
+find_path(WARPLINT_CUPTI_INCLUDE cupti.h NO_DEFAULT_PATH
+          PATHS ${CUDAToolkit_INCLUDE_DIRS} ${CUDAToolkit_LIBRARY_ROOT}/extras/CUPTI/include)
+if(CUDAToolkit_FOUND AND WARPLINT_CUPTI_INCLUDE)
+  file(GLOB sources CONFIGURE_DEPENDS record/driver/*.cpp)
+  add_library(warplint-stand-in MODULE ${sources})
+  target_include_directories(warplint-stand-in SYSTEM PRIVATE
+    ${CUDAToolkit_INCLUDE_DIRS} ${WARPLINT_CUPTI_INCLUDE})
+  target_compile_options(warplint-stand-in PRIVATE -Wall -Wextra $<$<BOOL:${WARPLINT_WERROR}>:-Werror>)
+  target_link_libraries(warplint-stand-in PRIVATE dl)
 endif()

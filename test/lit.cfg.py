@@ -37,6 +37,12 @@ for name in ("CUDA_PATH", "SARIF_SCHEMA"):
 # With CUDA_PATH=none, the suite runs as on a machine without the toolkit.
 if shutil.which("nvcc") and env.get("CUDA_PATH") != "none":
     config.available_features.add("nvcc")
+    # The tests of `record` and `try` use a stand-in, unless a GPU is asked for.
+    if os.environ.get("WARPLINT_TEST_GPU"):
+        env["WARPLINT_TEST_GPU"] = "1"
+        config.available_features.update(["driver", "gpu"])
+    elif (build / "lib/libwarplint-stand-in.so").exists():
+        config.available_features.add("driver")
 if (build / "libraries/versions.txt").exists():
     config.available_features.add("libraries")
 if shutil.which("chromedriver"):

@@ -14,6 +14,7 @@ add_executable(warplint ${sources})
 target_link_libraries(warplint PRIVATE
   warplint-checks warplint-libraries warplint-clang)
 
+add_dependencies(warplint warplint-inject)
 reuse_precompiled_header(warplint warplint-engine)
 
 add_subdirectory(editors)

@@ -103,7 +103,8 @@ std::vector<Underfill> findUnderfills(const KernelModel &Model, const Gpu &On) {
     if (!IsSmall(L) && !IsThin(L))
       continue;
     const Workload &Counts = workloadOf(Model, Config);
-    if (estimateTime(Counts, On).Total < LeastNanoseconds)
+    if ((L.Nanoseconds > 0 ? L.Nanoseconds : estimateTime(Counts, On).Total) <
+        LeastNanoseconds)
       continue;
     if (auto Loops = IsSmall(L) ? loopsToSpread(Model, Config, Capacity)
                                 : decltype(Underfill::Loops)();

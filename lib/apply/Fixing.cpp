@@ -222,6 +222,8 @@ Expected<FixOutcome> fix(std::vector<Finding> Findings, const Project &Linted,
     if (Error Failure = writeRewrites(Planned))
       return std::move(Failure);
     Done.Edited = true;
+    for (const Finding *F : Chosen)
+      Done.Made.push_back(F->Fingerprint);
   }
   return Done;
 }

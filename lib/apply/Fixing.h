@@ -17,6 +17,8 @@ struct FixOutcome {
   bool Edited = false;
   /// The findings whose fix failed its trial, each with the obstacle.
   std::vector<Finding> Dropped;
+  /// The fingerprints of those whose edit was made.
+  Arguments Made;
   Arguments Remarks;
 
   /// Takes those fixes from the same findings of a later run.

@@ -14,8 +14,7 @@ ProfileRequest profileRequest(const Report &R, const ConfirmOptions &Given) {
   return Asked;
 }
 
-Error confirm(Report &R, ArrayRef<Finding> Unshown, const ConfirmOptions &Given,
-              Sources &Files, Arguments &Remarks) {
+Expected<Profile> getProfile(const Report &R, const ConfirmOptions &Given) {
   const bool Runs = Given.Profile.empty();
   Expected<std::string> Csv = !Runs ? loadProfile(Given.Profile)
                               : R.Findings.empty()
@@ -28,9 +27,14 @@ Error confirm(Report &R, ArrayRef<Finding> Unshown, const ConfirmOptions &Given,
   if (!Counted)
     return createStringError("cannot use the profile: " +
                              toString(Counted.takeError()));
-  if (Error Failure = locateFiles(*Counted, R, Files))
+  return Counted;
+}
+
+Error confirm(Report &R, ArrayRef<Finding> Unshown, Profile Counted,
+              Sources &Files, Arguments &Remarks) {
+  if (Error Failure = locateFiles(Counted, R, Files))
     return Failure;
-  judge(R, Unshown, *Counted, Files);
+  judge(R, Unshown, Counted, Files);
 
   std::map<Verdict, unsigned> Counts;
   for (const Finding &F : R.Findings)
@@ -41,7 +45,7 @@ Error confirm(Report &R, ArrayRef<Finding> Unshown, const ConfirmOptions &Given,
   if (!Parts.empty())
     Remarks.push_back(join(Parts, ", "));
   uint64_t Timed = 0;
-  for (const KernelTime &Own : make_second_range(Counted->Times))
+  for (const KernelTime &Own : make_second_range(Counted.Times))
     Timed += Own.Launches;
   if (Timed == MaxTimedLaunches)
     Remarks.push_back("the times are those of the program's first " +

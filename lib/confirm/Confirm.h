@@ -4,6 +4,7 @@
 #define WARPLINT_CONFIRM_CONFIRM_H
 
 #include "confirm/Ncu.h"
+#include "confirm/Profile.h"
 #include "finding/Sources.h"
 
 namespace warplint {
@@ -17,11 +18,14 @@ struct ConfirmOptions {
 /// The kernels that have findings, in the program that \p Given names.
 ProfileRequest profileRequest(const Report &R, const ConfirmOptions &Given);
 
-/// Reads or takes the profile, and judges \p R by it. \p Unshown are the
-/// findings that were left out. Adds the count of each verdict to \p Remarks.
-llvm::Error confirm(Report &R, llvm::ArrayRef<Finding> Unshown,
-                    const ConfirmOptions &Given, Sources &Files,
-                    Arguments &Remarks);
+/// Reads it, or takes one of the kernels that have findings in \p R.
+llvm::Expected<Profile> getProfile(const Report &R,
+                                   const ConfirmOptions &Given);
+
+/// Judges \p R by \p Counted. \p Unshown are the findings that were left out.
+/// Adds the count of each verdict to \p Remarks.
+llvm::Error confirm(Report &R, llvm::ArrayRef<Finding> Unshown, Profile Counted,
+                    Sources &Files, Arguments &Remarks);
 
 } // namespace warplint
 

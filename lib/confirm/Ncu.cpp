@@ -1,7 +1,7 @@
 #include "confirm/Ncu.h"
 #include "finding/Sources.h"
 #include "support/Programs.h"
-#include "llvm/ADT/ScopeExit.h"
+#include "support/TemporaryFolder.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Program.h"
@@ -110,13 +110,10 @@ Expected<std::string> exportReport(const std::string &Report,
 
 Expected<std::string> record(const ProfileRequest &Asked, Recorder Command,
                              Exporter Export) {
-  SmallString<128> Folder;
-  if (const std::error_code Failure =
-          sys::fs::createUniqueDirectory("warplint", Folder))
-    return createStringError("cannot make a temporary folder: " +
-                             Failure.message());
-  const scope_exit Remove([&] { (void)sys::fs::remove_directories(Folder); });
-  const std::string Report = (Folder + "/profile.ncu-rep").str();
+  Expected<TemporaryFolder> Folder = TemporaryFolder::make();
+  if (!Folder)
+    return Folder.takeError();
+  const std::string Report = Folder->path() + "/profile.ncu-rep";
 
   Expected<Finished> Done = runNcu(
       Command(Asked, Report),
@@ -136,7 +133,7 @@ Expected<std::string> record(const ProfileRequest &Asked, Recorder Command,
   // With no launch of these kernels, ncu writes no report.
   // Newer versions may compress it, and name it accordingly.
   std::error_code Failure;
-  const sys::fs::directory_iterator Written(Folder, Failure);
+  const sys::fs::directory_iterator Written(Folder->path(), Failure);
   return Written == sys::fs::directory_iterator()
              ? ""
              : exportReport(Written->path(), Export);

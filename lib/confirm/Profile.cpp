@@ -3,6 +3,7 @@
 // A table with a row for each launch of the program may follow.
 
 #include "confirm/Profile.h"
+#include "record/KernelNames.h"
 #include "support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -29,20 +30,6 @@ Row splitRow(StringRef Line, size_t Count) {
   return Fields;
 }
 
-/// "k" for "void <unnamed>::k<(int)4>(float *)".
-std::string plainName(StringRef Signature) {
-  std::string Outer;
-  int Depth = 0;
-  for (const char C : Signature) {
-    Depth += C == '<' || C == '(';
-    if (!Depth)
-      Outer += C;
-    Depth -= C == '>' || C == ')';
-  }
-  const StringRef Name = StringRef(Outer).rtrim();
-  return Name.substr(Name.find_last_of(": ") + 1).str();
-}
-
 std::string opcodeOf(StringRef Sass) {
   Sass = Sass.ltrim();
   if (Sass.starts_with("@"))
@@ -66,6 +53,17 @@ uint64_t numberIn(StringRef Text) {
   copy_if(Text, std::back_inserter(Digits), isDigit);
   uint64_t Count = 0;
   return to_integer(Digits, Count, 10) ? Count : 0;
+}
+
+/// Of "(256, 1, 1)". A side that cannot be is 0.
+std::array<int64_t, 3> sidesIn(StringRef Text, uint64_t Most) {
+  std::array<int64_t, 3> Sides = {};
+  for (int64_t &Side : Sides) {
+    const uint64_t Number = numberIn(Text.split(", ").first);
+    Side = Number <= Most ? Number : 0;
+    Text = Text.split(", ").second;
+  }
+  return Sides;
 }
 
 class Reader {
@@ -119,6 +117,10 @@ public:
       for (const auto &[Name, Part] : ByFile)
         Whole.Lines.insert(Part.Lines.begin(), Part.Lines.end());
     }
+    const auto Kernels = make_second_range(Launched);
+    Result.Launches =
+        std::make_shared<Record>(Record::Device{"", Architecture, 0, 0},
+                                 std::vector(Kernels.begin(), Kernels.end()));
     return std::move(Result);
   }
 
@@ -132,9 +134,25 @@ private:
     };
     if (Cell("Metric Name") == "gpu__time_duration.sum" &&
         is_contained({"ns", "nsecond"}, Cell("Metric Unit"))) {
-      KernelTime &Own = Result.Times[plainName(Cell("Kernel Name"))];
+      KernelTime &Own = Result.Times[plainKernelName(Cell("Kernel Name"))];
       ++Own.Launches;
-      Own.Nanoseconds += numberIn(Cell("Metric Value"));
+      const uint64_t Nanoseconds = numberIn(Cell("Metric Value"));
+      Own.Nanoseconds += Nanoseconds;
+      Architecture = numberIn(Cell("CC"));
+      RecordedLaunch L{sidesIn(Cell("Grid Size"), INT32_MAX),
+                       sidesIn(Cell("Block Size"), MaxBlockThreads),
+                       0,
+                       {},
+                       1,
+                       Nanoseconds};
+      if (!is_contained(L.Grid, 0) && !is_contained(L.Block, 0) &&
+          product_of(L.Block) <= MaxBlockThreads) {
+        RecordedKernel &K = Launched[Cell("Kernel Name")];
+        K.Name = Cell("Kernel Name");
+        ++K.Count;
+        K.Nanoseconds += Nanoseconds;
+        K.Launches.push_back(std::move(L));
+      }
     }
     return !Cell("Metric Value").empty();
   }
@@ -155,7 +173,7 @@ private:
     // A row is repeated for each line that it was inlined through, and more.
     if (!InBlock.insert(Fields[Address]).second)
       return;
-    I.Kernel = plainName(Function);
+    I.Kernel = plainKernelName(Function);
     I.Opcode = opcodeOf(Fields[Address + 1]);
     I.Width = count(Fields, "Access Size") / 8;
     I.Executed += Executed;
@@ -182,6 +200,8 @@ private:
   /// By function and address, and then by file.
   std::map<std::pair<StringRef, StringRef>, std::map<std::string, Instruction>>
       Counted;
+  std::map<StringRef, RecordedKernel> Launched;
+  int64_t Architecture = 0;
   Profile Result;
 };
 

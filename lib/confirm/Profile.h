@@ -3,7 +3,7 @@
 #ifndef WARPLINT_CONFIRM_PROFILE_H
 #define WARPLINT_CONFIRM_PROFILE_H
 
-#include "llvm/Support/Error.h"
+#include "record/Record.h"
 #include <map>
 #include <set>
 #include <vector>
@@ -43,6 +43,8 @@ struct Profile {
   /// By the kernel's plain name. Empty unless a table of times follows the
   /// page.
   std::map<std::string, KernelTime> Times;
+  /// The grids and blocks of that table.
+  SharedRecord Launches;
   std::vector<Instruction> Instructions;
   /// By file and line, the source that the program was built from.
   std::map<std::string, std::map<unsigned, std::string>> Text;

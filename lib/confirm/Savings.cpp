@@ -6,15 +6,6 @@ using namespace llvm;
 
 namespace warplint {
 
-static std::string duration(uint64_t Nanoseconds) {
-  static constexpr std::array Units = {"us", "ms", "s"};
-  double Time = static_cast<double>(Nanoseconds) / 1000;
-  size_t Unit = 0;
-  for (; Time >= 1000 && Unit + 1 < Units.size(); ++Unit)
-    Time /= 1000;
-  return formatv(Time < 10 ? "{0:F1} {1}" : "{0:F0} {1}", Time, Units[Unit]);
-}
-
 void addSaving(Finding &F, const Profile &P) {
   Measurement &M = *F.Measured;
   uint64_t All = 0;
@@ -29,7 +20,7 @@ void addSaving(Finding &F, const Profile &P) {
     return;
   M.Text +=
       formatv("; {0:N} {1} took {2}, {3:P0} of all kernels' time", M.Launches,
-              M.Launches == 1 ? "launch" : "launches", duration(M.KernelNs),
+              M.Launches == 1 ? "launch" : "launches", durationText(M.KernelNs),
               static_cast<double>(M.KernelNs) / All);
   if (F.gain() <= 1 || M.Is == Verdict::Refuted || M.Is == Verdict::NotRun)
     return;
@@ -38,7 +29,7 @@ void addSaving(Finding &F, const Profile &P) {
   M.SavedNs =
       static_cast<uint64_t>(M.KernelNs * Share * F.Advised.Pays.Remaining);
   M.Text += formatv(", and {0} would save {1}", gainPhrase(F.gain()),
-                    duration(M.SavedNs));
+                    durationText(M.SavedNs));
 }
 
 } // namespace warplint

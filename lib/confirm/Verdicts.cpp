@@ -112,6 +112,10 @@ public:
     // Another program's kernel may have the same name. One that only calls
     // helpers may have no line in its own file.
     const Code &Kernel = ByKernel[Name];
+    // The profile's own launches may be what has brought the finding up.
+    if (Kernel.empty() && F.InRecord.Is == Presence::Ran)
+      return {
+          Verdict::NotMeasurable, "the profile has no counters of it", {}, 0};
     const Code Own =
         those(Kernel, [&](const auto &I) { return isOnSite(I, F); });
     if (Own.empty() && none_of(Kernel, [&](const Instruction *I) {

@@ -29,6 +29,8 @@ bool Estimator::assumesSizes() const {
 std::vector<std::string> Estimator::assumptions() {
   const Workload &Counts = written();
   std::vector<std::string> Result;
+  if (Config.From->isRecorded())
+    Result.emplace_back("the launches of the record");
   if (Config.From->Typical)
     Result.emplace_back(
         "the sizes that are stated as typical, or are the program's defaults");

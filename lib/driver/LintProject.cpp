@@ -2,12 +2,14 @@
 #include "driver/LintUnit.h"
 #include "driver/PythonUnits.h"
 #include "driver/Settings.h"
+#include "finding/Savings.h"
 #include "finding/Sources.h"
 #include "finding/Transfer.h"
 #include "frontend/Compile.h"
 #include "frontend/Preambles.h"
 #include "project/Inference.h"
 #include "project/ProjectFile.h"
+#include "record/RecordFile.h"
 #include "support/Paths.h"
 #include "target/Target.h"
 #include "llvm/ADT/StringExtras.h"
@@ -21,16 +23,26 @@ using clang::tidy::ClangTidyOptions;
 namespace warplint {
 
 static std::string keyOf(const Job &Unit, const Imports &Told,
-                         const ClangTidyOptions &Values,
+                         const ClangTidyOptions &Values, const Record &Launches,
                          const RunOptions &Given, const Cache &Store) {
   return Store.key({"result", Unit.source(), Unit.directory(),
                     join(Unit.Command.Flags, "\n"), configurationAsText(Values),
                     Told.text(), Given.Target ? cacheKeyOf(*Given.Target) : "",
                     Given.Compile ? compileKey(Unit) : "",
-                    Unit.Command.DebugsDevice ? "-G" : "",
+                    Unit.Command.DebugsDevice ? "-G" : "", Launches.digest(),
+                    Given.Outlines ? "outline" : "",
                     Given.Dump ? (Given.Dump->AsJson ? "json " : "dump ") +
                                      Given.Dump->Kernel
                                : ""});
+}
+
+/// Never null.
+static Expected<SharedRecord> recordFor(const Job &Unit,
+                                        const RunOptions &Given) {
+  static const SharedRecord None = std::make_shared<Record>();
+  if (Given.Launches || Unit.Launches.empty())
+    return Given.Launches ? Given.Launches : None;
+  return loadRecord(Unit.Launches);
 }
 
 /// Keeps what concerns the files that \p Unit was run for.
@@ -98,6 +110,7 @@ struct Run {
   const Overlay &Texts;
   std::optional<Cache> Store;
   std::vector<const Settings::Chosen *> Values;
+  std::vector<SharedRecord> Records;
   std::vector<Report> Reports;
 
   /// Lints those of \p Wanted whose result is not in the cache.
@@ -119,13 +132,17 @@ Expected<std::string> Run::compile(const Job &Unit) {
   if (const auto Stored = Store ? Store->find(logKey(Unit)) : std::nullopt)
     return Stored->Payload;
   // The rest of the unit's time is for linting it.
-  return compileDeviceCode(
+  Expected<Compilation> Made = compileDeviceCode(
       Unit, llvm::divideCeil(Given.Limits.Seconds * uint64_t{4}, 5));
+  if (!Made)
+    return Made.takeError();
+  return std::move(Made->Log);
 }
 
 void Run::lint(ArrayRef<size_t> Wanted, ArrayRef<Imports> Told) {
   auto Key = [&](size_t N) {
-    return keyOf(Jobs[N], Told[N], Values[N]->Values, Given, *Store);
+    return keyOf(Jobs[N], Told[N], Values[N]->Values, *Records[N], Given,
+                 *Store);
   };
   std::vector<const Job *> Pending;
   for (const size_t N : Wanted) {
@@ -150,12 +167,13 @@ void Run::lint(ArrayRef<size_t> Wanted, ArrayRef<Imports> Told) {
         Given.Target,
         parsePtxasLog(
             Log, is_contained(Jobs[N].Command.Flags, "-D__CUDACC_RDC__") ||
-                     is_contained(Jobs[N].Command.Flags, "-D__CUDACC_EWP__"))};
+                     is_contained(Jobs[N].Command.Flags, "-D__CUDACC_EWP__")),
+        Records[N]};
     std::string Manifest;
     auto LintWith = [&](const Preamble &Start) {
       const auto Files = makeIntrusiveRefCnt<InputLog>(Texts, Start.Files);
-      Report Made = lintUnit(Jobs[N], Told[N], Values[N]->Values, For,
-                             Given.Dump, Start, Files);
+      Report Made = lintUnit(Jobs[N], Told[N], Values[N]->Values, For, Given,
+                             Start, Files);
       Manifest = Files->manifest(Start.Manifest);
       return Made;
     };
@@ -227,15 +245,22 @@ lintEach(std::vector<Job> Jobs, const RunOptions &Given, const Overlay &Texts) {
               .moveInto(Jobs))
     return std::move(Failure);
 
-  Run All{Jobs,  Given,
-          Texts, std::move(Store),
-          {},    std::vector<Report>(Jobs.size())};
+  Run All{Jobs,
+          Given,
+          Texts,
+          std::move(Store),
+          {},
+          {},
+          std::vector<Report>(Jobs.size())};
   std::vector<size_t> Wanted;
   for (const auto &[N, Unit] : enumerate(Jobs)) {
     Expected<const Settings::Chosen &> Own = Chosen.forFile(Unit.home());
     if (!Own)
       return Own.takeError();
     All.Values.push_back(&*Own);
+    if (Error Failure =
+            recordFor(Unit, Given).moveInto(All.Records.emplace_back()))
+      return std::move(Failure);
     // Another revision may have other settings.
     if (ExtraArguments Extra = Own->extraArguments();
         Unit.Problem.empty() && !(Extra == Unit.Extra)) {
@@ -278,6 +303,13 @@ lintEach(std::vector<Job> Jobs, const RunOptions &Given, const Overlay &Texts) {
 
 Expected<Report> lintProject(std::vector<Job> Jobs, const RunOptions &Given,
                              const Overlay &Texts) {
+  std::set<SharedRecord> Records;
+  for (const Job &Unit : Jobs) {
+    Expected<SharedRecord> Own = recordFor(Unit, Given);
+    if (!Own)
+      return Own.takeError();
+    Records.insert(*Own);
+  }
   auto Reports = lintEach(std::move(Jobs), Given, Texts);
   if (!Reports)
     return Reports.takeError();
@@ -290,7 +322,9 @@ Expected<Report> lintProject(std::vector<Job> Jobs, const RunOptions &Given,
   auto IsExcluded = [&](const Location &At) {
     return Projects.excludes(At.File);
   };
-  for (Report &Unit : *Reports) {
+  for (const auto &[Number, Unit] : enumerate(*Reports)) {
+    for (Outline &Own : Unit.Outlines)
+      Own.Unit = Number;
     // A source that hipify converts has CUDA's headers, and AMD's intrinsics.
     if (!Unit.complete() && Unit.Files.front().UsesHip &&
         !Named.contains(Unit.Files.front().File)) {
@@ -304,7 +338,9 @@ Expected<Report> lintProject(std::vector<Job> Jobs, const RunOptions &Given,
     for (Finding &F : Unit.Findings)
       F.Filtered &= !IsNamed(F.At) && none_of(F.Sites, IsNamed);
   }
-  return merge(std::move(*Reports));
+  Report All = merge(std::move(*Reports));
+  settleRecorded(All, Records);
+  return All;
 }
 
 } // namespace warplint

@@ -31,10 +31,13 @@ public:
   LintAction(const Job &Unit, const Imports &Told, const Preamble &Precompiled,
              tidy::ClangTidyContext &Context,
              const tidy::ClangTidyOptions &Chosen, const Machine &For,
-             const std::optional<DumpRequest> &Dump)
+             const RunOptions &Given)
       : Unit(Unit), Told(Told), For(For), Precompiled(Precompiled),
         Checks(Context), Included(Chosen.HeaderFilterRegex.value_or("")),
-        Excluded(Chosen.ExcludeHeaderFilterRegex.value_or("")), Dump(Dump) {
+        Excluded(Chosen.ExcludeHeaderFilterRegex.value_or("")),
+        Dump(Given.Dump) {
+    if (Given.Outlines)
+      Result.Outlines.emplace_back();
     for (const Offer &O : Told.Launches)
       llvm::append_range(Others.Launches[O.Symbol], decodeLaunches(O.Bytes));
     for (const Offer &O : Told.Functions)
@@ -63,6 +66,10 @@ private:
   }
 
   const Gpu *target() override { return For.Target ? &*For.Target : nullptr; }
+  SharedRecord launches() override { return For.Launches; }
+  Outline *outline() override {
+    return Result.Outlines.empty() ? nullptr : &Result.Outlines.front();
+  }
   const CompiledFunctions &compiled() override { return For.Kernels; }
 
   const Summaries &summaries() override { return Others; }
@@ -151,6 +158,8 @@ private:
       Analysed.insert(
           {{locate(Function->getLocation()).File, 1, 1}, plainName(*Function)});
     Result.Analysed.assign(Analysed.begin(), Analysed.end());
+    for (const auto &[At, Use] : Covered.Recorded)
+      Result.Recorded.emplace_back(Use).At = locate(At);
     Result.Linked = linksOf(Covered);
   }
 
@@ -169,11 +178,10 @@ private:
 
 Report lintUnit(const Job &Unit, const Imports &Told,
                 const tidy::ClangTidyOptions &Chosen, const Machine &For,
-                const std::optional<DumpRequest> &Dump,
-                const Preamble &Precompiled,
+                const RunOptions &Given, const Preamble &Precompiled,
                 IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files) {
   Tidy Run(Chosen);
-  LintAction Action(Unit, Told, Precompiled, Run.Context, Chosen, For, Dump);
+  LintAction Action(Unit, Told, Precompiled, Run.Context, Chosen, For, Given);
   Session::observe(&Action);
   const std::unique_ptr<CompilerInstance> Compiler =
       makeCompiler(Unit, Precompiled.path(), std::move(Files), Run.Consumer);

@@ -13,16 +13,17 @@
 
 namespace warplint {
 
-/// What is known of the GPU and the machine code, beyond the unit's command.
+/// What is known of the GPU, the machine code and the launches, beyond the
+/// unit's command.
 struct Machine {
   std::optional<Gpu> Target;
   CompiledFunctions Kernels;
+  SharedRecord Launches;
 };
 
 Report lintUnit(const Job &Unit, const Imports &Told,
                 const clang::tidy::ClangTidyOptions &Chosen, const Machine &For,
-                const std::optional<DumpRequest> &Dump,
-                const Preamble &Precompiled,
+                const RunOptions &Given, const Preamble &Precompiled,
                 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files);
 
 } // namespace warplint

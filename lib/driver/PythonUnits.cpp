@@ -160,6 +160,8 @@ std::vector<Report> PythonUnits::fold(std::vector<Report> Reports) && {
       add(Whole.Files.front(), std::move(File));
     append_range(Whole.Findings, R.Findings);
     append_range(Whole.Analysed, R.Analysed);
+    append_range(Whole.Recorded, R.Recorded);
+    append_range(Whole.Outlines, R.Outlines);
     for (const auto List : Report::Places)
       append_range(Whole.*List, R.*List);
   }

@@ -4,6 +4,7 @@
 #define WARPLINT_DRIVER_RUNOPTIONS_H
 
 #include "project/Project.h"
+#include "record/Record.h"
 #include "support/Workers.h"
 #include "target/Gpu.h"
 
@@ -22,7 +23,9 @@ struct RunOptions {
   bool Pedantic = false, SystemHeaders = false;
   std::optional<double> MinGain;
   std::optional<Gpu> Target;
-  bool NoCache = false, Compile = false;
+  /// In place of the one that the project names.
+  SharedRecord Launches;
+  bool NoCache = false, Compile = false, Outlines = false;
   std::optional<DumpRequest> Dump;
   WorkerLimits Limits;
   /// Counted from 1.

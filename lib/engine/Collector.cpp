@@ -30,7 +30,7 @@ Finding Collector::record(Warning W) {
   auto &[Subject, Function, Identity, Kernel, Instance, At, Message, Facts,
          Guesses, Tried, Sites, CountsSites, Size, Request, Basis, InLoop,
          YieldsTo, Alternatives, Config, Repair, Edit, Advised, OtherLayout,
-         Runs] = W;
+         Runs, InRecord] = W;
   Locator &Places = Check.places();
   Finding F;
   F.Check = Check.name();
@@ -54,6 +54,9 @@ Finding Collector::record(Warning W) {
   F.Warp = std::move(Request);
   F.ShownBy = ruleNamed(Check.name()).ShownBy;
   F.Basis = std::move(Basis);
+  F.InRecord = std::move(InRecord);
+  for (Usage &U : F.InRecord.Entries)
+    U.Saves = Advised.Pays.Saves;
   F.Advised = std::move(Advised);
   F.OtherLayout = std::move(OtherLayout);
   F.Repair = Places.fixFor(Repair, F.At);

@@ -4,6 +4,7 @@
 #define WARPLINT_ENGINE_COVERAGE_H
 
 #include "dialect/ParseLog.h"
+#include "finding/Usage.h"
 #include "model/Summary.h"
 #include <set>
 
@@ -41,6 +42,9 @@ struct Coverage {
   std::vector<clang::SourceLocation> Keywords;
   /// The user's functions that the checks have seen.
   llvm::DenseSet<const clang::FunctionDecl *> Analysed;
+
+  /// The launch record's entries for its kernels. Their places are not set.
+  std::vector<std::pair<clang::SourceLocation, RecordedUse>> Recorded;
 
   /// What it knows of other units' kernels, and of its own functions.
   Summaries Offered;

@@ -84,7 +84,9 @@ private:
     Out << formatv("  launch at {0}: grid {1}, block {2}, arguments ({3}){4}\n",
                    Print.place(L.Location), List(L.Grid, "x"),
                    List(L.Block, "x"), List(Arguments, ", "),
-                   L.Timed ? ", timed" : "");
+                   L.isRecorded() ? ", recorded"
+                   : L.Timed      ? ", timed"
+                                  : "");
   }
 
   void loop(const Loop &L) {

@@ -1,6 +1,6 @@
 #include "engine/Payoffs.h"
-#include "cost/Estimator.h"
 #include "cost/Executions.h"
+#include "cost/LaunchTimes.h"
 #include "engine/Outcome.h"
 #include "llvm/ADT/MapVector.h"
 
@@ -21,7 +21,7 @@ public:
   Planner(llvm::MutableArrayRef<Choice> Choices, const KernelModel &Model,
           const Gpu &On, Locator &Places)
       : Choices(Choices), Model(Model), On(On), Places(Places),
-        Picks(Choices.size()) {}
+        Picks(Choices.size()), Times(Model, On) {}
 
   void run() {
     size_t Estimates = 0;
@@ -218,18 +218,18 @@ private:
     Changes All;
     std::set<std::pair<Remedy::Kind, const Remedy *>> Edits;
     const Outcome *Most = nullptr;
+    double MostGain = 0;
     for (const auto &[C, Own] : llvm::zip(Choices, Picks))
       if (const Outcome &Pick = Own.Advised; C.Needed) {
         All.insert(Pick.change());
         Edits.emplace(Pick.change()->Is, C.Joined ? nullptr : Pick.change());
-        Most = Most && Most->gain() >= Pick.gain() ? Most : &Pick;
+        if (!Most || C.Advised.Pays.Gain > MostGain)
+          std::tie(Most, MostGain) = std::pair(&Pick, C.Advised.Pays.Gain);
       }
     if (!Most)
       return;
     const double Gain =
-        Edits.size() == 1
-            ? Most->gain()
-            : gainOf(Most->In->time(), Most->In->time(All.getArrayRef()));
+        Edits.size() == 1 ? MostGain : gainFrom({}, All, *Most->In);
     for (Choice &C : Choices)
       if (C.Needed) {
         C.Advised.Pays.OfPlan = Gain;
@@ -243,9 +243,11 @@ private:
     return {Model, Config, On};
   }
 
-  Estimator *estimatorFor(const Configuration &Config) {
-    return &Estimators.try_emplace(Config.From, Model, Config, On)
-                .first->second;
+  /// As the user is told it.
+  double gainFrom(const Changes &Given, const Changes &Made, Estimator &In) {
+    return std::round(100 * Times.remaining(In, Given.getArrayRef()) /
+                      Times.remaining(In, Made.getArrayRef())) /
+           100;
   }
 
   llvm::SmallVector<Estimator *, MaxLaunches> launchesFor(const Warning &W) {
@@ -264,12 +266,13 @@ private:
       return All;
     };
     llvm::sort(Alike, [&](auto *A, auto *B) {
-      return std::pair(-Blocks(A), A) < std::pair(-Blocks(B), B);
+      return std::tuple(-A->From->Share, -Blocks(A), A) <
+             std::tuple(-B->From->Share, -Blocks(B), B);
     });
     llvm::SmallVector<Estimator *, MaxLaunches> Result;
     for (const Configuration *Config :
          llvm::ArrayRef(Alike).take_front(MaxLaunches))
-      Result.push_back(estimatorFor(*Config));
+      Result.push_back(&Times.estimatorFor(*Config));
     return Result;
   }
 
@@ -281,10 +284,16 @@ private:
                          : "the model cannot follow this fix";
   }
 
-  Suggestion suggestionFor(const Outcome &Found) const {
+  Suggestion suggestionFor(const Outcome &Found) {
     Suggestion S{nameOf(Found.By->Change->Is).str(),
                  Places.notes(Found.By->Advice),
                  estimateOf(Found.Before, Found.After, On)};
+    if (const Launch &From = *Found.In->Config.From; From.isRecorded()) {
+      S.Pays.Gain = gainFrom(Found.Given, Found.Made, *Found.In);
+      S.Pays.Saves = Times.remaining(*Found.In, Found.Given.getArrayRef()) *
+                     std::max(1 - 1 / S.Pays.Gain, 0.0);
+      S.Pays.Recorded = From.Nanoseconds / 1000;
+    }
     S.Pays.Assumptions = Found.In->assumptions();
     if (Found.By->ChangesLayout)
       S.Pays.Assumptions.emplace_back(
@@ -314,9 +323,8 @@ private:
       return;
     Changes Own = Advised.Made;
     Own.set_subtract(Advised.Given);
-    const Time Written = Advised.In->time();
-    E.Remaining = Advised.Before.Total / Written.Total;
-    const double Alone = gainOf(Written, Advised.In->time(Own.getArrayRef()));
+    E.Remaining = Times.remaining(*Advised.In, Advised.Given.getArrayRef());
+    const double Alone = gainFrom({}, Own, *Advised.In);
     if (Alone >= std::min(E.Gain, leastGain(Advised.In->assumesSizes())))
       return;
     E.Alone = Alone;
@@ -351,7 +359,7 @@ private:
   std::vector<Outcomes> Picks;
   /// The one way in which the plan regroups the threads, if it does.
   const Alternative *Regrouping = nullptr;
-  std::map<const Launch *, Estimator> Estimators;
+  LaunchTimes Times;
   std::map<const Estimator *, ExecutionCounter> Counters;
 };
 

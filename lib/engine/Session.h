@@ -8,6 +8,7 @@
 #include "engine/Coverage.h"
 #include "engine/Locator.h"
 #include "finding/Finding.h"
+#include "finding/Outline.h"
 #include "model/Summary.h"
 #include "rewrite/Uses.h"
 #include "target/Ptxas.h"
@@ -33,6 +34,11 @@ public:
 
   /// The GPU that the user has named, if any.
   virtual const Gpu *target() = 0;
+
+  /// Never null. It stands in for the one that the unit's flags name.
+  virtual SharedRecord launches() = 0;
+  /// Where the unit's outline goes; null if none is wanted.
+  virtual Outline *outline() = 0;
 
   /// Empty unless the unit was compiled.
   virtual const CompiledFunctions &compiled() = 0;

@@ -3,7 +3,9 @@
 #include "ast/SourceQueries.h"
 #include "engine/KernelCheck.h"
 #include "engine/MissingHeaders.h"
+#include "engine/Outlining.h"
 #include "engine/Pricing.h"
+#include "engine/Recorded.h"
 #include "interpret/Launchers.h"
 #include "interpret/LostInstantiations.h"
 #include "interpret/TranslationUnit.h"
@@ -53,6 +55,8 @@ public:
     Covered.Analysed.insert_range(Source.hostFunctions());
     for (KernelCheck *Check : Given.Checks)
       Check->visitHost(Source.hostFunctions(), Log);
+    if (Outline *Wanted = outline())
+      outlineHost(Source.hostFunctions(), Given.Watcher->places(), *Wanted);
     offerLaunches();
     for (const TranslationUnit::Kernel &K : Source.kernels())
       surveyKernel(K);
@@ -72,6 +76,10 @@ private:
   const Summaries &others() const {
     static const Summaries None;
     return Given.Watcher ? Given.Watcher->summaries() : None;
+  }
+
+  Outline *outline() const {
+    return Given.Watcher ? Given.Watcher->outline() : nullptr;
   }
 
   void listGaps() {
@@ -150,6 +158,21 @@ private:
     return Built;
   }
 
+  RecordMatch addRecord(KernelModel &Built, bool Tried) {
+    if (Outline *Wanted = outline())
+      outlineKernel(Built, Given.Watcher->places(), *Wanted);
+    RecordMatch Match = applyRecord(Built, Given.Launches, Given.On, Tried);
+    for (const Usage &Entry : Match.Entries)
+      Covered.Recorded.push_back(
+          {writtenForm(*Built.Kernel).getLocation(),
+           {Entry,
+            Match.Is,
+            {},
+            Match.Is == Presence::Ran ? boundOfHeaviest(Built, Given.On)
+                                      : ""}});
+    return Match;
+  }
+
   void addMachineCode(KernelModel &Built) {
     if (!Given.Watcher || Given.Watcher->compiled().empty())
       return;
@@ -196,13 +219,14 @@ private:
       Covered.UsedTemplates.push_back(Pattern->getLocation());
     Covered.Kernels += !K.Borrowed;
     addMachineCode(**Built);
+    const RecordMatch Match = addRecord(**Built, /*Tried=*/false);
     // A library may run one lambda in several kernels.
     for (const InlinedCall &F : (*Built)->Calls)
       Covered.Kernels +=
           Reached.insert(F.Function).second && K.Borrowed && F.Body == &F;
     Covered.NvccErrors += countNvccErrors(**Built);
     count(**Built, K.Borrowed);
-    show(**Built);
+    show(**Built, Match);
   }
 
   void surveyTemplate(const FunctionDecl &Pattern) {
@@ -226,6 +250,9 @@ private:
     ++Covered.Kernels;
     for (const InlinedCall &F : First->Calls)
       Reached.insert(F.Function);
+    const RecordMatch Match = addRecord(*First, /*Tried=*/true);
+    if (Witness)
+      applyRecord(*Witness, Given.Launches, Given.On, /*Guessed=*/true);
     count(*First, false);
 
     const std::optional<Tiers> Witnessed =
@@ -247,7 +274,7 @@ private:
                 nameWithArguments(*Tried.Instance) + "'");
       }
     }
-    commit(*First, /*Tried=*/true);
+    commit(*First, Match, /*Tried=*/true);
   }
 
   /// By rule, subject and place.
@@ -297,7 +324,7 @@ private:
     if (std::optional<FunctionSummary> Summary = summarize(*Built))
       Covered.Offered.Functions[symbolOf(Function)] = std::move(*Summary);
     if (Lints)
-      show(*Built);
+      show(*Built, {});
   }
 
   void visit(const KernelModel &Built) {
@@ -309,16 +336,19 @@ private:
     price(Built, Given.Checks, Given.On);
   }
 
-  void commit(const KernelModel &Built, bool Tried) {
-    for (KernelCheck *Check : Given.Checks)
+  void commit(const KernelModel &Built, const RecordMatch &Match, bool Tried) {
+    for (KernelCheck *Check : Given.Checks) {
+      for (Warning &W : Check->pending())
+        W.InRecord = Match;
       Check->commit();
+    }
     if (Given.Watcher)
       Given.Watcher->examined(Built, Tried, Given.On);
   }
 
-  void show(const KernelModel &Built) {
+  void show(const KernelModel &Built, const RecordMatch &Match) {
     visit(Built);
-    commit(Built, /*Tried=*/false);
+    commit(Built, Match, /*Tried=*/false);
   }
 
   void count(const KernelModel &Built, bool Borrowed) {

@@ -14,6 +14,7 @@ struct Survey {
   Observer *Watcher;
   EditorContext *Editing;
   const Gpu &On;
+  const Record &Launches;
 
   Coverage run(clang::ASTContext &Context, bool SystemHeaders) const;
 };

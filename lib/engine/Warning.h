@@ -72,6 +72,7 @@ struct Warning {
   Suggestion Advised, OtherLayout;
   /// Of its own code alone, where the gain may be that of a joint edit.
   Exposure Runs;
+  RecordMatch InRecord;
 
   void note(clang::SourceLocation At, std::string Text) {
     Facts.push_back({At, std::move(Text)});

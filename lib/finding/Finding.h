@@ -7,6 +7,7 @@
 #include "finding/Evidence.h"
 #include "finding/Fix.h"
 #include "finding/Tier.h"
+#include "finding/Usage.h"
 #include "llvm/ADT/StringRef.h"
 #include <array>
 #include <map>
@@ -102,6 +103,7 @@ struct Finding {
   Prediction Warp;
   Evidence ShownBy = Evidence::None;
   Grounds Basis;
+  RecordMatch InRecord;
 
   // What to do.
   Suggestion Advised;
@@ -129,6 +131,13 @@ struct Finding {
     return tier() > (Wanted.ShowsPedantic ? Tier::Pedantic : Tier::Warning);
   }
   double gain() const { return Advised.Pays.Gain; }
+  /// Of all kernels' recorded time, the part that its fix should save.
+  double savedShare() const {
+    double Sum = 0;
+    for (const Usage &U : InRecord.Entries)
+      Sum += U.Share * U.Saves;
+    return Sum;
+  }
   /// What stays the same of it when its file is edited.
   std::array<std::string, 4> name() const {
     return {At.File, Function, Check, Subject};

@@ -9,7 +9,8 @@ namespace {
 /// The least speaks for the others: a fix pays if it does anywhere.
 auto weight(const Finding &F) {
   return std::tuple(F.isMasked(), F.Filtered, F.isHidden(), F.tier(),
-                    !F.Basis.Doubt.empty(), -F.gain(), F.Basis.isMinor());
+                    !F.Basis.Doubt.empty(), F.InRecord.Is != Presence::Ran,
+                    -F.gain(), F.Basis.isMinor());
 }
 
 auto content(const Finding &F) {
@@ -48,6 +49,22 @@ void reconcile(Fix &Known, const Finding &More) {
   Known.assume(Other.Assumptions);
 }
 
+/// Each instantiation counts once, however many units and accesses show it.
+void addUsage(RecordMatch &Known, const RecordMatch &More) {
+  if (More.Is > Known.Is)
+    Known = More;
+  if (More.Is < Known.Is)
+    return;
+  for (const Usage &U : More.Entries) {
+    const auto It = llvm::partition_point(
+        Known.Entries, [&](const Usage &Own) { return Own.Name < U.Name; });
+    if (It == Known.Entries.end() || It->Name != U.Name)
+      Known.Entries.insert(It, U);
+    else
+      It->Saves = std::max(It->Saves, U.Saves);
+  }
+}
+
 /// The edits of all parts that have some, or else the first refusal.
 Fix joinFixes(llvm::ArrayRef<Finding> Parts) {
   Fix All;
@@ -79,6 +96,7 @@ Finding joinParts(std::vector<Finding> Parts) {
   for (const Finding &Part : llvm::drop_begin(Parts)) {
     llvm::append_range(All.Sites, Part.Sites);
     llvm::append_range(All.Kernels, Part.Kernels);
+    addUsage(All.InRecord, Part.InRecord);
   }
   for (Finding &Part : Parts)
     Part.Repair = {};
@@ -116,6 +134,7 @@ Finding mergeSightings(std::vector<Finding> Same, Tie Break) {
   for (const Finding &F : Same) {
     llvm::append_range(All.Sites, F.Sites);
     All.Runs = std::max(All.Runs, F.Runs);
+    addUsage(All.InRecord, F.InRecord);
     if (!countsToward(F, All))
       continue;
     llvm::append_range(All.Kernels, F.Kernels);

@@ -1,4 +1,5 @@
 #include "finding/Message.h"
+#include "record/Record.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -11,19 +12,19 @@ constexpr size_t MaxNotedParts = 5;
 
 static std::string verdictOn(const Finding &F) {
   if (!F.Basis.Doubt.empty())
-    return " (pedantic: " + F.Basis.Doubt + ")";
+    return "pedantic: " + F.Basis.Doubt;
   if (F.Basis.BelowOption)
-    return " (pedantic: below a threshold in your settings)";
+    return "pedantic: below a threshold in your settings";
   if (!F.Basis.MootAfter.empty() && F.isPedantic())
-    return " (pedantic: another edit of the kernel ends or excludes this one)";
+    return "pedantic: another edit of the kernel ends or excludes this one";
   // Such a warning is for the memory that it reserves.
   if (F.Basis.Does == Harm::Memory && !F.isPedantic() &&
       F.gain() < DefaultMinGain)
     return "";
   if (F.gain() == 0)
-    return F.isPedantic() ? " (pedantic: a small case)" : "";
+    return F.isPedantic() ? "pedantic: a small case" : "";
   const Estimate &E = F.Advised.Pays;
-  return formatv(" ({0}{1} with the fix{2}{3})",
+  return formatv("{0}{1} with the fix{2}{3}",
                  F.isPedantic() ? "pedantic: " : "",
                  gainPhrase(E.Gain, E.IfSmall),
                  E.Alone > 0 ? ", once others are made" : "",
@@ -32,11 +33,34 @@ static std::string verdictOn(const Finding &F) {
                      : "");
 }
 
+static std::string usageOf(const Finding &F) {
+  switch (F.InRecord.Is) {
+  case Presence::NoRecord:
+    return "";
+  case Presence::NeverRan:
+    return "the kernel never ran in the record";
+  case Presence::OtherParameters:
+  case Presence::OtherLaunches:
+    return "the kernel's record is stale";
+  case Presence::Ran:
+    break;
+  }
+  return F.savedShare() > 0 && !F.isPedantic()
+             ? "saves " + shareText(F.savedShare()) + " of GPU time"
+             : "the kernel takes " +
+                   shareText(sum_of(map_range(F.InRecord.Entries,
+                                              std::mem_fn(&Usage::Share)))) +
+                   " of GPU time";
+}
+
 std::string messageOf(const Finding &F) {
   std::string Text = F.Problem;
   if (!F.Parts.empty())
     Text += formatv("; one edit ends this and {0:N} more", F.Parts.size() - 1);
-  Text += verdictOn(F);
+  Arguments Asides = {verdictOn(F), usageOf(F)};
+  erase(Asides, "");
+  if (!Asides.empty())
+    Text += " (" + join(Asides, "; ") + ")";
   // Editors' parsers take a bracket for the start of the check's name.
   replace(Text, '[', '(');
   replace(Text, ']', ')');

@@ -23,11 +23,16 @@ std::vector<RankedKernel> rankKernels(llvm::ArrayRef<Finding> Findings) {
                                               : Best.Gain;
     for (const Finding *F : K.Edits)
       K.SavedNs = std::max(K.SavedNs, F->Measured ? F->Measured->SavedNs : 0);
+    const Finding &First = *K.Edits.front();
+    for (const Usage &U : First.InRecord.Entries)
+      if (U.Saves > 0)
+        K.SavedShare +=
+            U.Share * (K.Gain > First.gain() ? 1 - 1 / K.Gain : U.Saves);
     Result.push_back(std::move(K));
   }
   llvm::sort(Result, [](const RankedKernel &A, const RankedKernel &B) {
-    return std::tie(B.SavedNs, B.Gain, A.Edits[0]) <
-           std::tie(A.SavedNs, A.Gain, B.Edits[0]);
+    return std::tie(B.SavedNs, B.SavedShare, B.Gain, A.Edits[0]) <
+           std::tie(A.SavedNs, A.SavedShare, A.Gain, B.Edits[0]);
   });
   return Result;
 }

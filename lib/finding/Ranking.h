@@ -13,9 +13,11 @@ struct RankedKernel {
   /// Of them all together.
   double Gain = 0;
   uint64_t SavedNs = 0;
+  /// Of all kernels' recorded time.
+  double SavedShare = 0;
 };
 
-/// By the time to be saved if a profile has it, and then by gain.
+/// By the time to be saved if a profile or a record has it, and then by gain.
 std::vector<RankedKernel> rankKernels(llvm::ArrayRef<Finding> Findings);
 
 } // namespace warplint

@@ -17,9 +17,11 @@ llvm::StringRef nameOf(Verdict V) {
   return Names[static_cast<size_t>(V)];
 }
 
-void sortFindings(std::vector<Finding> &Findings, bool ByGain) {
+void sortFindings(std::vector<Finding> &Findings, SortKey By) {
   llvm::sort(Findings, [&](const Finding &A, const Finding &B) {
-    if (ByGain && A.gain() != B.gain())
+    if (By == SortKey::SavedTime && A.savedShare() != B.savedShare())
+      return A.savedShare() > B.savedShare();
+    if (By != SortKey::Place && A.gain() != B.gain())
       return A.gain() > B.gain();
     return std::tie(A.At, A.Check, A.Problem) <
            std::tie(B.At, B.Check, B.Problem);
@@ -103,6 +105,8 @@ Report merge(std::vector<Report> Units) {
     for (Finding &F : Unit.Findings)
       if (!IsUsed(F.Tried))
         All.Findings.push_back(std::move(F));
+    llvm::append_range(All.Recorded, Unit.Recorded);
+    llvm::move(Unit.Outlines, std::back_inserter(All.Outlines));
     for (Note &Model : Unit.Models)
       if (Dumped.insert(Model).second)
         All.Models.push_back(std::move(Model));

@@ -4,6 +4,7 @@
 #define WARPLINT_FINDING_REPORT_H
 
 #include "finding/Finding.h"
+#include "finding/Outline.h"
 
 namespace warplint {
 
@@ -78,6 +79,11 @@ struct Report {
   std::vector<Note> Models;
   /// Only from `warplint confirm`, the costliest first.
   std::optional<std::vector<CostlyLine>> Unexplained;
+  /// The kernels of the launch record, if there is one.
+  std::vector<RecordedUse> Recorded;
+  /// Only for `warplint record` and `warplint try`.
+  std::vector<Outline> Outlines;
+  std::optional<std::vector<TriedEdit>> Trials;
 
   static constexpr std::array Places = {
       &Report::UnusedTemplates, &Report::UsedTemplates, &Report::TriedTemplates,
@@ -95,8 +101,9 @@ struct Report {
 /// they hold. Their findings go through `conclude`.
 Report merge(std::vector<Report> Units);
 
-/// By place; or by gain, the largest first and those with no estimate last.
-void sortFindings(std::vector<Finding> &Findings, bool ByGain);
+/// For the last two, the largest comes first, and those with no estimate last.
+enum class SortKey : uint8_t { Place, Gain, SavedTime };
+void sortFindings(std::vector<Finding> &Findings, SortKey By);
 
 Report failedReport(llvm::StringRef File, std::string Reason);
 

@@ -31,6 +31,11 @@ struct Estimate {
   double Alone = 0;
   /// The share of the time as written that those leave.
   double Remaining = 1;
+  /// Of the kernel's recorded time, the part that it saves; zero unless the
+  /// launches are a record's.
+  double Saves = 0;
+  /// The recorded time of the launch that Total is of, in microseconds.
+  double Recorded = 0;
   /// Their findings, each with the name of its check; at most two of a check.
   std::vector<Note> Needs;
   std::string Gpu;

@@ -34,7 +34,8 @@ private:
   RECORD(Exposure, PerWarp, Warps)
   RECORD(Estimate::Bound, Name, Before, After)
   RECORD(Estimate, Gain, IfSmall, OfPlan, PlanEdits, Missing, Alone, Remaining,
-         Needs, Gpu, GpuMeasured, OfHostLoop, Total, Bounds, Assumptions)
+         Saves, Recorded, Needs, Gpu, GpuMeasured, OfHostLoop, Total, Bounds,
+         Assumptions)
   RECORD(Suggestion, Remedy, Advice, Pays)
   RECORD(Grounds, Does, Doubt, Minor, BelowOption, Common, ExplainedBy,
          MootAfter)
@@ -42,11 +43,24 @@ private:
   RECORD(Instantiation, Name, Having, All)
   RECORD(EditKey, Function, At, Remedy)
   RECORD(Measurement, Is, Text, Ratio, Waste, Launches, KernelNs, SavedNs)
+  RECORD(Usage, Name, Launches, Nanoseconds, Share, Saves)
+  RECORD(RecordMatch, Is, Entries)
+  RECORD(RecordedUse, Took, Is, At, Bound)
+  RECORD(wire::Times, Before, After)
+  RECORD(TriedEdit, Kernel, Edit, Check, Fingerprint, At, Predicted, Measured,
+         Took, SavedNanoseconds, SavedShare, Are, Why, Applied)
+  RECORD(wire::Integer, Parameter, Offset, Bytes, Signed)
+  RECORD(wire::Pointer, Name, Parameter, Offset, Written, Holds)
+  RECORD(Signature, Name, At, Parameters, Written, Integers, IntegerNames,
+         Pointers, Functions, Obstacle)
+  RECORD(Term, Name, Number, Operands)
+  RECORD(LaunchFormula, Kernel, Sides, Arguments)
+  RECORD(Outline, Unit, Kernels, Launches, HostCode)
   RECORD(CostlyLine, At, Kernel, Measured)
   RECORD(Finding, Check, Subject, Cause, Function, Kernel, KernelAt, Kernels,
          Instance, At, Problem, Facts, Guesses, Tried, Sites, Size, Runs, Warp,
-         ShownBy, Basis, Advised, OtherLayout, Repair, Joins, Parts, Wanted,
-         Filtered, Fingerprint, Remarks, Measured)
+         ShownBy, Basis, InRecord, Advised, OtherLayout, Repair, Joins, Parts,
+         Wanted, Filtered, Fingerprint, Remarks, Measured)
   RECORD(FileResult, File, Outcome, Kernels, KernelsSkipped, Gaps,
          MissingHeaders, Inferred, Ninja, Accesses, AccessesKnown,
          CallsWithoutBody, Errors, FirstError, NvccErrors, NotCompiled,
@@ -55,7 +69,7 @@ private:
   RECORD(Links, Launches, Functions, WantedLaunches, WantedFunctions)
   RECORD(Report, Findings, Files, Analysed, UnusedTemplates, UsedTemplates,
          TriedTemplates, DroppedKernels, KeptKernels, NotLinted, Linked, Models,
-         Unexplained)
+         Unexplained, Recorded, Outlines, Trials)
 #undef RECORD
 
   void field(Location &Place) {
@@ -66,6 +80,10 @@ private:
   }
 
   void field(std::pair<std::string, int64_t> &P) { (*this)(P.first, P.second); }
+  void field(LaunchSides &Sides) {
+    for (std::optional<int64_t> &Side : Sides)
+      field(Side);
+  }
   void field(Figures &Size) {
     std::vector<std::pair<std::string, int64_t>> List(Size.begin(), Size.end());
     field(List);

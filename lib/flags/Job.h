@@ -48,6 +48,8 @@ struct Job {
   /// The project file's flags, and then the user's.
   Arguments Added;
   ExtraArguments Extra;
+  /// The launch record that the project file names, if any.
+  std::string Launches;
 
   /// What `translate` makes of all that.
   Translation Command;

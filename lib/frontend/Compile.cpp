@@ -2,7 +2,7 @@
 #include "flags/AllowedFlags.h"
 #include "support/Paths.h"
 #include "support/Programs.h"
-#include "llvm/ADT/ScopeExit.h"
+#include "support/TemporaryFolder.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -73,7 +73,16 @@ static StringRef firstError(StringRef Log) {
   return Log.trim().rsplit('\n').second;
 }
 
-Expected<std::string> compileDeviceCode(const Job &Unit, unsigned Seconds) {
+/// Those of a rule for make.
+static Arguments prerequisitesIn(StringRef Rule) {
+  Arguments Files;
+  for (StringRef Line : split(Rule.split(" : ").second, '\n'))
+    if (Line = Line.rtrim('\\').trim(); !Line.empty())
+      Files.push_back(join(split(Line, "\\ "), " "));
+  return Files;
+}
+
+Expected<Compilation> compileDeviceCode(const Job &Unit, unsigned Seconds) {
   if (Unit.Command.Nvcc.empty())
     return createStringError("its command is not nvcc's");
   if (!Unit.Untrusted.empty())
@@ -87,17 +96,15 @@ Expected<std::string> compileDeviceCode(const Job &Unit, unsigned Seconds) {
   if (Error Failure = checkWords(Line))
     return std::move(Failure);
 
-  SmallString<128> Folder;
-  if (const std::error_code Failure =
-          sys::fs::createUniqueDirectory("warplint", Folder))
-    return createStringError("cannot make a temporary folder: " +
-                             Failure.message());
-  const scope_exit Remove([&] { (void)sys::fs::remove_directories(Folder); });
-  append_values(Line, "-o", (Folder + "/unit.cubin").str());
+  Expected<TemporaryFolder> Scratch = TemporaryFolder::make();
+  if (!Scratch)
+    return Scratch.takeError();
+  const std::string &Folder = Scratch->path(), Cubin = Folder + "/unit.cubin",
+                    Rule = Folder + "/unit.d";
+  append_values(Line, "-MD", "-MF", Rule, "-o", Cubin);
   // The command already has the flags that these would add.
-  Line.insert(Line.begin(),
-              {"env", "-C", Folder.str().str(), "-u", "NVCC_PREPEND_FLAGS",
-               "-u", "NVCC_APPEND_FLAGS", ("TMPDIR=" + Folder).str()});
+  Line.insert(Line.begin(), {"env", "-C", Folder, "-u", "NVCC_PREPEND_FLAGS",
+                             "-u", "NVCC_APPEND_FLAGS", "TMPDIR=" + Folder});
   Expected<Finished> Done =
       runProgram("/usr/bin/env", Line, {"", Seconds, /*JoinsErrors=*/true});
   if (!Done)
@@ -107,7 +114,11 @@ Expected<std::string> compileDeviceCode(const Job &Unit, unsigned Seconds) {
   if (Done->Status)
     return createStringError("nvcc failed: " +
                              firstError(Done->Output).take_front(300));
-  return std::move(Done->Output);
+  auto Contents = [](const std::string &Path) {
+    return expectedToOptional(readText(Path)).value_or("");
+  };
+  return Compilation{std::move(Done->Output), Contents(Cubin),
+                     prerequisitesIn(Contents(Rule))};
 }
 
 } // namespace warplint

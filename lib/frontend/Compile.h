@@ -1,4 +1,4 @@
-// Has nvcc compile a unit's device code, for what ptxas says of it.
+// Has nvcc compile a unit's device code.
 
 #ifndef WARPLINT_FRONTEND_COMPILE_H
 #define WARPLINT_FRONTEND_COMPILE_H
@@ -10,9 +10,17 @@ namespace warplint {
 /// What decides the result, beside the files that the unit reads.
 std::string compileKey(const Job &Unit);
 
-/// Returns the output of `ptxas -v`. It writes only to a temporary folder, and
-/// gives up after \p Seconds, unless that is 0.
-llvm::Expected<std::string> compileDeviceCode(const Job &Unit,
+struct Compilation {
+  /// The output of `ptxas -v`.
+  std::string Log;
+  std::string Cubin;
+  /// The files that nvcc has read.
+  Arguments Inputs;
+};
+
+/// It writes only to a temporary folder, and gives up after \p Seconds, unless
+/// that is 0.
+llvm::Expected<Compilation> compileDeviceCode(const Job &Unit,
                                               unsigned Seconds);
 
 } // namespace warplint

@@ -40,6 +40,11 @@ struct Launch {
   bool Typical = false;
   /// Constant conditions keep the host from ever making it.
   bool Unreachable = false;
+  /// If it is from a launch record, its part of the kernel's time there; and
+  /// the time of one such launch, if that was on a GPU like the target.
+  double Share = 0, Nanoseconds = 0;
+
+  bool isRecorded() const { return Share > 0; }
 };
 
 } // namespace warplint

@@ -30,6 +30,14 @@ void printJson(const Report &R, const Sources &Files, llvm::raw_ostream &Out);
 /// One page that needs no other file.
 void printHtml(const Report &R, Sources &Files, llvm::raw_ostream &Out);
 
+/// The table of `warplint try`.
+constexpr std::array TrialColumns = {"kernel",   "edit",  "predicted",
+                                     "measured", "saves", "results"};
+std::array<std::string, TrialColumns.size()> cellsOf(const TriedEdit &Row,
+                                                     const Sources &Files);
+void printTrials(llvm::ArrayRef<TriedEdit> Rows, const Sources &Files,
+                 llvm::raw_ostream &Out);
+
 /// Markdown for GitHub's page of a run.
 void printJobSummary(const Report &R, const Sources &Files,
                      llvm::raw_ostream &Out);

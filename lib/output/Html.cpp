@@ -110,15 +110,34 @@ static void printKernels(const Report &R, const Sources &Files,
          "edits<th>Edits\n";
   for (const RankedKernel &K : Ranked) {
     const Finding &First = *K.Edits.front();
-    Out << formatv("<tr><td>{0}<br><small>{1}</small><td>{2}<td>",
-                   html(First.Kernel), html(Files.place(First.At)),
-                   gainPhrase(K.Gain));
+    Out << formatv(
+        "<tr><td>{0}<br><small>{1}</small><td>{2}<td>", html(First.Kernel),
+        html(Files.place(First.At)),
+        gainPhrase(K.Gain) +
+            (K.SavedShare > 0
+                 ? "<br>saves " + shareText(K.SavedShare) + " of GPU time"
+                 : ""));
     for (const Finding *F : K.Edits)
       Out << formatv("<a href=\"#f{0}\">{0}.</a> {1}<br>",
                      F - R.Findings.data() + 1, html(helpFor(*F).Message));
     Out << "\n";
   }
   Out << "</table>\n";
+}
+
+static void printTrialTable(ArrayRef<TriedEdit> Rows, const Sources &Files,
+                            raw_ostream &Out) {
+  Out << "<h2>Trials</h2>\n<table id=\"trials\">\n<tr>";
+  for (const StringRef Name : TrialColumns)
+    Out << "<th>" << Name;
+  for (const TriedEdit &Row : Rows) {
+    Out << "\n<tr>";
+    for (const std::string &Cell : cellsOf(Row, Files))
+      Out << "<td>" << html(Cell);
+    if (!Row.Why.empty())
+      Out << "<br><small>" << html(Row.Why) << "</small>";
+  }
+  Out << "\n</table>\n";
 }
 
 void printHtml(const Report &R, Sources &Files, raw_ostream &Out) {
@@ -128,6 +147,8 @@ void printHtml(const Report &R, Sources &Files, raw_ostream &Out) {
   for (const Note &Gap : R.gaps())
     Out << formatv("<p><b class=\"gap\">not analysed</b> {0}: {1}</p>\n",
                    html(Files.place(Gap.At)), html(Gap.Message));
+  if (R.Trials)
+    printTrialTable(*R.Trials, Files, Out);
   printKernels(R, Files, Out);
   if (!R.Findings.empty())
     Out << "<h2>Findings</h2>\n" << Controls;

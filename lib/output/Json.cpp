@@ -1,5 +1,6 @@
 #include "llvm/Support/JSON.h"
 #include "output/Formats.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
@@ -62,11 +63,51 @@ void printJson(const Report &R, const Sources &Files, raw_ostream &Out) {
     }
     Text("bound", E.bound(&Estimate::Bound::Before));
     Times(E.Total);
+    if (E.Recorded > 0)
+      Real("recorded_us", E.Recorded);
     Each("units", E.Bounds, [&](const Estimate::Bound &U) {
       Text("name", U.Name);
       Times(U);
     });
     J.attribute("assumptions", json::Array(E.Assumptions));
+  };
+
+  auto Share = [&](StringRef Key, double Part) {
+    J.attributeBegin(Key);
+    J.rawValue(formatv("{0:F5}", Part).str());
+    J.attributeEnd();
+  };
+  auto Used = [&](Presence Is, ArrayRef<Usage> Entries) {
+    static constexpr std::array Names = {"no-source", "never-ran", "stale",
+                                         "stale", "ran"};
+    auto Sum = [&](auto Member) {
+      return sum_of(map_range(Entries, std::mem_fn(Member)));
+    };
+    Text("status", Names[static_cast<size_t>(Is)]);
+    J.attribute("launches", Sum(&Usage::Launches));
+    J.attribute("ns", Sum(&Usage::Nanoseconds));
+    Share("share", Sum(&Usage::Share));
+  };
+  auto Tried = [&](const TriedEdit &Row) {
+    Text("kernel", Row.Kernel);
+    Text("edit", Row.Edit);
+    if (Row.At.Line)
+      Place(Row.At);
+    if (!Row.Check.empty()) {
+      Text("check", Row.Check);
+      Text("fingerprint", Row.Fingerprint);
+    }
+    if (Row.Predicted > 0)
+      Real("predicted_gain", Row.Predicted);
+    if (Row.Measured > 0) {
+      Real("measured_gain", Row.Measured);
+      Times({"", Row.Took.Before / 1000, Row.Took.After / 1000});
+      J.attribute("saved_ns", std::llround(Row.SavedNanoseconds));
+      Share("saved_share", Row.SavedShare);
+    }
+    Text("verdict", join(split(nameOf(Row.Are), ' '), "-"));
+    Text("reason", Row.Why);
+    J.attribute("applied", Row.Applied);
   };
 
   J.object([&] {
@@ -89,6 +130,11 @@ void printJson(const Report &R, const Sources &Files, raw_ostream &Out) {
         Real("predicted_gain", F.gain());
         J.attributeObject("estimate", [&] { Estimated(F.Advised); });
       }
+      if (F.InRecord.Is != Presence::NoRecord)
+        J.attributeObject("record", [&] {
+          Used(F.InRecord.Is, F.InRecord.Entries);
+          Share("saved_share", F.savedShare());
+        });
       if (!F.Parts.empty())
         Each("parts", F.Parts, [&](const Finding &Part) {
           Place(Part.At);
@@ -148,6 +194,17 @@ void printJson(const Report &R, const Sources &Files, raw_ostream &Out) {
         Text("kernel", Line.Kernel);
         Measured(Line.Measured);
       });
+    if (!R.Recorded.empty())
+      Each("recorded_kernels", R.Recorded, [&](const RecordedUse &K) {
+        Text("name", K.Took.Name);
+        if (K.At.Line)
+          Place(K.At);
+        Used(K.Is, K.Took);
+        if (!K.Bound.empty())
+          Text("bound", K.Bound);
+      });
+    if (R.Trials)
+      Each("trials", *R.Trials, Tried);
     Each("uninstantiated_templates", R.UnusedTemplates, Place);
     Each("unanalysed_templates", R.unanalysedTemplates(), Place);
     Each("dropped_kernels", R.DroppedKernels, Place);

@@ -31,7 +31,8 @@ b.gain { background: #2f6fd0 }
 table { width: 100%; font-size: .85rem; border-spacing: 0 .2rem }
 th { font-weight: normal; text-align: left; width: 16rem }
 td div { height: .45rem; min-width: 1px; margin: 1px 0 }
-#kernels th { font-weight: bold; width: auto }
+#kernels th, #trials th { font-weight: bold; width: auto }
+#trials td { vertical-align: top; padding: .3rem 1rem .3rem 0; border-top: 1px solid #8885 }
 #kernels td { vertical-align: top; min-width: 9rem; padding: .3rem 1rem .3rem 0; border-top: 1px solid #8885 }
 figure td:last-child { width: 9rem; text-align: right }
 .before { background: #f0b070 } .after { background: #2f6fd0 }

@@ -21,6 +21,7 @@ Job JobMaker::complete(Job Unit, CompileCommand Command) {
     Unit.Problem = toString(Own.takeError());
     return Unit;
   }
+  Unit.Launches = Own->Launches;
   Unit.Added = Own->Flags;
   append_range(Unit.Added, Own->statedFlags());
   append_range(Unit.Added, Asked.Flags.value_or(Arguments()));

@@ -2,6 +2,7 @@
 #include "flags/Compilers.h"
 #include "support/Paths.h"
 #include "target/Nvcc.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/Path.h"
@@ -38,6 +39,7 @@ template <> struct llvm::yaml::MappingTraits<warplint::ProjectFile> {
     From.mapOptional("Flags", Into.Flags);
     From.mapOptional("Exclude", Into.Exclude);
     From.mapOptional("Kernels", Into.Kernels);
+    From.mapOptional("Launches", Into.Launches);
   }
 };
 
@@ -123,13 +125,15 @@ static Error read(ProjectFile &Into) {
       &Why);
   Parser >> Into;
   if (Parser.error())
-    return Wrong(Why +
-                 "; it may have the lists 'Flags', 'Exclude' and 'Kernels'");
+    return Wrong(Why + "; it may have the lists 'Flags', 'Exclude' and "
+                       "'Kernels', and the path 'Launches'");
 
   const StringRef Folder = sys::path::parent_path(Into.Path);
   if (const std::string *Flag = findJoinedWords(Into.Flags))
     return Wrong(": '" + *Flag +
                  "' is more than one word; put a comma between them");
+  if (!Into.Launches.empty())
+    Into.Launches = absolutePath(Into.Launches, Folder);
   Into.Flags = anchored(std::move(Into.Flags), Folder);
   Expected<NvccFlags> Parsed =
       parseNvccFlags(Into.Flags, Folder, *vfs::getRealFileSystem());
@@ -154,8 +158,12 @@ Arguments ProjectFile::statedFlags() const {
     for (const std::string &Name : K.FixedLayout)
       Text += formatv("{0}:fixed-layout+{1};", K.Name, Name);
   }
-  return Text.empty() ? Arguments()
-                      : Arguments{formatv("-D{0}={1}", StatedMacro, Text)};
+  Arguments Macros;
+  if (!Text.empty())
+    Macros.push_back(formatv("-D{0}={1}", StatedMacro, Text));
+  if (!Launches.empty())
+    Macros.push_back(formatv("-D{0}={1}", LaunchesMacro, toHex(Launches)));
+  return Macros;
 }
 
 /// All that may have come with \p File, in submodules and above them too.

@@ -32,8 +32,10 @@ struct ProjectFile {
   Arguments Exclude;
   std::vector<llvm::GlobPattern> Patterns;
   std::vector<StatedKernel> Kernels;
+  /// The absolute path of a launch record, or "".
+  std::string Launches;
 
-  /// The macro that gives Kernels to the checks, if there are any.
+  /// The macros that give Kernels and Launches to the checks.
   Arguments statedFlags() const;
   /// \p File is canonical.
   bool excludes(llvm::StringRef File) const;

@@ -20,10 +20,7 @@ Expected<Finished> runProgram(StringRef Program, const Arguments &Line,
                                Failure.message());
     Remover.setFile(Path);
   }
-  if (Error Failure = writeToOutput(Streams[0], [&](raw_ostream &Out) {
-        Out << How.Input.value_or("");
-        return Error::success();
-      }))
+  if (Error Failure = writeText(Streams[0], How.Input.value_or("")))
     return std::move(Failure);
 
   auto Words = to_vector_of<StringRef>(Line);

@@ -19,6 +19,13 @@ Expected<std::string> readText(const Twine &Path) {
   return withoutBom((*Buffer)->getBuffer()).str();
 }
 
+Error writeText(const Twine &Path, StringRef Text) {
+  return writeToOutput(Path.str(), [&](raw_ostream &Out) {
+    Out << Text;
+    return Error::success();
+  });
+}
+
 std::string asUtf8(StringRef Text) {
   return json::isUTF8(Text) ? Text.str() : json::fixUTF8(Text);
 }

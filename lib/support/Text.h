@@ -18,6 +18,9 @@ llvm::StringRef withoutBom(llvm::StringRef Text);
 /// A file without its byte order mark. The error is the system's alone.
 llvm::Expected<std::string> readText(const llvm::Twine &Path);
 
+/// Replaces the file in one step.
+llvm::Error writeText(const llvm::Twine &Path, llvm::StringRef Text);
+
 /// \p Text with U+FFFD for each byte that is not UTF-8.
 std::string asUtf8(llvm::StringRef Text);
 

@@ -48,6 +48,8 @@ constexpr const char *RestrictMacro = "__WARPLINT_RESTRICT__";
 constexpr const char *MaxRegistersMacro = "__WARPLINT_MAX_REGISTERS__";
 /// What .warplint.yaml states of kernels, as in "scan:typical+n=64;scan:...".
 constexpr const char *StatedMacro = "__WARPLINT_STATED__";
+/// The path of the launch record that it names, in hexadecimal.
+constexpr const char *LaunchesMacro = "__WARPLINT_LAUNCHES__";
 
 } // namespace warplint
 

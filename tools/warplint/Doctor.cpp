@@ -7,6 +7,7 @@
 #include "frontend/Cache.h"
 #include "frontend/Parse.h"
 #include "project/JobMaker.h"
+#include "record/RecordFile.h"
 #include "support/Paths.h"
 #include "tools/warplint/Commands.h"
 #include "tools/warplint/Summary.h"
@@ -163,6 +164,12 @@ private:
           show("flags", join(Own->Flags, " "));
         if (!Own->Exclude.empty())
           show("excluded", join(Own->Exclude, ", "));
+        if (Own->Launches.empty())
+          continue;
+        if (Error Failure = loadRecord(Own->Launches).takeError())
+          problem(toString(std::move(Failure)));
+        else
+          show("launches", Own->Launches);
       }
   }
 

@@ -2,31 +2,16 @@
 
 #include "apply/Fixing.h"
 #include "confirm/Confirm.h"
-#include "driver/LintProject.h"
-#include "driver/Loading.h"
-#include "gate/Gate.h"
 #include "support/Paths.h"
 #include "tools/warplint/Commands.h"
+#include "tools/warplint/Examine.h"
 #include "tools/warplint/Outputs.h"
 #include "tools/warplint/Summary.h"
-#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Process.h"
 
 using namespace llvm;
 
 namespace warplint {
-
-/// Deals the files out in turn, since neighbours tend to take as long.
-static void keepShard(std::vector<Job> &Jobs, const Options &Given) {
-  StringMap<size_t> Ranks;
-  for (const Job &Unit : Jobs)
-    Ranks.try_emplace(Unit.File, Ranks.size());
-  erase_if(Jobs, [&](const Job &Unit) {
-    return Ranks[Unit.File] % Given.Run.Shards != Given.Run.Shard - 1;
-  });
-  for (Job &Unit : Jobs)
-    Unit.AmongAll &= Given.Run.Shards == 1;
-}
 
 /// GitHub shows only ten annotations of each level, but all of this page.
 static void appendJobSummary(const Report &R, const Sources &Files) {
@@ -65,59 +50,6 @@ static void print(const Report &R, const Options &Given, Sources &Files) {
   }
 }
 
-namespace {
-
-/// A project's findings, as far as the settings and the gate let them through.
-struct Examined {
-  Project Linted;
-  Report Shown;
-  /// The pedantic ones, and those and all that the gate has held back.
-  std::vector<Finding> Hidden, Unshown;
-  Arguments Remarks;
-};
-
-} // namespace
-
-static Expected<Examined> examine(const Options &Given) {
-  Expected<Gate> Narrower = Gate::open(Given.Gating, Given.Run);
-  if (!Narrower)
-    return Narrower.takeError();
-  Examined Result;
-  auto &[Linted, R, Hidden, Unshown, Remarks] = Result;
-  if (Error Failure = loadProject(Given.Run).moveInto(Linted))
-    return std::move(Failure);
-  keepShard(Linted.Jobs, Given);
-  if (Error Failure = lintProject(Linted.Jobs, Given.Run).moveInto(R))
-    return std::move(Failure);
-  for (const auto &[File, Reason] : Linted.Foreign)
-    R.NotLinted.push_back({{File, 1, 1}, Reason});
-
-  Remarks = Linted.Remarks;
-  if (const size_t Count = count_if(R.Findings, [](const Finding &F) {
-        return F.Filtered && !F.isHidden();
-      }))
-    Remarks.push_back("the header filter in .clang-tidy hides " +
-                      counted(Count, "finding"));
-  std::vector<Finding> Withheld;
-  for (Finding &F : std::exchange(R.Findings, {})) {
-    if (F.isHidden() && !F.isMasked() && !F.Filtered)
-      Hidden.push_back(F);
-    (F.isHidden() || F.Filtered ? Withheld : R.Findings)
-        .push_back(std::move(F));
-  }
-  assignFingerprints(R, canonicalPath("."));
-  Unshown = R.Findings;
-  if (Error Failure = Narrower->apply(R, Withheld, Linted, Remarks))
-    return std::move(Failure);
-  StringSet<> Left;
-  for (const Finding &F : R.Findings)
-    Left.insert(F.Fingerprint);
-  erase_if(Unshown,
-           [&](const Finding &F) { return Left.contains(F.Fingerprint); });
-  append_range(Unshown, Hidden);
-  return Result;
-}
-
 /// What it leaves is found again, at the lines that it has now.
 static Error fixAndExamine(Examined &Found, const Options &Given,
                            Sources &Files) {
@@ -135,6 +67,54 @@ static Error fixAndExamine(Examined &Found, const Options &Given,
   append_range(Found.Remarks,
                remarksOnUnfixed(Found.Shown.Findings, Given.Fixing, Files));
   return Error::success();
+}
+
+/// Lints again at the grids and blocks of \p Counted. What the user has seen as
+/// a warning still gets its verdict.
+static Error useLaunchesOf(const Profile &Counted, Examined &Found,
+                           Options Given) {
+  if (!Counted.Launches || Counted.Launches->empty() ||
+      !Found.Shown.Recorded.empty())
+    return Error::success();
+  Given.Run.Launches = Counted.Launches;
+  std::vector<Finding> Before = std::move(Found.Shown.Findings);
+  if (Error Failure = examine(Given).moveInto(Found))
+    return Failure;
+  std::vector<Finding> &Now = Found.Shown.Findings;
+  for (Finding &Old : Before) {
+    auto IsSame = [&](const Finding &F) {
+      return any_of(F.parts(), [&](const Finding &Part) {
+        return Part.name() == Old.name() && Part.Cause == Old.Cause;
+      });
+    };
+    if (any_of(Now, IsSame))
+      continue;
+    if (const auto It = find_if(Found.Hidden, IsSame);
+        It != Found.Hidden.end()) {
+      It->Fingerprint = Old.Fingerprint;
+      Old = std::move(*It);
+      Found.Hidden.erase(It);
+    }
+    erase_if(Found.Unshown, IsSame);
+    Now.push_back(std::move(Old));
+  }
+  // The verdict says that, and knows when the profile is cut short.
+  for (Finding &F : Now)
+    if (F.InRecord.Is == Presence::NeverRan)
+      F.InRecord = {};
+  return Error::success();
+}
+
+static Error profileAndConfirm(Examined &Found, const Options &Given,
+                               Sources &Files) {
+  Expected<Profile> Counted = getProfile(Found.Shown, Given.Profiling);
+  if (!Counted)
+    return Counted.takeError();
+  if (Error Failure = useLaunchesOf(*Counted, Found, Given))
+    return Failure;
+  // A line that a hidden or old finding covers is not unexplained.
+  return confirm(Found.Shown, Found.Unshown, std::move(*Counted), Files,
+                 Found.Remarks);
 }
 
 Expected<ExitStatus> runLint(const Options &Given) {
@@ -162,24 +142,21 @@ Expected<ExitStatus> runLint(const Options &Given) {
     printSummary(R, Hidden, Linted, Remarks, Given, Files);
     return Coverage;
   }
-  // A line that a hidden or old finding covers is not unexplained.
   if (Given.Command == Action::Confirm)
-    if (Error Failure = confirm(R, Unshown, Given.Profiling, Files, Remarks))
+    if (Error Failure = profileAndConfirm(*Found, Given, Files))
       return std::move(Failure);
 
   if (Given.Sort != Order::Usual)
-    sortFindings(R.Findings, Given.Sort == Order::Gain);
+    sortFindings(R.Findings,
+                 Given.Sort == Order::Gain ? SortKey::Gain : SortKey::Place);
+  else if (!R.Recorded.empty() && Given.Command != Action::Confirm)
+    sortFindings(R.Findings, SortKey::SavedTime);
   if (!Given.Fixing.FixDiff)
     print(R, Given, Files);
   outs().flush();
   printSummary(R, Hidden, Linted, Remarks, Given, Files);
-  if (!Given.Html.empty())
-    if (Error Failure =
-            writeToOutput(canonicalPath(Given.Html), [&](raw_ostream &Out) {
-              printHtml(Found->Shown, Files, Out);
-              return Error::success();
-            }))
-      return createStringError("cannot write " + toString(std::move(Failure)));
+  if (Error Failure = writePage(R, Given, Files))
+    return std::move(Failure);
   const bool Fails =
       !Given.ExitZero && !all_of(R.Findings, std::mem_fn(&Finding::refuted));
   return std::max(Coverage, Fails ? HasFindings : Clean);

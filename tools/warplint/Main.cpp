@@ -4,7 +4,7 @@
 using namespace llvm;
 using namespace warplint;
 
-static Expected<ExitStatus> run(ArrayRef<const char *> Line) {
+static Expected<int> run(ArrayRef<const char *> Line) {
   Expected<Options> Given = parseOptions(Line);
   if (!Given)
     return Given.takeError();
@@ -19,6 +19,10 @@ static Expected<ExitStatus> run(ArrayRef<const char *> Line) {
     return runDump(*Given);
   case Action::Compdb:
     return runCompdb(*Given);
+  case Action::Record:
+    return runRecord(*Given);
+  case Action::Try:
+    return runTry(*Given);
   case Action::Confirm:
   case Action::Lint:
     break;
@@ -27,7 +31,7 @@ static Expected<ExitStatus> run(ArrayRef<const char *> Line) {
 }
 
 int main(int Count, const char **Words) {
-  Expected<ExitStatus> Status = run(ArrayRef(Words, Count));
+  Expected<int> Status = run(ArrayRef(Words, Count));
   outs().flush();
   // LLVM would end with status 1, which means findings.
   if (const std::error_code Failure = outs().error(); Failure && Status) {

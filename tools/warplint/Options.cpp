@@ -1,5 +1,6 @@
 #include "tools/warplint/Options.h"
 #include "Config.h"
+#include "record/RecordFile.h"
 #include "support/Paths.h"
 #include "target/Gain.h"
 #include "target/Target.h"
@@ -27,12 +28,23 @@ cl::SubCommand Compdb("compdb",
                       "Write the compile database as Clang tools need it");
 cl::SubCommand Confirm("confirm",
                        "Test each finding against a profile of your program");
+cl::SubCommand Recording("record",
+                         "Run a command, and write down its kernels' launches");
+cl::SubCommand Try("try",
+                   "Run a command, and test each edit at its real launches");
 cl::SubCommand Dump("dump",
                     "Print what warplint has understood of each kernel");
-cl::SubCommandGroup OnProjects = {&cl::SubCommand::getTopLevel(), &Doctor,
-                                  &Compdb, &Confirm, &Dump};
-cl::SubCommandGroup Linting = {&cl::SubCommand::getTopLevel(), &Confirm};
-const cl::sub Lints(Linting);
+cl::SubCommandGroup OnProjects = {&cl::SubCommand::getTopLevel(),
+                                  &Doctor,
+                                  &Compdb,
+                                  &Confirm,
+                                  &Recording,
+                                  &Try,
+                                  &Dump};
+cl::SubCommandGroup Linting = {&cl::SubCommand::getTopLevel(), &Confirm, &Try};
+cl::SubCommandGroup Failing = {&cl::SubCommand::getTopLevel(), &Confirm};
+cl::SubCommandGroup Editing = {&cl::SubCommand::getTopLevel(), &Try};
+const cl::sub Lints(Linting), Fails(Failing), Records(Recording);
 
 cl::list<std::string> Paths(cl::Positional,
                             cl::desc("[PATH...] [-- NVCC OR CLANG FLAGS]"), In,
@@ -63,7 +75,7 @@ cl::opt<Format> Output(
 cl::opt<bool> Verbose("verbose", In, Lints,
                       cl::desc("Also print each finding's evidence, guesses "
                                "and estimate, and what the run inferred"));
-cl::opt<bool> Quiet("quiet", In, Lints,
+cl::opt<bool> Quiet("quiet", In, Lints, Records,
                     cl::desc("Print findings and errors, and no summary"));
 cl::list<std::string> Exclude("exclude", cl::value_desc("glob"), In,
                               cl::sub(OnProjects),
@@ -79,11 +91,12 @@ cl::opt<std::string> MinGain(
     "min-gain", cl::value_desc("x"), In, Lints,
     cl::desc(
         "Warn if a fix should make its kernel x times faster (default: 1.15)"));
-cl::opt<Order> Sort("sort", cl::desc("The order of the findings"), In, Lints,
-                    cl::values(clEnumValN(Order::File, "file",
-                                          "By file and line (default)"),
-                               clEnumValN(Order::Gain, "gain",
-                                          "The largest predicted gain first")));
+cl::opt<Order>
+    Sort("sort", cl::desc("The order of the findings"), In, Fails,
+         cl::values(clEnumValN(Order::File, "file",
+                               "By file and line (default with no record)"),
+                    clEnumValN(Order::Gain, "gain",
+                               "The largest predicted gain first")));
 cl::opt<std::string> Target("target", cl::value_desc("gpu|file"), In, Lints,
                             cl::sub(Dump),
                             cl::desc("Estimate for this GPU, or the one in "
@@ -91,26 +104,26 @@ cl::opt<std::string> Target("target", cl::value_desc("gpu|file"), In, Lints,
 cl::opt<bool>
     SystemHeaders("system-headers", In, Lints, cl::sub(Dump),
                   cl::desc("Also lint the kernels in system headers"));
-cl::opt<bool> ExitZero("exit-zero", In, Lints,
+cl::opt<bool> ExitZero("exit-zero", In, Fails,
                        cl::desc("Do not fail because of findings"));
 cl::opt<bool>
-    AllowPartial("allow-partial", In, Lints,
+    AllowPartial("allow-partial", In, Fails,
                  cl::desc("Do not fail because code was not analysed"));
 cl::opt<bool>
-    ApplyFixes("fix", In,
+    ApplyFixes("fix", In, cl::sub(Editing),
                cl::desc("Apply the fixes that cannot change a result"));
 cl::opt<bool>
-    UnsafeFixes("unsafe-fixes", In,
+    UnsafeFixes("unsafe-fixes", In, cl::sub(Editing),
                 cl::desc("Apply those, and the fixes that assume something"));
 cl::opt<bool>
     FixDiff("fix-diff", In,
             cl::desc("Print the fixes as a unified diff, and change no file"));
-cl::opt<bool> Statistics("statistics", In, Lints,
+cl::opt<bool> Statistics("statistics", In, Fails,
                          cl::desc("Count the findings by check"));
 cl::opt<bool> Compile(
     "compile", In, Lints,
     cl::desc("Have nvcc compile each unit, and use what ptxas reports"));
-cl::opt<bool> NoCache("no-cache", In, Lints,
+cl::opt<bool> NoCache("no-cache", In, Lints, Records,
                       cl::desc("Neither read nor write the cache"));
 cl::opt<std::string>
     BaselinePath("baseline", cl::value_desc("file"), In, Lints,
@@ -125,16 +138,31 @@ cl::opt<std::string>
     Shard("shard", cl::value_desc("i/n"), cl::init("1/1"), In, Lints,
           cl::desc("Lint only the i-th of n parts of the units"));
 cl::opt<unsigned>
-    Jobs("j", cl::value_desc("n"), cl::Prefix, In, Lints,
+    Jobs("j", cl::value_desc("n"), cl::Prefix, In, Lints, Records,
          cl::desc("Units to lint at once (default: one for each core)"));
 cl::opt<unsigned> Timeout(
-    "timeout", cl::value_desc("seconds"), cl::init(600), In, Lints,
+    "timeout", cl::value_desc("seconds"), cl::init(600), In, Lints, Records,
     cl::desc("Give up on a unit after this long (default: 600; 0: never)"));
 cl::opt<unsigned> MaxMemory(
-    "max-memory", cl::value_desc("MiB"), cl::init(8192), In, Lints,
+    "max-memory", cl::value_desc("MiB"), cl::init(8192), In, Lints, Records,
     cl::desc("Give up on a unit that needs more (default: 8192; 0: never)"));
 cl::opt<std::string> Html("html", cl::value_desc("file"), In, Lints,
                           cl::desc("Also write the findings as one web page"));
+
+cl::opt<std::string> LaunchesPath(
+    "launches", cl::value_desc("file"), In, Lints, cl::sub(Dump),
+    cl::desc("Estimate for the launches in this file of 'warplint record'"));
+cl::opt<std::string> RecordPath(
+    "o", cl::value_desc("file"), In, Records,
+    cl::desc("The file to write (default: the project's Launches, or "
+             "warplint-launches.json)"));
+cl::opt<std::string>
+    PatchPath("patch", cl::value_desc("file"), In, cl::sub(Try),
+              cl::desc("Try this unified diff in place of warplint's edits"));
+cl::opt<bool>
+    Rerun("rerun", In, cl::sub(Try),
+          cl::desc("If an edit faults or hangs, run the command again "
+                   "without it"));
 
 cl::opt<std::string> ProfilePath(
     "profile", cl::value_desc("file"), In, cl::sub(Confirm),
@@ -169,8 +197,9 @@ Expected<Options> parseOptions(ArrayRef<const char *> Line) {
   if (Ours.size() < Line.size())
     Result.Run.Inputs.Flags.emplace(Ours.end() + 1, Line.end());
 
-  for (cl::SubCommand *Command : {&cl::SubCommand::getTopLevel(), &List,
-                                  &Explain, &Doctor, &Compdb, &Confirm, &Dump})
+  for (cl::SubCommand *Command :
+       {&cl::SubCommand::getTopLevel(), &List, &Explain, &Doctor, &Compdb,
+        &Confirm, &Recording, &Try, &Dump})
     cl::HideUnrelatedOptions(Own, *Command);
   cl::SetVersionPrinter([](raw_ostream &Out) {
     Out << "warplint " WARPLINT_VERSION " (LLVM " LLVM_VERSION_STRING ")\n";
@@ -184,16 +213,19 @@ Expected<Options> parseOptions(ArrayRef<const char *> Line) {
     return createStringError(
         "see 'warplint --help'; the compiler's flags go after '--'");
 
-  Result.Command = List      ? Action::List
-                   : Explain ? Action::Explain
-                   : Doctor  ? Action::Doctor
-                   : Compdb  ? Action::Compdb
-                   : Confirm ? Action::Confirm
-                   : Dump    ? Action::Dump
-                             : Action::Lint;
-  Result.Operand = Explain ? CheckName.getValue()
-                   : Dump  ? KernelName.getValue()
-                           : OutputFolder.getValue();
+  Result.Command = List        ? Action::List
+                   : Explain   ? Action::Explain
+                   : Doctor    ? Action::Doctor
+                   : Compdb    ? Action::Compdb
+                   : Confirm   ? Action::Confirm
+                   : Recording ? Action::Record
+                   : Try       ? Action::Try
+                   : Dump      ? Action::Dump
+                               : Action::Lint;
+  Result.Operand = Explain     ? CheckName.getValue()
+                   : Dump      ? KernelName.getValue()
+                   : Recording ? RecordPath.getValue()
+                               : OutputFolder.getValue();
   Result.Run.Inputs.Paths = Paths;
   Result.Run.Inputs.BuildPath = BuildPath;
   Result.Run.Inputs.Exclude = Exclude;
@@ -222,7 +254,10 @@ Expected<Options> parseOptions(ArrayRef<const char *> Line) {
   Result.Html = Html;
   Result.Profiling.Profile = ProfilePath;
   Result.PrintCommand = PrintCommand;
-  if (Run || PrintCommand)
+  Result.LaunchesPath = LaunchesPath;
+  Result.Patch = PatchPath;
+  Result.Rerun = Rerun;
+  if (Run || PrintCommand || Recording || Try)
     Result.Profiling.Program =
         std::exchange(Result.Run.Inputs.Flags, {}).value_or(Arguments());
 
@@ -232,7 +267,8 @@ Expected<Options> parseOptions(ArrayRef<const char *> Line) {
   // An unset variable in a CI script must not turn the gate into another one.
   for (const cl::opt<std::string> *Given :
        {&BuildPath, &BaselinePath, &WriteBaseline, &Diff, &OutputFolder, &Html,
-        &ProfilePath, &KernelName, &MinGain, &Target})
+        &ProfilePath, &KernelName, &MinGain, &Target, &LaunchesPath,
+        &RecordPath, &PatchPath})
     if (Given->getNumOccurrences() && Given->empty())
       return createStringError("the value of option '" + Given->ArgStr +
                                "' is empty");
@@ -256,6 +292,9 @@ Expected<Options> parseOptions(ArrayRef<const char *> Line) {
   if (!Target.empty())
     if (Error Failure = loadTarget(Target).moveInto(Result.Run.Target))
       return std::move(Failure);
+  if (!LaunchesPath.empty())
+    if (Error Failure = loadRecord(LaunchesPath).moveInto(Result.Run.Launches))
+      return std::move(Failure);
   if (const auto [I, N] = StringRef(Shard).split('/');
       !to_integer(I, Result.Run.Shard, 10) ||
       !to_integer(N, Result.Run.Shards, 10) || Result.Run.Shard < 1 ||
@@ -273,8 +312,15 @@ Expected<Options> parseOptions(ArrayRef<const char *> Line) {
   if (FixDiff && Output != Format::Text)
     return createStringError(
         "--fix-diff prints a patch, so it cannot go with --format");
-  if (Dump && Output != Format::Text && Output != Format::Json)
-    return createStringError("dump prints only text or JSON");
+  if ((Dump || Try) && Output != Format::Text && Output != Format::Json)
+    return createStringError(Twine(Dump ? "dump" : "try") +
+                             " prints only text or JSON");
+  if ((Recording || Try) && Result.Profiling.Program.empty())
+    return createStringError(Twine(Try ? "try" : "record") +
+                             " needs your command after '--'");
+  if (!PatchPath.empty() && Result.Fix)
+    return createStringError("--patch cannot go with --fix; apply your patch "
+                             "with 'git apply'");
   if (Confirm && (ProfilePath.empty() ? Result.Profiling.Program.empty()
                                       : Run || PrintCommand))
     return createStringError(

@@ -10,7 +10,7 @@
 namespace warplint {
 
 enum class Format : uint8_t { Text, Concise, Json, Sarif, GitHub, GitLab };
-/// Usual is by file, or for `confirm` by what the profile shows.
+/// Usual is by file, or by the time that a profile or a record shows.
 enum class Order : uint8_t { Usual, File, Gain };
 enum class Action : uint8_t {
   Lint,
@@ -19,6 +19,8 @@ enum class Action : uint8_t {
   Doctor,
   Compdb,
   Confirm,
+  Record,
+  Try,
   Dump
 };
 
@@ -34,11 +36,11 @@ struct Options {
   Order Sort = Order::Usual;
   /// The file that the target came from, or its name.
   std::string TargetName;
-  std::string Html;
+  std::string Html, LaunchesPath, Patch;
   bool ExitZero = false, Statistics = false, Fix = false, PrintCommand = false;
-  bool Verbose = false, Quiet = false;
-  /// The check to explain, the kernel to dump, or the folder that compdb writes
-  /// to.
+  bool Verbose = false, Quiet = false, Rerun = false;
+  /// The check to explain, the kernel to dump, or where compdb or record
+  /// writes.
   std::string Operand;
 };
 

@@ -1,5 +1,7 @@
 #include "tools/warplint/Outputs.h"
 #include "apply/Rewrite.h"
+#include "output/Formats.h"
+#include "record/RecordFile.h"
 #include "support/Paths.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -40,7 +42,7 @@ Error checkOutputs(const Options &Given) {
   Arguments Used = Given.Run.Inputs.Paths;
   append_values(Used, Given.Gating.Baseline, Given.Gating.WriteBaseline,
                 Given.Profiling.Profile, Given.Run.Inputs.BuildPath,
-                Given.TargetName);
+                Given.TargetName, Given.LaunchesPath, Given.Patch);
   if (any_of(Used, [&](StringRef Path) {
         return canonicalPath(Path) == canonicalPath(Given.Html);
       }))
@@ -50,6 +52,34 @@ Error checkOutputs(const Options &Given) {
       !sys::path::extension(Given.Html).starts_with_insensitive(".htm") &&
       !(*Old)->getBuffer().starts_with_insensitive("<!doctype html"))
     return refuse("--html", Given.Html, "is not a web page");
+  return Error::success();
+}
+
+Error checkRecordOutput(StringRef Path) {
+  if (Error Failure = checkOutput("record", Path))
+    return Failure;
+  const std::string Real = canonicalPath(Path);
+  if (uint64_t Bytes = 0;
+      !sys::fs::file_size(Real, Bytes) && Bytes &&
+      !mentionsAny(Real, {("\"" + RecordKind + "\"").str()}))
+    return refuse("record", Path, "is no launch record");
+  if (const StringRef Folder = sys::path::parent_path(Real);
+      Real != "/dev/null" && !sys::fs::can_write(Folder))
+    return createStringError(
+        "cannot write '" + Path + "', as its folder " +
+        (sys::fs::exists(Folder) ? "is read-only" : "does not exist"));
+  return Error::success();
+}
+
+Error writePage(const Report &R, const Options &Given, Sources &Files) {
+  if (Given.Html.empty())
+    return Error::success();
+  if (Error Failure =
+          writeToOutput(canonicalPath(Given.Html), [&](raw_ostream &Out) {
+            printHtml(R, Files, Out);
+            return Error::success();
+          }))
+    return createStringError("cannot write " + toString(std::move(Failure)));
   return Error::success();
 }
 

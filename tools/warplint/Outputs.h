@@ -13,6 +13,13 @@ llvm::Error checkOutput(llvm::StringRef Option, llvm::StringRef Path);
 /// Checks all that a run would write, before it starts.
 llvm::Error checkOutputs(const Options &Given);
 
+/// Fails unless \p Path is a record, or a new file in a folder that can be
+/// written.
+llvm::Error checkRecordOutput(llvm::StringRef Path);
+
+/// The page of `--html`, if one is wanted.
+llvm::Error writePage(const Report &R, const Options &Given, Sources &Files);
+
 } // namespace warplint
 
 #endif

@@ -1,8 +1,8 @@
 #include "tools/warplint/Summary.h"
-#include "finding/Ranking.h"
 #include "project/ProjectFile.h"
 #include "support/Paths.h"
 #include "target/Gain.h"
+#include "tools/warplint/Kernels.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
@@ -25,7 +25,7 @@ std::string toolkitNotice(const Toolkit &Cuda) {
   return "";
 }
 
-static void say(const Twine &Line) {
+void say(const Twine &Line) {
   errs() << "warplint: " << printable(Line.str()) << "\n";
 }
 
@@ -47,22 +47,6 @@ static void printHidden(ArrayRef<Finding> Hidden) {
                     ? ""
                     : (Count > 1 ? ", at best " : ", ") +
                           gainPhrase(Most[Check]) + " with the fix"));
-}
-
-static void printBestKernels(const Report &R, const Sources &Files) {
-  constexpr size_t Shown = 5;
-  const std::vector<RankedKernel> Best = rankKernels(R.Findings);
-  if (Best.empty())
-    return;
-  say(Best.size() == 1 ? "the kernel that should gain most:"
-                       : "the kernels that should gain most:");
-  for (const auto &[I, K] : enumerate(ArrayRef(Best).take_front(Shown)))
-    errs() << printable(formatv("  {0}. '{1}' {2} with {3}, at {4}", I + 1,
-                                K.Edits.front()->Kernel, gainPhrase(K.Gain),
-                                counted(K.Edits.size(), "edit"),
-                                Files.place(K.Edits.front()->At))
-                            .str())
-           << "\n";
 }
 
 static void printGaps(const Report &R, const Options &Given,
@@ -232,6 +216,7 @@ static Arguments unseen(const Report &R, const Project &Linted,
   Arguments Lines;
   listUnanalysed(R, Files, Lines);
   listBuild(R, Files, Lines);
+  append_range(Lines, remarksOnRecord(R, Files));
   for (const Job &Unit : Linted.Jobs)
     if (const std::string Notice = toolkitNotice(
             isPython(Unit.File) ? findToolkit() : Unit.Command.Cuda);
@@ -300,9 +285,9 @@ void printSummary(const Report &R, ArrayRef<Finding> Hidden,
       say(Line);
     if (Given.Verbose)
       printHidden(Hidden);
-    if (Given.Output != Format::Concise)
-      printBestKernels(R, Files);
   }
+  if (Given.Output != Format::Concise && !R.Trials)
+    printKernelLists(R, Files);
   say(join(Last, "; "));
 }
 

@@ -17,6 +17,9 @@ void printSummary(const Report &R, llvm::ArrayRef<Finding> Hidden,
                   const Project &Linted, const Arguments &Remarks,
                   const Options &Given, const Sources &Files);
 
+/// One line of warplint's own, on stderr.
+void say(const llvm::Twine &Line);
+
 } // namespace warplint
 
 #endif
