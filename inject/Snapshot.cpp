@@ -42,7 +42,7 @@ void requireSafeReach(const std::vector<Region> &Regions,
 }
 
 Snapshot::Snapshot(const std::vector<Region> &Regions, Workbench &Bench)
-    : Bench(Bench) {
+    : Bench(Bench), Staging(Bench.reserve(PageBytes + ChunkBytes)) {
   for (const Region &R : Regions)
     if (!R.Unsafe)
       addPages(R, Saved);
@@ -73,12 +73,18 @@ Difference Snapshot::difference(const std::vector<Buffer> &Buffers,
                                 double Enough) {
   const std::vector<char> Differs = Bench.differing(Expected);
   Difference Result;
-  for (size_t I = 0; I < Saved.size() && Result.Error <= Enough; ++I)
-    if (const auto [Page, Copy, Bytes] = Saved[I]; Differs[I])
-      Result.add({Page, Bench.read(Copy, Bytes),
-                  Bench.read(Expected[I].Second, Bytes),
-                  Bench.read(Page, Bytes)},
-                 Buffers);
+  for (size_t I = 0; I < Saved.size() && Result.Error <= Enough; ++I) {
+    const auto [Page, Copy, Bytes] = Saved[I];
+    if (!Differs[I])
+      continue;
+    // The driver copies neither an allocation's padding, nor across two.
+    const Address Staged = Staging + Page % ChunkBytes;
+    Bench.save({{Page, Staged, Bytes}});
+    Result.add({Page, Bench.read(Copy, Bytes),
+                Bench.read(Expected[I].Second, Bytes),
+                Bench.read(Staged, Bytes)},
+               Buffers);
+  }
   return Result;
 }
 

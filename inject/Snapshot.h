@@ -37,6 +37,7 @@ public:
 
 private:
   Workbench &Bench;
+  const Address Staging;
   /// Each page with its copy; and with the right result.
   Spans Saved, Expected;
   Spans Changed;

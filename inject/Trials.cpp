@@ -30,7 +30,8 @@ bool Trials::History::isDue(uint32_t Row, double Threads) const {
 }
 
 void Trials::moduleLoaded(std::string_view Cubin) {
-  if (std::none_of(Edited.begin(), Edited.end(), [&](const std::string &Name) {
+  if (InTrial ||
+      std::none_of(Edited.begin(), Edited.end(), [&](const std::string &Name) {
         return memmem(Cubin.data(), Cubin.size(), Name.data(), Name.size());
       }))
     return;
@@ -142,6 +143,7 @@ void Trials::consider(const Kernel &Of, const Launch &L,
     requireQuiet();
     // Tracing would slow the kernels that are timed.
     Record.setTracing(false);
+    InTrial = true;
     runTrial({Of, L, Plan, Memory.list(), Report});
   } catch (const Refusal &R) {
     GiveUp(R.Why);
@@ -154,6 +156,7 @@ void Trials::consider(const Kernel &Of, const Launch &L,
             {},
             true});
   }
+  InTrial = false;
   Door.open();
 }
 

@@ -48,6 +48,8 @@ private:
   const std::vector<std::string> Edited;
   const std::atomic<int> &Captures;
   std::atomic<const char *> Forbidden = nullptr;
+  /// The modules that are loaded meanwhile are not the program's.
+  std::atomic<bool> InTrial = false;
 
   std::mutex OneAtATime, CubinLock;
   std::map<const Kernel *, History> Histories;

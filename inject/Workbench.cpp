@@ -43,11 +43,11 @@ Workbench::~Workbench() { release(); }
 
 void Workbench::release() {
   // The program may get this memory next, and may count on zeros in it.
-  for (const Table &Chunk : Chunks)
-    Api.MemsetD8Async(Chunk.At, 0, Chunk.Bytes, Stream);
+  for (const Table &Slab : Slabs)
+    Api.MemsetD8Async(Slab.At, 0, Slab.Bytes, Stream);
   Api.CtxSynchronize();
-  for (const Table &Chunk : Chunks)
-    Api.MemFree(Chunk.At);
+  for (const Table &Slab : Slabs)
+    Api.MemFree(Slab.At);
   for (const Handle Module : Modules)
     Api.ModuleUnload(Module);
   for (const Handle Event : {Start, Stop})
@@ -64,22 +64,24 @@ Handle Workbench::load(const std::string &Cubin) {
 }
 
 Address Workbench::reserve(size_t Bytes, Address Like) {
-  constexpr size_t Unit = 16, LargestChunk = 256 * MiB;
-  const size_t Needed = (Bytes + Like % Unit + Unit - 1) / Unit * Unit;
-  if (Chunks.empty() || Used + Needed > Chunks.back().Bytes) {
-    Table New{0, std::max(Needed, Chunks.empty()
-                                      ? 2 * MiB
-                                      : std::min(2 * Chunks.back().Bytes,
-                                                 LargestChunk))};
+  constexpr size_t LargestSlab = 256 * MiB;
+  const size_t Needed =
+      (Bytes + Like % ChunkBytes + ChunkBytes - 1) / ChunkBytes * ChunkBytes;
+  if (Slabs.empty() || Used + Needed > Slabs.back().Bytes) {
+    Table New{0, std::max(Needed,
+                          Slabs.empty()
+                              ? 2 * MiB
+                              : std::min(2 * Slabs.back().Bytes, LargestSlab))};
     size_t Free = 0, Total = 0;
     if (Api.MemGetInfo(&Free, &Total) || Free < New.Bytes + SpareBytes ||
         Api.MemAlloc(&New.At, New.Bytes))
       throw Refusal{"the GPU has too little memory for a copy of all that the "
                     "program has allocated; run a smaller problem"};
-    Chunks.push_back(New);
+    Slabs.push_back(New);
     Used = 0;
   }
-  return Chunks.back().At + std::exchange(Used, Used + Needed) + Like % Unit;
+  return Slabs.back().At + std::exchange(Used, Used + Needed) +
+         Like % ChunkBytes;
 }
 
 void Workbench::wait(double LimitSeconds) const {

@@ -20,6 +20,9 @@ struct Fault {
 /// Throws a Refusal unless \p Status is 0.
 void require(int Status, const char *Doing);
 
+/// The two sides of a Span must be aligned alike, up to this.
+constexpr Address ChunkBytes = 16;
+
 /// Two ranges of one length, as share/try/pages.cu has it.
 struct Span {
   Address First = 0, Second = 0, Bytes = 0;
@@ -72,7 +75,7 @@ private:
 
   Handle Stream = nullptr, Start = nullptr, Stop = nullptr, Helpers = nullptr;
   std::vector<Handle> Modules;
-  std::vector<Table> Chunks;
+  std::vector<Table> Slabs;
   size_t Used = 0;
   Table SpanTable, FlagTable, BoundTable;
   Spans Eviction;

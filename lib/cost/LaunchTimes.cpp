@@ -9,14 +9,14 @@ Estimator &LaunchTimes::estimatorFor(const Configuration &Config) {
   return Estimators.try_emplace(Config.From, Model, Config, On).first->second;
 }
 
+/// A kernel that is quicker than the model expects has less of the fault than
+/// the model sees. Its edit is then still as slow as the model says.
 static double remainingIn(Estimator &In,
                           llvm::ArrayRef<const Remedy *> Changes) {
-  const double Modelled = In.time(Changes).Total / In.time().Total;
-  const double Measured = In.Config.From->Nanoseconds;
-  // No edit makes a kernel quicker than its launch.
-  return Measured > 0
-             ? std::max(Modelled, std::min(In.On.Does.LaunchNs / Measured, 1.0))
-             : Modelled;
+  const double After = In.time(Changes).Total,
+               Measured = In.Config.From->Nanoseconds;
+  return std::max(After / In.time().Total,
+                  Measured > 0 ? std::min(After / Measured, 1.0) : 0);
 }
 
 double LaunchTimes::remaining(Estimator &In,

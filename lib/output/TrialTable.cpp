@@ -15,7 +15,7 @@ std::array<std::string, TrialColumns.size()> cellsOf(const TriedEdit &Row,
                                                      const Sources &Files) {
   // What a wrong edit would save is of no use.
   const bool Counts = Row.Measured > 0 && Row.Are < wire::Results::Different &&
-                      Row.SavedNanoseconds != 0;
+                      Row.SavedNanoseconds > 0;
   return {Row.Kernel.empty() ? "-" : Row.Kernel,
           Row.Check.empty() ? Row.Edit
                             : formatv("{0}:{1}: {2}", Files.path(Row.At.File),

@@ -80,16 +80,15 @@ std::string durationText(double Nanoseconds) {
   static constexpr std::array Units = {"us", "ms", "s"};
   double Time = Nanoseconds / 1000;
   size_t Unit = 0;
-  for (; std::abs(Time) >= 1000 && Unit + 1 < Units.size(); ++Unit)
+  for (; Time >= 1000 && Unit + 1 < Units.size(); ++Unit)
     Time /= 1000;
-  return formatv(std::abs(Time) < 10 ? "{0:F1} {1}" : "{0:F0} {1}", Time,
-                 Units[Unit]);
+  return formatv(Time < 10 ? "{0:F1} {1}" : "{0:F0} {1}", Time, Units[Unit]);
 }
 
 std::string shareText(double Share) {
-  const double Size = std::abs(Share);
-  return Size < 0.001 ? "under 0.1%"
-                      : formatv(Size < 0.01 ? "{0:P1}" : "{0:P0}", Share).str();
+  return Share < 0.001
+             ? "under 0.1%"
+             : formatv(Share < 0.01 ? "{0:P1}" : "{0:P0}", Share).str();
 }
 
 } // namespace warplint

@@ -150,12 +150,12 @@ Error EditTrials::fill(wire::TrialPlan &Plan, const LiveKernel &K,
     Expected<wire::Shape> Size =
         Failure.empty() ? launchAfterEdit(Units, *Kernel, Asked.Launch, Files)
                         : createStringError(Failure);
+    A.ChangesNothing = Size && Size->key() == Asked.Launch.Size.key() &&
+                       runsAlike(Built, Control.Value, K.Name);
     if (!Size)
       A.refuse(toString(Size.takeError()));
-    else if (Size->key() != Asked.Launch.Size.key() ||
-             !runsAlike(Built, Control.Value, K.Name))
+    else if (!A.ChangesNothing)
       Changing[N] = *Size;
-    A.ChangesNothing = A.Why.empty() && !Changing.count(N);
   }
 
   if (!Kernel->Obstacle.empty())
@@ -191,6 +191,7 @@ wire::TrialPlan EditTrials::plan(const LiveKernel &K,
                                  const wire::TrialRequest &Asked) {
   std::vector<size_t> Open = attemptsFor(K);
   erase_if(Open, [&](size_t N) { return Attempts[N].isSettled(); });
+  Latest = Open;
   wire::TrialPlan Plan;
   if (Error Failure =
           Open.empty() ? Error::success() : fill(Plan, K, Asked, Open)) {
@@ -212,8 +213,14 @@ void EditTrials::tried(const wire::Outcome &Found, LiveKernel::RowKey Row) {
     Ending = &A;
 }
 
-std::vector<TriedEdit> EditTrials::results(const LiveKernels &Ran) {
+std::vector<TriedEdit> EditTrials::results(const LiveKernels &Ran,
+                                           bool Interrupted) {
   const std::string Ended = "the run was ended first";
+  const bool IsCutShort = Ending || Interrupted;
+  // The signal has ended nvcc too.
+  for (const size_t N : Latest)
+    if (Interrupted && Attempts[N].Are == wire::Results::NotTried)
+      Attempts[N].Why.clear();
   for (const LiveKernel &K : Ran.all()) {
     if (K.launches())
       attemptsFor(K);
@@ -227,10 +234,10 @@ std::vector<TriedEdit> EditTrials::results(const LiveKernels &Ran) {
       }
   }
   for (Attempt &A : Attempts)
-    A.refuse(Ending ? Ended
-                    : "it ran only in graphs, or while one was captured");
+    A.refuse(IsCutShort ? Ended
+                        : "it ran only in graphs, or while one was captured");
   return tally(Edits, Attempts, Ran,
-               Ending ? Ended : "no kernel that it changes ran");
+               IsCutShort ? Ended : "no kernel that it changes ran");
 }
 
 } // namespace warplint

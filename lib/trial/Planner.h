@@ -31,7 +31,7 @@ public:
   void startRun() { Ending = nullptr; }
 
   /// Adds the kernels that ran and were never offered.
-  std::vector<TriedEdit> results(const LiveKernels &Ran);
+  std::vector<TriedEdit> results(const LiveKernels &Ran, bool Interrupted);
 
 private:
   /// A result, or why there is none.
@@ -57,6 +57,8 @@ private:
   const bool Quiet;
 
   std::deque<Attempt> Attempts;
+  /// Those of the last plan.
+  std::vector<size_t> Latest;
   const Attempt *Ending = nullptr;
   std::map<BuildKey, Cached<Cubin>> Builds;
   std::map<const Candidate *, Cached<std::vector<EditedUnit>>> Edited;

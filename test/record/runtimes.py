@@ -70,8 +70,10 @@ int main() { work(), cudaDeviceReset(), work(); }
 """
 
 EXTENSION = """
-#include <ATen/ATen.h>
-#include <ATen/cuda/CUDAContext.h>
+#include <ATen/Dispatch.h>
+#include <ATen/core/Tensor.h>
+#include <ATen/ops/zeros.h>
+#include <c10/cuda/CUDAStream.h>
 #include <torch/library.h>
 template <typename T>
 __global__ void pool(at::PackedTensorAccessor32<T, 2> x, T *sums) {
@@ -83,7 +85,7 @@ __global__ void pool(at::PackedTensorAccessor32<T, 2> x, T *sums) {
 at::Tensor run(at::Tensor x) {
   at::Tensor sums = at::zeros({x.size(1)}, x.options());
   AT_DISPATCH_FLOATING_TYPES(x.scalar_type(), "pool", [&] {
-    pool<<<(x.size(1) + 255) / 256, 256, 0, at::cuda::getCurrentCUDAStream()>>>(
+    pool<<<(x.size(1) + 255) / 256, 256, 0, c10::cuda::getCurrentCUDAStream()>>>(
         x.packed_accessor32<scalar_t, 2>(), sums.data_ptr<scalar_t>());
   });
   return sums;

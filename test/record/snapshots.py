@@ -52,6 +52,13 @@ class Snapshots(WithDriver):
         self.write("app.cu", SOURCE.replace("calls", "runs"))
         self.assert_verdict("not-tried", "'calls' is unmatched; build", "&runs, 1", "&runs, 2")
 
+    def test_an_edits_own_module_is_not_taken_for_the_programs(self):
+        self.program(PLAIN.replace("launch", "launch('tick', 1, 1, x)\nlaunch"))
+        more = ("++*count;", "*count += one;", "int calls;", "int calls, one = 1;")
+        self.patch(*SAME, *more)
+        trials = self.trials("--patch=edit.patch")
+        self.assertEqual([t["verdict"] for t in trials], ["identical"] * 2)
+
     def test_a_program_that_was_built_from_other_source_is_refused(self):
         self.write("app.cu", SOURCE.replace("+= step", "-= step"))
         self.assert_verdict("not-tried", "gives other results", *SAME)

@@ -77,7 +77,8 @@ class WithDriver(InScratchFolder):
 
     def assert_verdict(self, verdict, reason, *replacements, **how):
         self.patch(*replacements, file=how.pop("file", "app.cu"))
-        (trial,) = self.trials("--patch", "edit.patch", **how)
+        trial, *others = self.trials("--patch", "edit.patch", **how)
+        self.assertFalse(others, [trial, *others])
         self.assertEqual(trial["verdict"], verdict, trial)
         self.assertIn(reason, trial["reason"])
         return trial

@@ -15,7 +15,7 @@ STEPS = {
     "bound by its launches": (32, 8, False),
     "a graph of short kernels": (32, 8, True),
 }
-LAYERS, SECONDS = 24, 2.0
+LAYERS, SECONDS = 24, 1.5
 
 
 def seconds_a_step(width: int, batch: int, as_graph: bool) -> float:

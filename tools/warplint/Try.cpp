@@ -106,7 +106,7 @@ Expected<int> runTry(Options Given) {
     return Done.takeError();
   for (const std::string &Why : Done->Troubles)
     say("a process was not followed, as " + Why);
-  R.Trials = Trials.results(Ran);
+  R.Trials = Trials.results(Ran, Done->Interrupted);
 
   // The page quotes the lines as they were.
   for (const Finding &F : R.Findings)

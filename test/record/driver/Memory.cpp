@@ -161,6 +161,9 @@ CUresult cuMemcpyDtoH(void *To, CUdeviceptr From, size_t Bytes) {
 
 CUresult cuMemcpyAsync(CUdeviceptr To, CUdeviceptr From, size_t Bytes,
                        CUstream) {
+  for (const CUdeviceptr At : {To, From})
+    if (allocationAt(At) != allocationAt(At + Bytes - 1))
+      return CUDA_ERROR_INVALID_VALUE;
   std::memcpy(pointerTo(To), pointerTo(From), Bytes);
   return CUDA_SUCCESS;
 }
