@@ -1,4 +1,6 @@
 #include "inject/Allocations.h"
+#include <algorithm>
+#include <fstream>
 
 namespace warplint::inject {
 
@@ -6,6 +8,7 @@ namespace warplint::inject {
 constexpr Address Alignment = 256;
 
 constexpr const char *Unknown = "memory that the driver does not know";
+constexpr const char *OfHost = "the host's memory";
 
 const char *whyUnsafe(Address At) {
   unsigned Type = 0, Managed = 0;
@@ -16,7 +19,7 @@ const char *whyUnsafe(Address At) {
   Api.PointerGetAttribute(&Owner, cu::Ordinal, At);
   Api.CtxGetDevice(&Current);
   return Managed                    ? "managed memory"
-         : Type != cu::DeviceMemory ? "the host's memory"
+         : Type != cu::DeviceMemory ? OfHost
          : Owner != Current         ? "another GPU's memory"
                                     : nullptr;
 }
@@ -26,6 +29,28 @@ static bool isWritable(Address At) {
   Api.CtxGetDevice(&Here.Device);
   unsigned long long Access = 0;
   return !Api.MemGetAccess(&Access, &Here, At) && Access == cu::ReadWrite;
+}
+
+std::vector<Region> withHostMemory(std::vector<Region> Known) {
+  const std::vector<Region> Taken = Known;
+  auto Next = Taken.begin();
+  std::ifstream Mappings("/proc/self/maps");
+  for (std::string Line; std::getline(Mappings, Line);) {
+    char *Rest = nullptr;
+    Address Begin = std::strtoull(Line.c_str(), &Rest, 16);
+    const Address End = std::strtoull(Rest + 1, &Rest, 16);
+    while (Rest[2] == 'w' && Begin < End) {
+      while (Next != Taken.end() && Next->End <= Begin)
+        ++Next;
+      const bool Meets = Next != Taken.end() && Next->Begin < End;
+      if (const Address Until = Meets ? Next->Begin : End; Begin < Until)
+        Known.push_back({Begin, Until, OfHost});
+      Begin = Meets ? Next->End : End;
+    }
+  }
+  std::sort(Known.begin(), Known.end(),
+            [](const Region &A, const Region &B) { return A.Begin < B.Begin; });
+  return Known;
 }
 
 void Allocations::add(Address Begin, size_t Bytes, Kind Is) {

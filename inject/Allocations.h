@@ -18,6 +18,10 @@ struct Region {
 /// Null for memory of the current GPU that no one else can change.
 const char *whyUnsafe(Address At);
 
+/// \p Known and, between them, the process's own memory. Some GPUs can write
+/// that too.
+std::vector<Region> withHostMemory(std::vector<Region> Known);
+
 class Allocations {
 public:
   enum class Kind : uint8_t {

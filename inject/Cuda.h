@@ -20,6 +20,7 @@ enum DeviceAttribute : int {
   L2Bytes = 38,
   Major = 75,
   Minor = 76,
+  PageableAccess = 88,
   MaxSharedBytes = 97
 };
 enum FunctionAttribute : int {

@@ -1,5 +1,6 @@
 #include "inject/Difference.h"
 #include <algorithm>
+#include <cfloat>
 #include <cmath>
 #include <cstdio>
 #include <cstring>
@@ -7,6 +8,10 @@
 namespace warplint::inject {
 
 using wire::Element;
+
+/// Terms cancel this far in few sums. More such errors are no rounding.
+constexpr double OutlierError = 1e-2;
+constexpr size_t ElementsPerOutlier = 1000;
 
 static size_t widthOf(Element Is) {
   return Is == Element::Double  ? 8
@@ -38,14 +43,9 @@ static double valueAt(const char *Data, Element Is) {
   return Bits >> 15 ? -Size : Size;
 }
 
-static double lowerQuartile(const PageContents &Page, size_t From, size_t To,
-                            Element Is) {
+static double lowerQuartile(const PageContents &Page,
+                            const std::vector<size_t> &Written, Element Is) {
   constexpr size_t Samples = 1024;
-  const size_t Width = widthOf(Is);
-  std::vector<size_t> Written;
-  for (size_t At = From; At + Width <= To; At += Width)
-    if (std::memcmp(&Page.Before[At], &Page.Expected[At], Width) != 0)
-      Written.push_back(At);
   std::vector<double> Sizes;
   // An odd step does not keep to one member of a record.
   for (size_t I = 0; I < Written.size(); I += Written.size() / Samples | 1)
@@ -83,14 +83,34 @@ static Difference differenceIn(const PageContents &Page, size_t From, size_t To,
       (To - From) % widthOf(In.Holds) == 0;
   const Element Is = IsWhole ? In.Holds : Element::Other;
   const size_t Width = widthOf(Is);
+  auto Differs = [&](const std::vector<char> &Other, size_t At) {
+    return std::memcmp(&Page.Expected[At], &Other[At], Width) != 0;
+  };
+  std::vector<size_t> Written;
+  size_t Outliers = 0;
+  for (size_t At = From; At < To; At += Width)
+    if (Differs(Page.Before, At) || Differs(Page.Found, At)) {
+      Written.push_back(At);
+      Outliers +=
+          Differs(Page.Found, At) &&
+          errorOf(&Page.Expected[At], &Page.Found[At], Is, 0) > OutlierError;
+    }
   const double LeastSize =
-      Is == Element::Other ? 0 : lowerQuartile(Page, From, To, Is);
+      Outliers > (Written.size() + ElementsPerOutlier / 2) /
+                      ElementsPerOutlier ||
+              Is == Element::Other
+          ? 0
+          : lowerQuartile(Page, Written, Is);
   size_t Worst = 0;
-  for (size_t At = From; At < To && !std::isinf(Result.Error); At += Width) {
-    const char *Expected = &Page.Expected[At], *Found = &Page.Found[At];
-    if (std::memcmp(Expected, Found, Width) == 0)
+  for (const size_t At : Written) {
+    if (!Differs(Page.Found, At))
       continue;
-    if (const double Error = errorOf(Expected, Found, Is, LeastSize);
+    // What the original leaves alone may be the next tensor's integers.
+    const bool MayBeInteger =
+        Width >= 4 && !Differs(Page.Before, At) &&
+        std::abs(valueAt(&Page.Expected[At], Is)) < FLT_MIN;
+    if (const double Error = errorOf(&Page.Expected[At], &Page.Found[At], Is,
+                                     MayBeInteger ? 0 : LeastSize);
         !Result.Any || Error > Result.Error) {
       Result.Any = true;
       Result.Error = Error;

@@ -2,8 +2,8 @@
 
 namespace warplint::inject {
 
-/// No buffer has this many elements, and no GPU has memory below it.
-constexpr int64_t LargestSize = int64_t{1} << 38;
+/// Few sizes are larger, and no GPU has memory below it.
+constexpr int64_t LargestSize = int64_t{1} << 32;
 
 char *Launch::argument(const Kernel &Of, size_t Parameter) const {
   constexpr uintptr_t BufferFollows = 1;
@@ -28,6 +28,13 @@ std::optional<int64_t> Launch::integer(const Kernel &Of,
                             : static_cast<int64_t>(Bits);
   return Value > -LargestSize && Value < LargestSize ? std::optional(Value)
                                                      : std::nullopt;
+}
+
+Address Launch::word(const Kernel &Of, size_t Parameter, size_t Offset) const {
+  Address Word = 0;
+  if (const char *Start = argument(Of, Parameter))
+    std::memcpy(&Word, Start + Offset, sizeof Word);
+  return Word;
 }
 
 Handle functionOf(Handle Given) {

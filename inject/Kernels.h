@@ -26,6 +26,7 @@ struct Launch {
 
   /// Null if the call lacks it.
   char *argument(const Kernel &Of, size_t Parameter) const;
+  Address word(const Kernel &Of, size_t Parameter, size_t Offset) const;
   /// Nothing for a number so large that it may be an address or a seed.
   std::optional<int64_t> integer(const Kernel &Of,
                                  const wire::Integer &Which) const;

@@ -90,13 +90,15 @@ void Recorder::launched(const Batch &Rows, uint32_t Correlation) {
 }
 
 void Recorder::withdraw(const Batch &Rows, uint32_t Correlation) {
-  const std::lock_guard Held(Lock);
+  std::unique_lock Held(Lock);
   const size_t WasTraced = ByCorrelation.erase(Correlation);
   for (Row *R : *Rows) {
     --R->Is.Launches;
     R->Traced -= WasTraced;
     markChanged(*R);
   }
+  Held.unlock();
+  flush();
 }
 
 void Recorder::timed(const cupti::KernelActivity &Run) {

@@ -74,13 +74,6 @@ private:
       Attributes.push_back({cu::Cooperative, {1}});
   }
 
-  Address wordAt(size_t Parameter, size_t Offset) const {
-    Address Word = 0;
-    std::memcpy(&Word, static_cast<char *>(Parameters[Parameter]) + Offset,
-                sizeof Word);
-    return Word;
-  }
-
   void findGlobals() {
     Handle Module = nullptr;
     require(Api.FuncGetModule(&Module, Original.Function), "find its module");
@@ -113,8 +106,8 @@ private:
   }
 
   void findBuffers() {
-    for (const wire::Pointer &P : Plan.Pointers) {
-      const Address At = wordAt(P.Parameter, P.Offset);
+    for (const wire::Pointer &P : Given.Of.Plan.Pointers) {
+      const Address At = Given.Made.word(Given.Of, P.Parameter, P.Offset);
       const Region *In = regionAt(Regions, At);
       // It may be the end of a range.
       if (At && !In && !regionAt(Regions, At - 1))
@@ -136,17 +129,22 @@ private:
     std::vector<Address> Roots;
     for (size_t I = 0; I < Parameters.size(); ++I)
       for (size_t At = 0; At + 8 <= Given.Of.Is.ParameterBytes[I]; At += 8)
-        Roots.push_back(wordAt(I, At));
+        Roots.push_back(Given.Made.word(Given.Of, I, At));
     for (size_t I = 0; I < Globals.size(); ++I) {
-      Roots.push_back(Globals[I].First);
-      if (!Plan.Globals[I].Constant)
+      if (!Plan.Globals[I].Constant) {
+        Roots.push_back(Globals[I].First);
         continue;
+      }
       const std::vector<char> Bytes =
           Bench.read(Globals[I].First, Globals[I].Bytes);
       for (size_t At = 0; At + 8 <= Bytes.size(); At += 8)
         std::memcpy(&Roots.emplace_back(), &Bytes[At], 8);
     }
-    requireSafeReach(Regions, Roots, Bench);
+    requireSafeReach(Given.Of.Plan.StoresIndirectly &&
+                             deviceAttribute(cu::PageableAccess)
+                         ? withHostMemory(Regions)
+                         : Regions,
+                     Roots, Bench);
   }
 
   Runnable prepare(const wire::Variant &V) {
@@ -205,7 +203,10 @@ private:
     Memory->restore();
     while (Before.empty() || (Before.size() < 15 && Spent < TimingNanoseconds))
       for (const Runnable *R : {&First, &Second}) {
-        Memory->restoreResult();
+        if (Variation.Error > MaxVariation)
+          Memory->restore();
+        else
+          Memory->restoreResult();
         Spent += (R == &First ? Before : After).emplace_back(launch(*R, Cold));
       }
     return {median(Before), median(After)};
@@ -280,6 +281,8 @@ private:
     } else if (Found.Error > tolerance()) {
       Result.Are = Results::Different;
       Result.Why = Found.describe();
+      // Its stray stores would stay in place between the timed runs.
+      return Result;
     } else if (!HasEvidence) {
       Result.Are = Results::NoEvidence;
       Result.Why = "the original changed no memory";

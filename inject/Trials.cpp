@@ -7,7 +7,7 @@
 namespace warplint::inject {
 
 /// For one kernel. A refusal counts for half of them.
-constexpr unsigned MaxTrials = 8, FirstKinds = 3;
+constexpr unsigned MaxTrials = 12, FirstKinds = 3, MaxPatterns = 16;
 constexpr std::chrono::seconds Patience(30);
 constexpr int EndedStatus = 2;
 
@@ -17,23 +17,36 @@ static bool isPowerOf(uint64_t Base, uint64_t N) {
   return N == 1;
 }
 
+/// Which pointers are null, aligned, and equal: what most edits assume.
+static std::vector<Address> patternOf(const Kernel &Of, const Launch &L) {
+  std::vector<Address> Seen, Pattern;
+  for (const wire::Pointer &P : Of.Plan.Pointers) {
+    const Address At = Seen.emplace_back(L.word(Of, P.Parameter, P.Offset));
+    Pattern.push_back(!At ? 1 : At % ChunkBytes ? 2 : 0);
+    Pattern.push_back(std::find(Seen.begin(), Seen.end(), At) - Seen.begin());
+  }
+  return Pattern;
+}
+
 // The first launch is the best evidence, as a later one may find its answer
-// already there. But it may be a small warm-up.
+// already there. But it may be a small warm-up, or one on zeros.
 bool Trials::History::isDue(uint32_t Row, double Threads) const {
-  if (Trials >= MaxTrials)
-    return false;
-  if (LacksEvidence && isPowerOf(2, Launches))
-    return true;
-  return !Rows.count(Row) &&
-         (Rows.size() < FirstKinds || Threads >= 2 * MostThreads ||
-          isPowerOf(10, Launches));
+  return Trials < MaxTrials &&
+         (Launches == 2 || isPowerOf(HasEvidence ? 10 : 2, Launches) ||
+          (!Rows.count(Row) &&
+           (Rows.size() < FirstKinds || Threads >= 2 * MostThreads)));
 }
 
 void Trials::moduleLoaded(std::string_view Cubin) {
-  if (InTrial ||
-      std::none_of(Edited.begin(), Edited.end(), [&](const std::string &Name) {
-        return memmem(Cubin.data(), Cubin.size(), Name.data(), Name.size());
-      }))
+  using namespace std::string_view_literals;
+  auto Names = [&](std::string_view Name) {
+    return memmem(Cubin.data(), Cubin.size(), Name.data(), Name.size());
+  };
+  if (InTrial)
+    return;
+  if (Names("\0malloc\0"sv))
+    HasHeap = true;
+  if (std::none_of(Edited.begin(), Edited.end(), Names))
     return;
   const std::lock_guard Held(CubinLock);
   Cubins.emplace(Cubin);
@@ -58,6 +71,7 @@ wire::TrialRequest Trials::request(const Kernel &Of, const Launch &L,
       if (const char *Symbol = nullptr; !Api.FuncGetName(&Symbol, Function))
         Asked.Siblings.emplace_back(Symbol);
 
+  Asked.Refusal = refusalOf(Of);
   const std::lock_guard Held(CubinLock);
   for (const std::string &Cubin : Cubins)
     if (Cubin.find(Of.Is.Symbol + '\0') != std::string::npos)
@@ -82,13 +96,21 @@ static void requireIdleGpu() {
   require(Status.get(), "finish the program's earlier work");
 }
 
-void Trials::requireQuiet() {
+std::string Trials::refusalOf(const Kernel &Of) const {
+  if (const char *Why = Forbidden)
+    return Why;
+  if (Contexts > 1)
+    return "the process uses several GPUs or contexts";
+  if (HasHeap && Of.Plan.StoresIndirectly)
+    return "it may write what another kernel has got from malloc";
+  return "";
+}
+
+void Trials::requireQuiet(const Kernel &Of) {
   if (!Door.close(Patience))
     throw Refusal{"another thread stays in a call of the driver"};
-  if (const char *Why = Forbidden)
+  if (const std::string Why = refusalOf(Of); !Why.empty())
     throw Refusal{Why};
-  if (Contexts > 1)
-    throw Refusal{"the process uses several GPUs or contexts"};
   if (Captures)
     throw Refusal{"a graph was being captured"};
   requireIdleGpu();
@@ -106,12 +128,13 @@ void Trials::consider(const Kernel &Of, const Launch &L,
     Threads *= static_cast<double>(L.Config.Size.Grid[Axis]) *
                L.Config.Size.Block[Axis];
   ++Past.Launches;
-  if (Threads == 0 || !Past.isDue(Row, Threads))
+  const bool IsNewPattern = Past.Patterns.size() < MaxPatterns &&
+                            Past.Patterns.insert(patternOf(Of, L)).second;
+  if (Threads == 0 || !(IsNewPattern || Past.isDue(Row, Threads)))
     return;
   ++Past.Trials;
   Past.Rows.insert(Row);
   Past.MostThreads = std::max(Past.MostThreads, Threads);
-  Past.LacksEvidence = false;
   const auto Plan = Command.ask<wire::TrialPlan>(request(Of, L, Row));
   if (Plan.Edits.empty())
     return;
@@ -120,7 +143,7 @@ void Trials::consider(const Kernel &Of, const Launch &L,
   auto Report = [&](wire::Outcome Found) {
     ++Reported;
     Found.Row = Row;
-    Past.LacksEvidence |= Found.Are == wire::Results::NoEvidence;
+    Past.HasEvidence |= Found.Are > wire::Results::NoEvidence;
     Command.tell(Found);
     if (!Found.Ends)
       return;
@@ -140,7 +163,7 @@ void Trials::consider(const Kernel &Of, const Launch &L,
               false});
   };
   try {
-    requireQuiet();
+    requireQuiet(Of);
     // Tracing would slow the kernels that are timed.
     Record.setTracing(false);
     InTrial = true;

@@ -35,13 +35,16 @@ private:
     unsigned Trials = 0;
     double MostThreads = 0;
     std::set<uint32_t> Rows;
-    bool LacksEvidence = false;
+    std::set<std::vector<Address>> Patterns;
+    bool HasEvidence = false;
 
     bool isDue(uint32_t Row, double Threads) const;
   };
 
   wire::TrialRequest request(const Kernel &Of, const Launch &L, uint32_t Row);
-  void requireQuiet();
+  /// "" if the process has done nothing that bars a trial.
+  std::string refusalOf(const Kernel &Of) const;
+  void requireQuiet(const Kernel &Of);
 
   Channel &Command;
   Recorder &Record;
@@ -50,6 +53,8 @@ private:
   std::atomic<const char *> Forbidden = nullptr;
   /// The modules that are loaded meanwhile are not the program's.
   std::atomic<bool> InTrial = false;
+  /// The heap of device code is no allocation that can be saved.
+  std::atomic<bool> HasHeap = false;
 
   std::mutex OneAtATime, CubinLock;
   std::map<const Kernel *, History> Histories;

@@ -59,7 +59,8 @@ class Layout(unittest.TestCase):
             self.assert_includes_only(folder, LAYERS, "checks/Rules.h", f"{folder}/")
 
     def test_the_command_builds_no_model_of_its_own(self):
-        analysis = reachable("engine") - reachable("project") - {"finding", "engine"}
+        analysis = reachable("engine") - reachable("project") - reachable("finding")
+        analysis.remove("engine")
         for file, name in includes(ROOT / "tools/warplint"):
             self.assertNotIn(name.split("/")[0], analysis, file)
 

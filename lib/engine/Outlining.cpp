@@ -8,21 +8,31 @@
 
 namespace warplint {
 
+/// Whether the loop of \p A goes on until another thread writes what \p A
+/// reads. A CAS loop and a queue of work end by themselves.
+static bool isSpinWait(const Access &A, const KernelModel &Model) {
+  const Loop *L = A.At.InLoop;
+  const bool IsAtomic = A.Kind == AccessKind::Atomic;
+  if (!L || (A.Target && !A.isIn(Space::Global)) ||
+      !(IsAtomic ? within(Model.Accesses, *L).size() == 1
+                 : A.isLoad() && A.Volatile))
+    return false;
+  bool Reads = false, Carries = false;
+  walk(L->Continues, [&](const Value *V) {
+    Reads |= V == A.Data || V->is(Op::Opaque);
+    Carries |= V->is(Op::Phi) && V->InLoop == L;
+    return true;
+  });
+  return Reads && !(IsAtomic && Carries);
+}
+
 static std::string obstacleIn(const KernelModel &Model) {
   for (const ExternalCall &Call : Model.ExternalCalls)
     if (!Call.Callee)
       return "it calls a function through a pointer";
   for (const Access &A : Model.Accesses)
-    if (A.isLoad() && A.Volatile && A.At.InLoop && A.isIn(Space::Global) &&
-        A.Data) {
-      bool Waits = false;
-      walk(A.At.InLoop->Continues, [&](const Value *V) {
-        Waits |= V == A.Data || V->is(Op::Opaque);
-        return !Waits;
-      });
-      if (Waits)
-        return "it waits on volatile memory, which another kernel may write";
-    }
+    if (isSpinWait(A, Model))
+      return "it waits on memory that another kernel may have to write";
   return "";
 }
 
@@ -31,8 +41,9 @@ void outlineKernel(const KernelModel &Model, Locator &Places, Outline &Into) {
   Signature &Made = Into.Kernels.emplace_back();
   Made.Name = comparableName(mangledName(*Model.Kernel));
   Made.At = Places.locate(writtenForm(*Model.Kernel).getLocation());
-  Made.Parameters = std::move(Own.All);
-  Made.Written = writtenSides(Model);
+  Made.Parameters = Own.All;
+  Made.Written = writtenLaunches(Model, Own);
+  Made.StoresIndirectly = Own.StoresIndirectly;
   llvm::append_range(Made.IntegerNames, llvm::make_first_range(Own.Integers));
   llvm::append_range(Made.Integers, llvm::make_second_range(Own.Integers));
   Made.Pointers = std::move(Own.Pointers);

@@ -49,11 +49,15 @@ private:
   }
 
   void tryAlone() {
+    // A launch that did not run speaks only if those that did have no gain.
+    auto Rank = [](const Outcome &O) {
+      return std::pair(O.pays() && O.In->Config.From->isRecorded(), O.gain());
+    };
     for (const auto &[C, Own] : llvm::zip(Choices, Picks))
       if (!C.Alternatives.empty())
         for (Estimator *In : launchesFor(*C.First))
           if (Outcomes There = bestOf(C.Alternatives, *In, {});
-              There.Advised.gain() > Own.Advised.gain())
+              Rank(There.Advised) > Rank(Own.Advised))
             Own = std::move(There);
   }
 

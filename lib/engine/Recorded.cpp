@@ -1,7 +1,6 @@
 #include "engine/Recorded.h"
 #include "ast/Instantiations.h"
 #include "cost/Estimator.h"
-#include "interpret/Parameters.h"
 #include "record/KernelNames.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -9,50 +8,61 @@ using namespace llvm;
 
 namespace warplint {
 
-static LaunchSides sidesOf(const Launch &L) {
-  return {L.Grid[0], L.Grid[1], L.Grid[2], L.Block[0], L.Block[1], L.Block[2]};
+static LaunchFacts factsOf(const Launch &L, const Parameters &Own) {
+  LaunchFacts Known;
+  for (const auto &[Axis, Blocks, Threads] :
+       zip(StringRef("xyz"), L.Grid, L.Block)) {
+    if (Blocks)
+      Known[std::string("gridDim.") + Axis] = *Blocks;
+    if (Threads)
+      Known[std::string("blockDim.") + Axis] = *Threads;
+  }
+  for (const auto &[Name, Place] : Own.Integers)
+    if (const auto It =
+            L.Arguments.find(argumentSlot(Place.Parameter, Place.Offset));
+        It != L.Arguments.end())
+      Known[Name] = It->second;
+  return Known;
 }
 
-static LaunchSides sidesOf(const RecordedLaunch &L) {
-  return {L.Grid[0], L.Grid[1], L.Grid[2], L.Block[0], L.Block[1], L.Block[2]};
-}
-
-std::vector<LaunchSides> writtenSides(const KernelModel &Model) {
-  std::set<LaunchSides> All;
+std::vector<LaunchFacts> writtenLaunches(const KernelModel &Model,
+                                         const Parameters &Own) {
+  std::set<LaunchFacts> All;
   for (const Launch &L : Model.Launches)
-    All.insert(sidesOf(L));
+    All.insert(factsOf(L, Own));
   return {All.begin(), All.end()};
 }
 
-/// Whether the source had \p L when \p K was recorded. The launches that ran
-/// cannot tell alone, since of one in a loop only the first trip is known.
-static bool wasWritten(const Launch &L, const RecordedKernel &K) {
-  const LaunchSides Now = sidesOf(L);
-  return K.Written.empty() || any_of(K.Written, [&](const LaunchSides &Then) {
-           return any_of(K.Launches, [&](const RecordedLaunch &Ran) {
-             const LaunchSides Real = sidesOf(Ran);
-             return all_of(seq(Now.size()), [&](size_t I) {
-               return Now[I] == Then[I] ||
-                      (!Then[I] && (L.Typical || Now[I] == Real[I]));
-             });
-           });
-         });
+/// The sizes in which two launches agree, and those in which they differ.
+static std::pair<int, int> compareFacts(const LaunchFacts &A,
+                                        const LaunchFacts &B) {
+  int Same = 0, Other = 0;
+  for (const auto &[Name, Value] : A)
+    if (const auto It = B.find(Name); It != B.end())
+      ++(It->second == Value ? Same : Other);
+  return {Same, Other};
 }
 
-/// \p Made with the place and the buffers of the written launch most like it.
-static Launch likeWritten(Launch Made, ArrayRef<Launch> Written) {
-  auto Likeness = [&](const Launch &L) {
-    int Score = 0;
-    const LaunchSides Own = sidesOf(L), Real = sidesOf(Made);
-    for (const auto &[Side, Other] : zip(Own, Real))
-      Score += !Side ? 0 : Side == Other ? 1 : -8;
-    for (const auto &[Slot, Value] : L.Arguments)
-      if (const auto It = Made.Arguments.find(Slot); It != Made.Arguments.end())
-        Score += It->second == Value ? 1 : -8;
-    return Score;
-  };
+static Launch launchFrom(const RecordedLaunch &Ran, const Parameters &Own) {
+  Launch L;
+  copy(Ran.Grid, L.Grid.begin());
+  copy(Ran.Block, L.Block.begin());
+  for (const auto &[Name, Place] : Own.Integers)
+    if (const auto It = Ran.Arguments.find(Name); It != Ran.Arguments.end())
+      L.Arguments[argumentSlot(Place.Parameter, Place.Offset)] = It->second;
+  return L;
+}
+
+/// Gives \p Made the place and the buffers of the written launch most like it.
+static void placeAmong(Launch &Made, ArrayRef<Launch> Written,
+                       const Parameters &Own) {
   if (Written.empty())
-    return Made;
+    return;
+  const LaunchFacts Real = factsOf(Made, Own);
+  auto Likeness = [&](const Launch &L) {
+    const auto [Same, Other] = compareFacts(factsOf(L, Own), Real);
+    return std::pair(-Other, Same);
+  };
   const Launch &Best = *max_element(
       Written, [&](auto &A, auto &B) { return Likeness(A) < Likeness(B); });
   Made.Location = Best.Location;
@@ -60,38 +70,55 @@ static Launch likeWritten(Launch Made, ArrayRef<Launch> Written) {
   Made.Strides = Best.Strides;
   Made.Borrowed = Best.Borrowed;
   Made.Timed = any_of(Written, std::mem_fn(&Launch::Timed));
-  return Made;
 }
 
-/// False if all of the source's launches are newer than \p K.
+/// False if all of the source's launches were written after \p K was recorded.
+/// The launches that ran cannot tell that: of one in a loop, the source gives
+/// only the first trip.
 static bool replaceLaunches(KernelModel &Model, const Parameters &Own,
                             const RecordedKernel &K, bool WithTimes) {
-  std::vector<Launch> Old, New;
-  for (const Launch &L : Model.Launches)
-    (wasWritten(L, K) ? Old : New).push_back(L);
-  if (Old.empty() && !New.empty())
-    return false;
   // A record that was cut short may have no times.
   auto WeightOf = [&](const RecordedLaunch &L) {
     return static_cast<double>(K.Launches.front().Nanoseconds ? L.Nanoseconds
                                                               : L.Count);
   };
   const double All = sum_of(map_range(K.Launches, WeightOf));
-  Model.Launches.clear();
+  std::vector<Launch> Made;
+  std::vector<LaunchFacts> Real;
   for (const RecordedLaunch &Ran : K.Launches) {
-    Launch L;
-    copy(Ran.Grid, L.Grid.begin());
-    copy(Ran.Block, L.Block.begin());
-    for (const auto &[Name, Place] : Own.Integers)
-      if (const auto It = Ran.Arguments.find(Name); It != Ran.Arguments.end())
-        L.Arguments[argumentSlot(Place.Parameter, Place.Offset)] = It->second;
+    Launch L = launchFrom(Ran, Own);
+    Real.push_back(factsOf(L, Own));
     L.Share = WeightOf(Ran) / All;
     if (WithTimes)
       L.Nanoseconds = static_cast<double>(Ran.Nanoseconds) / Ran.Count;
-    if (L.Share > 0)
-      Model.Launches.push_back(likeWritten(std::move(L), Old));
+    if (L.isRecorded())
+      Made.push_back(std::move(L));
   }
-  append_range(Model.Launches, New);
+
+  std::vector<Launch> Old, Kept;
+  for (const Launch &L : Model.Launches) {
+    const LaunchFacts Now = factsOf(L, Own);
+    const bool MayHaveRun = L.Typical || any_of(Real, [&](auto &Ran) {
+                              return !compareFacts(Now, Ran).second;
+                            });
+    // A later release may see more of a launch than the record's did.
+    const bool WasWritten =
+        K.Written.empty() || any_of(K.Written, [&](const LaunchFacts &Then) {
+          return Now == Then || (MayHaveRun && llvm::includes(Now, Then));
+        });
+    if (WasWritten)
+      Old.push_back(L);
+    if (!WasWritten || !MayHaveRun || K.IsAmbiguous)
+      Kept.push_back(L);
+  }
+  if (Old.empty() && !Kept.empty())
+    return false;
+  for (Launch &L : Made)
+    placeAmong(L, Old, Own);
+  if (K.IsAmbiguous && Kept.empty())
+    Kept.emplace_back();
+  append_range(Made, Kept);
+  Model.Launches = std::move(Made);
   return true;
 }
 
@@ -146,9 +173,12 @@ std::string boundOfHeaviest(const KernelModel &Model, const Gpu &On) {
   const Configuration &Heaviest = configurations(Model).front();
   const Time Expected = Estimator(Model, Heaviest, On).time();
   const double Real = Heaviest.From->Nanoseconds;
-  return Real > 0 && std::max(Real, Expected.Total) >
-                         FarApart * std::min(Real, Expected.Total)
-             ? ""
+  if (Real > 0 && std::max(Real, Expected.Total) >
+                      FarApart * std::min(Real, Expected.Total))
+    return "";
+  return Expected.bound() == Time::Launch &&
+                 Expected.By[Time::Launch] > 2 * On.Does.LaunchNs
+             ? "the rate at which its blocks start"
              : nameOf(Expected.bound()).str();
 }
 

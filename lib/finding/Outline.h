@@ -16,11 +16,12 @@ struct Signature {
   Location At;
   /// As a record has them.
   Arguments Parameters;
-  std::vector<LaunchSides> Written;
+  std::vector<LaunchFacts> Written;
   /// In its arguments, each with its name.
   std::vector<wire::Integer> Integers;
   Arguments IntegerNames;
   std::vector<wire::Pointer> Pointers;
+  bool StoresIndirectly = false;
   /// The plain names of the user's functions that it runs.
   Arguments Functions;
   /// Why it must not be run apart from its program, if it must not.

@@ -48,11 +48,11 @@ private:
   RECORD(RecordedUse, Took, Is, At, Bound)
   RECORD(wire::Times, Before, After)
   RECORD(TriedEdit, Kernel, Edit, Check, Fingerprint, At, Predicted, Measured,
-         Took, SavedNanoseconds, SavedShare, Are, Why, Applied)
+         Took, SavedNanoseconds, SavedShare, Are, Why, Untried, Applied)
   RECORD(wire::Integer, Parameter, Offset, Bytes, Signed)
   RECORD(wire::Pointer, Name, Parameter, Offset, Written, Holds)
   RECORD(Signature, Name, At, Parameters, Written, Integers, IntegerNames,
-         Pointers, Functions, Obstacle)
+         Pointers, StoresIndirectly, Functions, Obstacle)
   RECORD(Term, Name, Number, Operands)
   RECORD(LaunchFormula, Kernel, Sides, Arguments)
   RECORD(Outline, Unit, Kernels, Launches, HostCode)
@@ -80,10 +80,6 @@ private:
   }
 
   void field(std::pair<std::string, int64_t> &P) { (*this)(P.first, P.second); }
-  void field(LaunchSides &Sides) {
-    for (std::optional<int64_t> &Side : Sides)
-      field(Side);
-  }
   void field(Figures &Size) {
     std::vector<std::pair<std::string, int64_t>> List(Size.begin(), Size.end());
     field(List);

@@ -63,7 +63,15 @@ struct TriedEdit {
   double SavedNanoseconds = 0, SavedShare = 0;
   wire::Results Are = wire::Results::NotTried;
   std::string Why;
+  /// Why some other launch of it was refused, if one was.
+  std::string Untried;
   bool Applied = false;
+
+  std::string reason() const {
+    return Untried.empty() ? Why
+                           : Why + (Why.empty() ? "" : "; ") +
+                                 "another launch was not tried, as " + Untried;
+  }
 };
 
 /// Such as "no evidence".

@@ -5,6 +5,7 @@
 #include "target/Ptxas.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/xxhash.h"
 
@@ -58,18 +59,33 @@ std::string detailOf(const Stmt &S, const ASTContext &Context) {
     return std::to_string(Unary->getOpcode());
   if (const auto *Member = dyn_cast<MemberExpr>(&S))
     return Member->getMemberDecl()->getNameAsString();
-  const auto *Name = dyn_cast<DeclRefExpr>(&S);
-  std::string Text = Name ? Name->getDecl()->getNameAsString() : "";
-  const auto *Variable = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
-  const Expr *Constant = Variable && Variable->isFileVarDecl()
-                             ? Variable->getAnyInitializer()
-                             : dyn_cast<Expr>(&S);
+  const auto *E = dyn_cast<Expr>(&S);
+  if (!E || E->isInstantiationDependent() || E->getType().isNull())
+    return "";
+  const auto *Name = dyn_cast<DeclRefExpr>(E);
+  const auto *Function =
+      Name ? dyn_cast<FunctionDecl>(Name->getDecl()) : nullptr;
+  std::string Text = Function && Function->getPrimaryTemplate()
+                         ? mangledName(*Function)
+                     : Name ? Name->getDecl()->getNameAsString()
+                            : "";
+  if (E->getType()->isBuiltinType())
+    Text += E->getType().getCanonicalType().getAsString();
   if (isa<DeclRefExpr, UnaryExprOrTypeTraitExpr, CXXBoolLiteralExpr,
-          CharacterLiteral>(S) &&
-      Constant && !Constant->isInstantiationDependent() &&
-      Constant->getType()->isIntegralOrEnumerationType())
-    Text += "=" + llvm::itostr(integerConstant(*Constant, Context).value_or(0));
+          CharacterLiteral>(E) &&
+      E->getType()->isIntegralOrEnumerationType())
+    Text += "=" + llvm::itostr(integerConstant(*E, Context).value_or(0));
   return Text;
+}
+
+/// A default argument, or the initialiser of a global that \p S names.
+const Expr *valueFromElsewhere(const Stmt &S) {
+  if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(&S))
+    return Default->getExpr();
+  const auto *Name = dyn_cast<DeclRefExpr>(&S);
+  const auto *Variable = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+  return Variable && Variable->isFileVarDecl() ? Variable->getAnyInitializer()
+                                               : nullptr;
 }
 
 bool isShape(QualType T) {
@@ -109,11 +125,16 @@ private:
 
   uint64_t hashOf(const Stmt &Root, const NodeSet &Without) const {
     std::string Text;
-    forEachHostNode(Root, Without, [&](const Stmt &S) {
-      // A declaration's initialisers stand for it.
-      if (!isa<DeclStmt>(S))
-        Text += S.getStmtClassName() + detailOf(S, Context) + " ";
-    });
+    llvm::SetVector<const Stmt *> Roots;
+    Roots.insert(&Root);
+    for (size_t I = 0; I < Roots.size(); ++I)
+      forEachHostNode(*Roots[I], Without, [&](const Stmt &S) {
+        // A declaration's initialisers stand for it.
+        if (!isa<DeclStmt>(S))
+          Text += S.getStmtClassName() + detailOf(S, Context) + " ";
+        if (const Expr *Value = valueFromElsewhere(S))
+          Roots.insert(Value);
+      });
     return llvm::xxh3_64bits(Text);
   }
 

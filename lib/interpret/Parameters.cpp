@@ -84,7 +84,10 @@ Parameters parametersOf(const KernelModel &Model) {
     }
   }
   // What a loaded pointer writes may lie behind any of these buffers.
-  if (llvm::any_of(Others, [](const Object *O) { return !O || !O->Variable; }))
+  Result.StoresIndirectly =
+      !Model.ExternalCalls.empty() || Model.HasBrokenCode ||
+      llvm::any_of(Others, [](const Object *O) { return !O || !O->Variable; });
+  if (Result.StoresIndirectly)
     for (wire::Pointer &P : Result.Pointers)
       P.Holds = wire::Element::Other;
   return Result;

@@ -15,6 +15,8 @@ struct Parameters {
   std::vector<std::pair<std::string, wire::Integer>> Integers;
   /// Those that it follows.
   std::vector<wire::Pointer> Pointers;
+  /// It writes through other pointers too.
+  bool StoresIndirectly = false;
 };
 
 Parameters parametersOf(const KernelModel &Model);

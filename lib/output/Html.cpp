@@ -134,8 +134,8 @@ static void printTrialTable(ArrayRef<TriedEdit> Rows, const Sources &Files,
     Out << "\n<tr>";
     for (const std::string &Cell : cellsOf(Row, Files))
       Out << "<td>" << html(Cell);
-    if (!Row.Why.empty())
-      Out << "<br><small>" << html(Row.Why) << "</small>";
+    if (!Row.reason().empty())
+      Out << "<br><small>" << html(Row.reason()) << "</small>";
   }
   Out << "\n</table>\n";
 }

@@ -106,7 +106,7 @@ void printJson(const Report &R, const Sources &Files, raw_ostream &Out) {
       Share("saved_share", Row.SavedShare);
     }
     Text("verdict", join(split(nameOf(Row.Are), ' '), "-"));
-    Text("reason", Row.Why);
+    Text("reason", Row.reason());
     J.attribute("applied", Row.Applied);
   };
 

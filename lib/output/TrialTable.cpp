@@ -14,7 +14,7 @@ static std::string gainText(double Gain) {
 std::array<std::string, TrialColumns.size()> cellsOf(const TriedEdit &Row,
                                                      const Sources &Files) {
   // What a wrong edit would save is of no use.
-  const bool Counts = Row.Measured > 0 && Row.Are < wire::Results::Different &&
+  const bool Counts = Row.Measured > 1 && Row.Are < wire::Results::Different &&
                       Row.SavedNanoseconds > 0;
   return {Row.Kernel.empty() ? "-" : Row.Kernel,
           Row.Check.empty() ? Row.Edit
@@ -43,8 +43,8 @@ void printTrials(ArrayRef<TriedEdit> Rows, const Sources &Files,
     for (const auto &[Cell, Width] : zip(drop_end(Line), Widths))
       (Out << Cell).indent(Width - sys::locale::columnWidth(Cell) + 2);
     Out << Line.back() << "\n";
-    if (I && !Rows[I - 1].Why.empty())
-      Out << "  " << printable(Rows[I - 1].Why) << "\n";
+    if (I && !Rows[I - 1].reason().empty())
+      Out << "  " << printable(Rows[I - 1].reason()) << "\n";
   }
 }
 

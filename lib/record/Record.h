@@ -12,8 +12,8 @@
 
 namespace warplint {
 
-/// The grid's x, y and z, and then the block's.
-using LaunchSides = std::array<std::optional<int64_t>, 6>;
+/// The known sizes of a launch, by names such as "gridDim.x" and "n".
+using LaunchFacts = std::map<std::string, int64_t>;
 
 struct RecordedLaunch {
   std::array<int64_t, 3> Grid = {}, Block = {};
@@ -30,7 +30,9 @@ struct RecordedKernel {
   /// Each as "NAME:BYTES". Nothing if its source was not seen.
   std::optional<Arguments> Parameters;
   /// What the source fixed of each of its launches, when it was recorded.
-  std::vector<LaunchSides> Written;
+  std::vector<LaunchFacts> Written;
+  /// Several files define such a kernel, and any of them may have run.
+  bool IsAmbiguous = false;
   int64_t Registers = 0;
   uint64_t Count = 0, Nanoseconds = 0;
   /// The heaviest first. The lightest may be left out.

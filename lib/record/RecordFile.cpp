@@ -55,19 +55,13 @@ static bool fromJSON(const json::Value &V, RecordedLaunch &L, json::Path At) {
 
 static bool fromJSON(const json::Value &V, RecordedKernel &K, json::Path At) {
   json::ObjectMapper From(V, At);
-  std::vector<std::vector<std::optional<int64_t>>> Written;
-  if (!From || !From.map("name", K.Name) ||
-      !From.map("parameters", K.Parameters) ||
-      !From.mapOptional("written_as", Written) ||
-      !From.map("registers", K.Registers) || !From.map("count", K.Count) ||
-      !From.map("ns", K.Nanoseconds) || !From.map("launches", K.Launches))
-    return false;
-  for (const auto &Sides : Written) {
-    if (!check(Sides.size() == 6, At.field("written_as"), "expected six sides"))
-      return false;
-    copy(Sides, K.Written.emplace_back().begin());
-  }
-  return check(!K.Launches.empty(), At.field("launches"), "expected a launch");
+  return From && From.map("name", K.Name) &&
+         From.map("parameters", K.Parameters) &&
+         From.mapOptional("written_as", K.Written) &&
+         From.mapOptional("ambiguous", K.IsAmbiguous) &&
+         From.map("registers", K.Registers) && From.map("count", K.Count) &&
+         From.map("ns", K.Nanoseconds) && From.map("launches", K.Launches) &&
+         check(!K.Launches.empty(), At.field("launches"), "expected a launch");
 }
 
 static bool fromJSON(const json::Value &V, Record::Device &On, json::Path At) {
@@ -108,35 +102,38 @@ static void printFlat(json::OStream &J, const json::Value &V) {
   J.rawValue(formatv("{0}", V).str());
 }
 
+static json::Object objectOf(const LaunchFacts &Numbers) {
+  json::Object Made;
+  for (const auto &[Name, Value] : Numbers)
+    Made[asUtf8(Name)] = Value;
+  return Made;
+}
+
 static void printKernel(const RecordedKernel &K, json::OStream &J) {
-  auto Flat = [&](StringRef Key, const json::Value &V) {
-    J.attributeBegin(Key);
-    printFlat(J, V);
-    J.attributeEnd();
-  };
   J.attribute("name", asUtf8(K.Name));
-  if (K.Parameters)
-    Flat("parameters", json::Array(map_range(*K.Parameters, asUtf8)));
-  json::Array Written;
-  for (const LaunchSides &Sides : K.Written)
-    Written.push_back(json::Array(Sides));
-  if (!Written.empty())
-    Flat("written_as", std::move(Written));
+  if (K.Parameters) {
+    J.attributeBegin("parameters");
+    printFlat(J, json::Array(map_range(*K.Parameters, asUtf8)));
+    J.attributeEnd();
+  }
+  if (!K.Written.empty())
+    J.attributeArray("written_as", [&] {
+      for (const LaunchFacts &Known : K.Written)
+        printFlat(J, objectOf(Known));
+    });
+  if (K.IsAmbiguous)
+    J.attribute("ambiguous", true);
   J.attribute("registers", K.Registers);
   J.attribute("count", K.Count);
   J.attribute("ns", K.Nanoseconds);
   J.attributeArray("launches", [&] {
-    for (const RecordedLaunch &L : K.Launches) {
-      json::Object Integers;
-      for (const auto &[Name, Value] : L.Arguments)
-        Integers[asUtf8(Name)] = Value;
+    for (const RecordedLaunch &L : K.Launches)
       printFlat(J, json::Object{{"grid", json::Array(L.Grid)},
                                 {"block", json::Array(L.Block)},
                                 {"shared_bytes", L.SharedBytes},
-                                {"arguments", std::move(Integers)},
+                                {"arguments", objectOf(L.Arguments)},
                                 {"count", L.Count},
                                 {"ns", L.Nanoseconds}});
-    }
   });
 }
 

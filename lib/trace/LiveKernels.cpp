@@ -81,9 +81,11 @@ void LiveKernels::startRun() {
 
 static void addTo(RecordedKernel &Made, const LiveKernel &K) {
   const Signature *Source = K.Sources.empty() ? nullptr : K.Sources[0].Is;
-  std::set<LaunchSides> Written;
-  for (const LiveKernel::Source &S : K.Sources)
+  std::set<LaunchFacts> Written;
+  for (const LiveKernel::Source &S : K.Sources) {
     Written.insert(S.Is->Written.begin(), S.Is->Written.end());
+    Made.IsAmbiguous |= !(S.Is->At == Source->At);
+  }
   Made.Written.assign(Written.begin(), Written.end());
   Made.Registers = K.Seen.Registers;
   for (const wire::Row &R : make_second_range(K.Rows)) {

@@ -11,6 +11,15 @@ using namespace llvm;
 namespace warplint {
 namespace {
 
+/// A process may die before it has taken back a launch that failed.
+bool canRun(const wire::Shape &Size) {
+  auto Volume = [](const std::array<uint32_t, 3> &Sides) {
+    return static_cast<double>(Sides[0]) * Sides[1] * Sides[2];
+  };
+  return Volume(Size.Grid) > 0 && *max_element(Size.Grid) <= INT32_MAX &&
+         Volume(Size.Block) > 0 && Volume(Size.Block) <= MaxBlockThreads;
+}
+
 class Server {
 public:
   Server(const TraceOptions &Given, LiveKernels &Kernels, TrialPlanner *Trials)
@@ -90,15 +99,17 @@ private:
     LiveKernel &K = Kernels.add(Seen);
     client().Kernels[Seen.Number] = &K;
     wire::KernelPlan Plan;
-    if (!K.Sources.empty())
-      Plan.Integers = K.Sources.front().Is->Integers;
+    if (!K.Sources.empty()) {
+      const Signature &Source = *K.Sources.front().Is;
+      Plan = {Source.Integers, false, Source.Pointers, Source.StoresIndirectly};
+    }
     Plan.HasEdits = Trials && Trials->hasEdits(K);
     client().Line.send(Plan);
   }
 
   void handle(const wire::Rows &News) {
     for (const wire::Row &R : News.Changed)
-      if (LiveKernel *K = client().Kernels[R.Kernel])
+      if (LiveKernel *K = client().Kernels[R.Kernel]; K && canRun(R.Size))
         K->Rows[{client().Process, R.Number}] = R;
   }
 

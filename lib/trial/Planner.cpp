@@ -123,6 +123,8 @@ static LiveKernel::Source unitOf(const LiveKernel &K, const Cubin &Live) {
 
 Error EditTrials::fill(wire::TrialPlan &Plan, const LiveKernel &K,
                        const wire::TrialRequest &Asked, ArrayRef<size_t> Open) {
+  if (!Asked.Refusal.empty())
+    return createStringError(Asked.Refusal);
   Expected<Cubin> Live = liveCubin(Asked);
   if (!Live)
     return Live.takeError();
@@ -169,7 +171,6 @@ Error EditTrials::fill(wire::TrialPlan &Plan, const LiveKernel &K,
   Plan.ControlIsSame =
       Control.Value.Kernels.at(K.Name).Code == Live->Kernels.at(K.Name).Code;
   Plan.Helpers = Helpers.Value.Image;
-  Plan.Pointers = Kernel->Pointers;
   for (const auto &[Name, V] : Live->Variables)
     Plan.Globals.push_back({V.Symbol, Name, V.Constant});
   for (const auto &[N, Size] : Changing) {
@@ -220,7 +221,7 @@ std::vector<TriedEdit> EditTrials::results(const LiveKernels &Ran,
   // The signal has ended nvcc too.
   for (const size_t N : Latest)
     if (Interrupted && Attempts[N].Are == wire::Results::NotTried)
-      Attempts[N].Why.clear();
+      Attempts[N].Refusal.clear();
   for (const LiveKernel &K : Ran.all()) {
     if (K.launches())
       attemptsFor(K);
@@ -234,8 +235,9 @@ std::vector<TriedEdit> EditTrials::results(const LiveKernels &Ran,
       }
   }
   for (Attempt &A : Attempts)
-    A.refuse(IsCutShort ? Ended
-                        : "it ran only in graphs, or while one was captured");
+    if (A.Are == wire::Results::NotTried)
+      A.refuse(IsCutShort ? Ended
+                          : "it ran only in graphs, or while one was captured");
   return tally(Edits, Attempts, Ran,
                IsCutShort ? Ended : "no kernel that it changes ran");
 }

@@ -10,7 +10,9 @@ namespace warplint {
 constexpr double LeastMeasuredGain = 1.05;
 
 void Attempt::add(const wire::Outcome &Found, LiveKernel::RowKey Row) {
-  if (Found.Are > Are || (Found.Are == Are && Why.empty())) {
+  if (Found.Are == wire::Results::NotTried)
+    return refuse(Found.Why);
+  if (Found.Are > Are) {
     Are = Found.Are;
     Why = Found.Why;
   }
@@ -19,8 +21,8 @@ void Attempt::add(const wire::Outcome &Found, LiveKernel::RowKey Row) {
 }
 
 void Attempt::refuse(std::string Reason) {
-  if (Are == wire::Results::NotTried && Why.empty())
-    Why = std::move(Reason);
+  if (Refusal.empty())
+    Refusal = std::move(Reason);
 }
 
 /// With a warm L2 or a cold one, whichever is nearer to the program's own runs.
@@ -92,6 +94,7 @@ std::vector<TriedEdit> tally(ArrayRef<Candidate> Edits,
         Row.At = A.Kernel->Sources.front().Is->At;
       Row.Are = A.Are;
       Row.Why = A.Why;
+      (A.Are == wire::Results::NotTried ? Row.Why : Row.Untried) = A.Refusal;
       measure(Row, A, AllNanoseconds);
     }
     if (Rows.size() == First)
@@ -115,8 +118,9 @@ bool isProved(const Finding &F, ArrayRef<TriedEdit> Rows, bool MayBeClose) {
   for (const TriedEdit &Row : Rows) {
     if (Row.Fingerprint != F.Fingerprint)
       continue;
-    if (Row.Are != wire::Results::Identical &&
-        !(MayBeClose && Row.Are == wire::Results::Close))
+    if (!Row.Untried.empty() ||
+        (Row.Are != wire::Results::Identical &&
+         !(MayBeClose && Row.Are == wire::Results::Close)))
       return false;
     Saved += Row.SavedNanoseconds;
     Best = std::max(Best, Row.Measured);

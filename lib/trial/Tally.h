@@ -15,6 +15,8 @@ struct Attempt {
   /// The greatest so far, and its reason.
   wire::Results Are = wire::Results::NotTried;
   std::string Why;
+  /// The first reason for which a launch was not tried.
+  std::string Refusal;
   /// It leaves this kernel's machine code and launch as they are.
   bool ChangesNothing = false;
   std::vector<std::pair<LiveKernel::RowKey, wire::Outcome>> Timed;

@@ -74,11 +74,26 @@ struct Integer {
   WARPLINT_FIELDS(Parameter, Offset, Bytes, Signed)
 };
 
+/// What a buffer holds. Other is compared bit by bit.
+enum class Element : uint8_t { Other, Half, BFloat, Float, Double };
+
+/// An argument, or a part of one, that the kernel follows.
+struct Pointer {
+  std::string Name;
+  uint32_t Parameter = 0, Offset = 0;
+  bool Written = false;
+  Element Holds = Element::Other;
+  WARPLINT_FIELDS(Name, Parameter, Offset, Written, Holds)
+};
+
 struct KernelPlan {
   /// No other byte of an argument leaves the process.
   std::vector<Integer> Integers;
   bool HasEdits = false;
-  WARPLINT_FIELDS(Integers, HasEdits)
+  std::vector<Pointer> Pointers;
+  /// It writes through pointers that are no arguments.
+  bool StoresIndirectly = false;
+  WARPLINT_FIELDS(Integers, HasEdits, Pointers, StoresIndirectly)
 };
 
 /// Launches of one kernel that are alike. Its counts are totals so far.
@@ -102,19 +117,9 @@ struct TrialRequest {
   Row Launch;
   /// The loaded cubins that name the kernel, and the kernels of its module.
   std::vector<std::string> Cubins, Siblings;
-  WARPLINT_FIELDS(Launch, Cubins, Siblings)
-};
-
-/// What a buffer holds. Other is compared bit by bit.
-enum class Element : uint8_t { Other, Half, BFloat, Float, Double };
-
-/// An argument, or a part of one, that the kernel follows.
-struct Pointer {
-  std::string Name;
-  uint32_t Parameter = 0, Offset = 0;
-  bool Written = false;
-  Element Holds = Element::Other;
-  WARPLINT_FIELDS(Name, Parameter, Offset, Written, Holds)
+  /// Why no trial can be made, if that is known already.
+  std::string Refusal;
+  WARPLINT_FIELDS(Launch, Cubins, Siblings, Refusal)
 };
 
 /// A variable of the program's module.
@@ -138,14 +143,13 @@ struct Variant {
 struct TrialPlan {
   /// The cubin of share/try/pages.cu.
   std::string Helpers;
-  std::vector<Pointer> Pointers;
   std::vector<Global> Globals;
   /// The source with no edit, and whether that gives the program's own code.
   Variant Control;
   bool ControlIsSame = false;
   /// Empty if there is nothing to try.
   std::vector<Variant> Edits;
-  WARPLINT_FIELDS(Helpers, Pointers, Globals, Control, ControlIsSame, Edits)
+  WARPLINT_FIELDS(Helpers, Globals, Control, ControlIsSame, Edits)
 };
 
 /// Of several trials of one edit, the greatest stands.

@@ -102,8 +102,22 @@ class Confirm(InScratchFolder):
         self.assertEqual((refuted["launches"], refuted["predicted_saving_ns"]), (5, 0))
 
         (tally,) = re.findall(".*tally.*\n", TIMES.read_text())
-        often = ranked(TIMES.read_text() + tally * 4000)
-        self.assertEqual([f["kernel"] for f in often[:2]], ["tally", "slices"])
+        large = tally.replace("(4, 1, 1)", "(4000, 1, 1)").replace("4,256", "900,000")
+        for more, order in (tally, ["slices", "slices"]), (large, ["tally", "slices"]):
+            often = ranked(TIMES.read_text() + more * 4000)
+            self.assertEqual([f["kernel"] for f in often[:2]], order)
+
+    def test_the_profiles_grids_replace_the_guessed_ones(self):
+        def warned(profile):
+            command = [BUILD / "bin/warplint", "confirm", "--format=json"]
+            done = run(*command, "--profile", self.write("p.csv", profile), status=1)
+            found = json.loads(done.stdout)["findings"]
+            return {f["kernel"]: (f["pedantic"], f["verdict"]) for f in found}
+
+        self.assertEqual(warned(PROFILE.read_text())["unitStride"], (False, "refuted"))
+        with_grids = warned(PROFILE.read_text() + TIMES.read_text())
+        self.assertEqual(with_grids["unitStride"], (True, "refuted"))
+        self.assertEqual(with_grids["neverLaunched"], (False, "not-run"))
 
     def test_text_and_sarif(self):
         self.assertIn(

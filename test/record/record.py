@@ -70,7 +70,7 @@ class Recording(WithDriver):
 
     def test_it_holds_no_address_padding_or_path(self):
         kernels = self.record(
-            SET_UP + "launch('scale', 1, 32, x, 32, x)\n"
+            SET_UP + "launch('scale', 1, 32, x, 32, 0x302000000)\n"
             "for junk in (b'abcdef', b'uvwxyz'):\n"
             f"    launch('{FILL}', 1, 32, x, struct.pack('h6sq', 5, junk, 2))\n"
             "show(x, 1)"
@@ -94,7 +94,7 @@ class Recording(WithDriver):
         kernels = self.record(
             SET_UP + "launch('scale', 1, 32, x, 32, 0)\n"
             "try: launch('scale', 1, 4096, x, 32, 0)\n"
-            "except AssertionError: show(x, 1)"
+            "except AssertionError: __import__('os')._exit(0)"
         )
         self.assertEqual(kernels["scale"]["count"], 1)
 

@@ -18,6 +18,7 @@ extern "C" __global__ void follow(int **table) { table[threadIdx.x][0] += 5; }
 extern "C" __global__ void copy(int *to, const int *from) { to[threadIdx.x] = from[threadIdx.x]; }
 extern "C" __global__ void tick(int *count) { ++*count; }
 extern "C" __global__ void stamp(int *x) { x[0] = clock64(); x[1] += 3; }
+extern "C" __global__ void await(int *x) { while (!atomicAdd(x, 0)) {} x[1] += 9; }
 extern "C" __global__ void talk(int *x) { if (x[0] += 7; x[1]) printf("%d", x[0]); }
 """
 SAME = ("atomicAdd(&calls, 1);", "if (!threadIdx.x) atomicAdd(&calls, (int)blockDim.x);")
@@ -134,6 +135,33 @@ class Snapshots(WithDriver):
         self.program(PLAIN.replace("launch", "launch('bump', 1, 1, x, 1)\nlaunch"))
         self.assert_verdict("different", "'x'", "[threadIdx.x & 1]", "[0]")
 
+    def test_a_warm_up_on_zeros_does_not_either(self):
+        self.program(
+            """
+            start()
+            to, source = array('i', [7] * 32), array('i', [0] * 32)
+            launch('copy', 1, 32, to, source)
+            launch('copy', 1, 32, to, write(source, 'i', range(32)))
+            show(to, 32)
+            """
+        )
+        self.assert_verdict("different", "'to'", "from[threadIdx.x]", "from[0]")
+
+    def test_a_kernel_that_waits_for_another_is_refused(self):
+        self.program("start()\nx = array('i', [1, 0])\nlaunch('await', 1, 1, x)\nshow(x, 2)")
+        self.assert_verdict("not-tried", "waits on memory", "+= 9", "+= 8")
+
+    def test_a_table_may_point_into_the_heap_of_device_code(self):
+        grow = 'extern "C" __global__ void grow(void **p) { *p = malloc(4); }'
+        program = """
+            start()
+            table = array('Q', [0])
+            launch('grow', 1, 1, table), launch('follow', 1, 1, table)
+            print(read(table, 'Q', 1) > (0,))
+            """
+        self.build(f"#include <stdlib.h>{SOURCE}{grow}\n", program)
+        self.assert_verdict("not-tried", "got from malloc", "+= 5", "+= 6")
+
     def test_a_kernel_whose_result_varies_is_unstable(self):
         self.program("start()\nx = array('i', [0, 0])\nlaunch('stamp', 1, 1, x)\nshow(x + 4, 1)")
         self.assert_verdict("unstable", "two runs of the original", "+= 3", "+= 4")
@@ -174,6 +202,9 @@ class Snapshots(WithDriver):
     def test_too_little_memory_and_untracked_memory_are_refused(self):
         self.program(BUMP.format("ctypes.addressof(own := (ctypes.c_int * 32)())"))
         self.assert_verdict("not-tried", "'x' points outside", *SAME)
+        table = "array('Q', [ctypes.addressof(own := ctypes.c_int())])"
+        self.program(f"start()\nlaunch('follow', 1, 1, {table})\nprint(own.value)")
+        self.assert_verdict("not-tried", "the host's memory", "+= 5", "+= 6")
         self.program(PLAIN)
         self.set(STAND_IN_FREE_BITS="20")
         self.assert_verdict("not-tried", "too little memory", *SAME)

@@ -18,9 +18,11 @@ extern "C" __global__ void sum(const float *x, float *sums, int rows, int column
 }}
 extern "C" __global__ void count(int *marks) {{ marks[threadIdx.x] += 1000000; }}
 #ifndef ON_HOST
+constexpr float Scale = 1.5f;
 int blocksFor(int n, int threads) {{ return (n + threads - 1) / threads; }}
 void run(const float *x, float *sums, int rows, int columns) {{
   dim3 block(128);
+  rows *= Scale;
   const int blocks = blocksFor(columns, block.x);
   sum<<<blocks, block>>>(x, sums, rows, columns);
 }}
@@ -67,6 +69,26 @@ class Verdicts(WithDriver):
         self.assertEqual((trial["verdict"], trial["applied"]), ("different", False))
         self.assertEqual(Path("app.cu").read_text(), SOURCE)
 
+    def test_one_launch_in_place_among_many_is_found(self):
+        in_place = "launch('sum', 4, 128, x, x, 200, 500)\nlaunch('count'"
+        self.program(PROGRAM.replace("launch('count'", in_place))
+        self.patch(ADD, "sums[c] = sums[c] + x[(rows - 1 - r) * columns + c];")
+        self.assertEqual(self.trials("--patch=edit.patch")[0]["verdict"], "different")
+
+    def test_a_launch_that_was_refused_keeps_an_edit_from_being_applied(self):
+        managed = "result('cuMemAllocManaged', 4000, 1)"
+        more = f"launch('sum', 8, 128, x, {managed}, 100, 1000)\nlaunch('count'"
+        self.program(PROGRAM.replace("launch('count'", more))
+        (trial,) = self.trials("--fix")
+        self.assertEqual((trial["verdict"], trial["applied"]), ("identical", False))
+        self.assertIn("another launch was not tried, as", trial["reason"])
+
+    def test_nothing_is_applied_if_the_command_fails(self):
+        self.program(PROGRAM + "raise SystemExit(3)")
+        done = run("warplint", "try", "--fix", *COMMAND, status=3)
+        self.assertIn("nothing was fixed", done.stderr)
+        self.assertEqual(Path("app.cu").read_text(), SOURCE)
+
     def test_an_edit_of_a_kernel_that_never_ran_is_not_applied(self):
         self.program(PROGRAM.replace("range(3)", "range(0)"))
         (trial,) = self.trials("--fix")
@@ -80,6 +102,10 @@ class Verdicts(WithDriver):
 
     def test_a_small_error_is_different(self):
         self.assert_verdict("different", "of 'sums' differs by 1e-04", "+= x", "+= 1.0001f * x")
+
+    def test_small_values_beside_large_ones_have_their_own_tolerance(self):
+        self.program(PROGRAM.replace("1 + i % 97 / 7", "1e6 if i % 5 else 1e-3"))
+        self.assert_verdict("different", "'sums'", "+= x", "+= 1e-3f + x")
 
     def test_one_missing_store_is_different(self):
         self.assert_verdict("different", "element 499 of", "c >= columns", "c + 1 >= columns")
@@ -107,6 +133,7 @@ class Verdicts(WithDriver):
         for reason, *edit in [
             ("name or parameters", "int *marks)", "int *marks, int more)"),
             ("host code in 'run'", "(x, sums, rows,", "(x, sums, rows / 2,"),
+            ("host code in 'run'", "Scale = 1.5f", "Scale = 2.5f"),
             ("does not follow", "blocksFor(columns, block.x)", "rand()"),
         ]:
             self.patch(*edit)

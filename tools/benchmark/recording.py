@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 
 # The width of a layer, the batch, and whether the step is a graph.
 STEPS = {
@@ -15,10 +16,10 @@ STEPS = {
     "bound by its launches": (32, 8, False),
     "a graph of short kernels": (32, 8, True),
 }
-LAYERS, SECONDS = 24, 1.5
+LAYERS, SECONDS = 24, 0.6
 
 
-def seconds_a_step(width: int, batch: int, as_graph: bool) -> float:
+def make_step(width: int, batch: int, as_graph: bool) -> Callable[[], None]:
     torch = importlib.import_module("torch")
     parts = [(torch.nn.Linear(width, width), torch.nn.GELU()) for _ in range(LAYERS)]
     model = torch.nn.Sequential(*(one for pair in parts for one in pair)).cuda()
@@ -38,34 +39,65 @@ def seconds_a_step(width: int, batch: int, as_graph: bool) -> float:
     if as_graph:
         with torch.cuda.graph(graph):
             step()
-    steps, began = 0, time.perf_counter()
-    while time.perf_counter() < began + SECONDS:
+
+    def whole_step() -> None:
         (graph.replay if as_graph else step)()
         torch.cuda.synchronize()
-        steps += 1
-    return (time.perf_counter() - began) / steps
+
+    return whole_step
+
+
+def serve() -> None:
+    """Times the step that each line of the input names."""
+    steps = {name: make_step(*sizes) for name, sizes in STEPS.items()}
+    print(flush=True)
+    for line in sys.stdin:
+        count, began = 0, time.perf_counter()
+        while time.perf_counter() < began + SECONDS:
+            steps[line.strip()]()
+            count += 1
+        print((time.perf_counter() - began) / count, flush=True)
+
+
+def answer(child: subprocess.Popen[str], question: str = "") -> str:
+    assert child.stdin and child.stdout
+    child.stdin.write(question)
+    child.stdin.flush()
+    return str(child.stdout.readline())
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--pairs", type=int, default=3, help="of processes")
+    parser.add_argument("--rounds", type=int, default=2)
     parser.add_argument("--child", action="store_true", help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.child:
-        print(*(seconds_a_step(*step) for step in STEPS.values()))
-        return
-    child = [sys.executable, __file__, "--child"]
-    runs: list[list[list[float]]] = [[], []]
+        return serve()
+    starts = [[], ["warplint", "record", "--quiet", "--"]] * options.pairs
     with tempfile.TemporaryDirectory() as folder:
-        for _ in range(options.rounds):
-            for times, start in zip(runs, ([], ["warplint", "record", "--"]), strict=True):
-                said = subprocess.check_output([*start, *child], cwd=folder, text=True)
-                times.append([float(word) for word in said.split()])
-    for index, name in enumerate(STEPS):
-        plain, recorded = ([one[index] * 1e3 for one in times] for times in runs)
-        ratio = statistics.median(recorded) / statistics.median(plain)
-        print(f"{name}: {ratio:.3f}x; ms plain", *(f"{t:.2f}" for t in plain), end="")
-        print(", recorded", *(f"{t:.2f}" for t in recorded))
+        children = [
+            subprocess.Popen(
+                [*start, sys.executable, __file__, "--child"],
+                cwd=folder,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                text=True,
+            )
+            for start in starts
+        ]
+        for child in children:
+            answer(child)
+        for name in STEPS:
+            # Plain and recorded take turns.
+            times = [1e3 * float(answer(c, name + "\n")) for c in children * options.rounds]
+            plain, recorded = (statistics.median(times[side::2]) for side in (0, 1))
+            print(
+                f"{name}: {plain:.2f} ms, recorded {recorded / plain:.3f}x;",
+                *(f"{one:.2f}" for one in times),
+            )
+        for child in children:
+            child.communicate()
 
 
 if __name__ == "__main__":

@@ -112,9 +112,10 @@ Expected<int> runTry(Options Given) {
   for (const Finding &F : R.Findings)
     for (const Location &At : concat<const Location>(ArrayRef(F.At), F.Sites))
       Files.text(At.File);
-  if (Given.Fix && Done->Interrupted)
+  // What has not run cannot speak against an edit.
+  if (Given.Fix && (Done->Interrupted || Done->Status))
     Found->Remarks.emplace_back(
-        "the run was interrupted, so nothing was fixed");
+        "the command did not succeed, so nothing was fixed");
   else if (Given.Fix)
     if (Error Failure = applyProved(*Found, Given, Files))
       return std::move(Failure);

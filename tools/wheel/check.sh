@@ -38,13 +38,14 @@ prefix=$(echo "$XDG_CACHE_HOME"/warplint-wheels/*)
 finds "$prefix/bin/warplint-clang-tidy" project/sum.cu --
 "$prefix/bin/warplint-clangd" --check=project/sum.cu --check-locations=0 --log=error ||
   fail "warplint-clangd found errors"
-for file in include/warplint/keep.cuh share/warplint/harness/runtime_validation/Main.cpp; do
+for file in lib/libwarplint-inject.so share/warplint/try/pages.cu \
+  include/warplint/keep.cuh share/warplint/harness/runtime_validation/Main.cpp; do
   [[ -f $prefix/$file ]] || fail "the wheel lacks $file"
 done
 for notice in 'Apache License' 'Henry Spencer' 'Unicode, Inc'; do
   grep -qr "$notice" "$prefix"/lib/*/site-packages/warplint-*/licenses/llvm ||
     fail "the wheel lacks LLVM's notice with '$notice'"
 done
-! grep -rlF "$(realpath "$here/../..")/" "$prefix"/bin/warplint* "$prefix"/{share,lib/cmake} ||
+! grep -rlF "$(realpath "$here/../..")/" "$prefix"/{bin,lib}/*warplint* "$prefix"/{share,lib/cmake} ||
   fail "those files hold a path of the build"
 echo "the wheel works"

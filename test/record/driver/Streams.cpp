@@ -61,6 +61,7 @@ CUresult cuDeviceGetAttribute(int *Value, CUdevice_attribute Which, CUdevice) {
       {CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE, 1 << 16},
       {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 9},
       {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 0},
+      {CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS, 1},
       {CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, 1024}};
   return give(Value, Values.at(Which));
 }
