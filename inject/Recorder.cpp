@@ -7,10 +7,9 @@ namespace warplint::inject {
 /// two count as the first of them.
 constexpr size_t ExactRows = 16, MaxRows = 144;
 
-/// One traced launch for each 100 us is about 2% of the time.
-constexpr double TracesPerSecond = 10'000;
-/// Switching has a cost too.
-constexpr double Burst = 1000, MaxBudget = 2 * Burst;
+constexpr double TracesPerSecond = 1000;
+/// Switching costs milliseconds, so it is done seldom.
+constexpr double Burst = 2000, MaxBudget = 2 * Burst;
 constexpr uint64_t LeastTraces = 2;
 
 static int64_t magnitude(int64_t N) {

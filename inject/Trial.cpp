@@ -27,9 +27,10 @@ struct Runnable {
   Spans Globals = {}, Writable = {};
 };
 
-double median(std::vector<double> Values) {
+/// Another process on the GPU only ever adds to a time.
+double typical(std::vector<double> Values) {
   std::sort(Values.begin(), Values.end());
-  return Values[Values.size() / 2];
+  return Values[Values.size() / 4];
 }
 
 class Trial {
@@ -209,7 +210,7 @@ private:
           Memory->restoreResult();
         Spent += (R == &First ? Before : After).emplace_back(launch(*R, Cold));
       }
-    return {median(Before), median(After)};
+    return {typical(Before), typical(After)};
   }
 
   double tolerance() const {

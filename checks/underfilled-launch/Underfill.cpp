@@ -35,11 +35,24 @@ static bool stepsByThreads(const Loop &L, const Configuration &Config,
          static_cast<double>(Step.Values[0]) == Threads;
 }
 
+/// Whether \p L fills shared memory for the code after it. Every block would
+/// need all of its trips.
+static bool stagesForItsBlock(const Loop &L, const KernelModel &Model) {
+  return llvm::any_of(within(Model.Accesses, L), [&](const Access &Fill) {
+    return Fill.Kind == AccessKind::Store && Fill.isIn(Space::Shared) &&
+           variesIn(Fill.Address, L) &&
+           llvm::any_of(Model.Accesses, [&](const Access &Use) {
+             return Use.isLoad() && Use.Target == Fill.Target &&
+                    Use.At.Order >= L.End;
+           });
+  });
+}
+
 /// Whether the trips of an outermost loop are known, and other blocks could
 /// take them.
 static bool canSpread(const Nest &N, const KernelModel &Model) {
   const Loop &L = *N.Source;
-  return !N.TripsAssumed && !N.EndsOnData &&
+  return !N.TripsAssumed && !N.EndsOnData && !stagesForItsBlock(L, Model) &&
          llvm::any_of(within(Model.Accesses, L),
                       [&](const Access &A) {
                         return A.isIn(Space::Global) && variesIn(A.Address, L);

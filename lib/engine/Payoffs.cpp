@@ -48,6 +48,18 @@ private:
     return C.Counts && C.MootAfter.empty() && Own.By && !Own.By->OthersDepend;
   }
 
+  /// A warp for each row may suit the launch of \p In, and ruin another that is
+  /// recorded.
+  llvm::SmallVector<const Alternative *, 2> suitingAllLaunches(const Choice &C,
+                                                               Estimator &In) {
+    auto Suiting = C.Alternatives;
+    if (In.Config.From->isRecorded() && configurations(Model).size() > 1)
+      llvm::erase_if(Suiting, [&](const Alternative *Own) {
+        return Times.remaining(In, &*Own->Change) > 1;
+      });
+    return Suiting.empty() ? C.Alternatives : Suiting;
+  }
+
   void tryAlone() {
     // A launch that did not run speaks only if those that did have no gain.
     auto Rank = [](const Outcome &O) {
@@ -56,7 +68,7 @@ private:
     for (const auto &[C, Own] : llvm::zip(Choices, Picks))
       if (!C.Alternatives.empty())
         for (Estimator *In : launchesFor(*C.First))
-          if (Outcomes There = bestOf(C.Alternatives, *In, {});
+          if (Outcomes There = bestOf(suitingAllLaunches(C, *In), *In, {});
               Rank(There.Advised) > Rank(Own.Advised))
             Own = std::move(There);
   }

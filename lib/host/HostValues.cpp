@@ -303,6 +303,11 @@ HostValue HostValues::valueAt(const Stmt *Use, const VarDecl *Variable,
           .before(Use, Variable, Part, Later, [&](const HostWrites::Write &W) {
             const Selectors Rest = Part.drop_front(W.Depth);
             const FunctionDecl *Body = nullptr;
+            // The parameter's own writes are not those of a scalar that it
+            // points to.
+            if (W.Parameter && Rest.empty() &&
+                W.Parameter->getType()->isPointerType())
+              return Found.add({});
             if (W.Helper && HostCall(*W.Helper).Callee->getBody(Body))
               return Found.add(
                   valueAt(nullptr, W.Parameter, Rest, {Body, W.Helper, &In}));

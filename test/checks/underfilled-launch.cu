@@ -107,9 +107,23 @@ __global__ void carriesRow(const float *x, float *y) {
   }
 }
 
+// Each block needs the whole table.
+__global__ void staged(const float *x, float *y) {
+  __shared__ float table[8192];
+  for (int i = threadIdx.x; i < 8192; i += blockDim.x) table[i] = sinf(x[i]);
+  __syncthreads();
+  y[T] = table[(int)y[T] & 8191];
+}
+
+void countBlocks(int *count) { if (count) *count = rand(); }
+
 void launchMore(float *x, float *y, int n, int argc, char **argv) {
   stepAsNumber<<<4, 256>>>(x, y, n); // default: underfilled-launch: let this loop step by gridDim.x * blockDim.x
   sumInPlace<<<1, 1>>>(x, argc > 1 ? atoi(argv[1]) : 50000); // default: underfilled-launch: the program's defaults
   marches<<<8, 256>>>(x, y); // default: underfilled-launch: blocks for every trip
   carriesRow<<<8, 256>>>(x, y);
+  staged<<<8, 32>>>(x, y);
+  int blocks = 4;
+  countBlocks(&blocks);
+  marches<<<blocks, 256>>>(x, y);
 }

@@ -114,6 +114,8 @@ class Confirm(InScratchFolder):
             found = json.loads(done.stdout)["findings"]
             return {f["kernel"]: (f["pedantic"], f["verdict"]) for f in found}
 
+        source = Path("src/app.cu").read_text()
+        self.write("src/app.cu", re.sub(r"unitStride<<<\d+", "unitStride<<<rand()", source))
         self.assertEqual(warned(PROFILE.read_text())["unitStride"], (False, "refuted"))
         with_grids = warned(PROFILE.read_text() + TIMES.read_text())
         self.assertEqual(with_grids["unitStride"], (True, "refuted"))

@@ -16,7 +16,7 @@ STEPS = {
     "bound by its launches": (32, 8, False),
     "a graph of short kernels": (32, 8, True),
 }
-LAYERS, SECONDS = 24, 0.6
+LAYERS, SECONDS = 24, 1.0
 
 
 def make_step(width: int, batch: int, as_graph: bool) -> Callable[[], None]:
