@@ -21,15 +21,15 @@ static int64_t magnitude(int64_t N) {
 const Recorder::Batch &Recorder::rowFor(const Kernel &Of, const Launch &L) {
   constexpr size_t ExactWords = 4;
   const auto &[Grid, Block, SharedBytes] = L.Config.Size;
-  Key Words;
-  Words.reserve(8 + Of.Plan.Integers.size());
+  const std::lock_guard Held(Lock);
   Words = {0,       Block[0], Block[1], Block[2],
            Grid[0], Grid[1],  Grid[2],  SharedBytes};
   for (const wire::Integer &Which : Of.Plan.Integers)
     Words.push_back(L.integer(Of, Which).value_or(INT64_MIN));
 
-  const std::lock_guard Held(Lock);
-  std::map<Key, Batch> &Rows = ByKernel[&Of];
+  if (ByKernel.size() <= Of.Is.Number)
+    ByKernel.resize(Of.Is.Number + 1);
+  std::map<Key, Batch> &Rows = ByKernel[Of.Is.Number];
   auto It = Rows.find(Words);
   if (It == Rows.end() && Rows.size() >= ExactRows) {
     Words.front() = 1;
@@ -52,9 +52,13 @@ const Recorder::Batch &Recorder::rowFor(const Kernel &Of, const Launch &L) {
 }
 
 bool Recorder::shouldTrace(const std::vector<Row *> &Rows) {
-  const auto Now = std::chrono::steady_clock::now();
-  const std::chrono::duration<double> Passed = Now - std::exchange(Topped, Now);
-  Budget = std::min(Budget + Passed.count() * TracesPerSecond, MaxBudget);
+  constexpr unsigned CallsPerLook = 64;
+  if (Tracing || Calls++ % CallsPerLook == 0) {
+    const auto Now = std::chrono::steady_clock::now();
+    const std::chrono::duration<double> Passed =
+        Now - std::exchange(Topped, Now);
+    Budget = std::min(Budget + Passed.count() * TracesPerSecond, MaxBudget);
+  }
   if (Budget < (Tracing ? 0 : Burst) &&
       std::all_of(
           Rows.begin(), Rows.end(),

@@ -1,6 +1,6 @@
 // Counts every launch, and times as many as it can afford.
 //
-// Tracing adds about 2 us to a launch, which is much in a program that its
+// Tracing adds about 3 us to a launch, which is much in a program that its
 // launches bound. So tracing has a budget that grows with the wall clock. A
 // program of long kernels never spends it, and another is traced in bursts. A
 // new kind of launch is always traced.
@@ -56,12 +56,16 @@ private:
   std::mutex Lock, Switching, Flushing;
   std::deque<Row> All;
   std::vector<Row *> Unsent;
-  std::unordered_map<const Kernel *, std::map<Key, Batch>> ByKernel;
+  /// By its number.
+  std::deque<std::map<Key, Batch>> ByKernel;
+  /// The key that is being looked up, kept so that a launch allocates nothing.
+  Key Words;
   std::unordered_map<uint32_t, Awaited> ByCorrelation;
 
   std::atomic<bool> Tracing = false;
   /// In launches.
   double Budget = 0;
+  unsigned Calls = 0;
   std::chrono::steady_clock::time_point Topped;
 };
 

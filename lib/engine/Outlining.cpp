@@ -26,12 +26,20 @@ static bool isSpinWait(const Access &A, const KernelModel &Model) {
   return Reads && !(IsAtomic && Carries);
 }
 
+/// As `grid.sync()` and CUB's scans do.
+static bool waitsForOwnGrid(const Point &At) {
+  const std::string Name = At.In->Function->getQualifiedNameAsString();
+  return At.In->InLibrary &&
+         llvm::is_contained({"cooperative_groups", "cub"},
+                            llvm::StringRef(Name).split("::").first);
+}
+
 static std::string obstacleIn(const KernelModel &Model) {
   for (const ExternalCall &Call : Model.ExternalCalls)
     if (!Call.Callee)
       return "it calls a function through a pointer";
   for (const Access &A : Model.Accesses)
-    if (isSpinWait(A, Model))
+    if (isSpinWait(A, Model) && !waitsForOwnGrid(A.At))
       return "it waits on memory that another kernel may have to write";
   return "";
 }

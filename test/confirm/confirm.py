@@ -115,7 +115,9 @@ class Confirm(InScratchFolder):
             return {f["kernel"]: (f["pedantic"], f["verdict"]) for f in found}
 
         source = Path("src/app.cu").read_text()
-        self.write("src/app.cu", re.sub(r"unitStride<<<\d+", "unitStride<<<rand()", source))
+        self.write(
+            "src/app.cu", re.sub(r"unitStride<<<\d+", "unitStride<<<rand()", source)
+        )
         self.assertEqual(warned(PROFILE.read_text())["unitStride"], (False, "refuted"))
         with_grids = warned(PROFILE.read_text() + TIMES.read_text())
         self.assertEqual(with_grids["unitStride"], (True, "refuted"))

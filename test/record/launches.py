@@ -10,7 +10,11 @@ from linting import InScratchFolder, lint, run
 from lsp import Client
 
 INPUTS = Path(__file__).resolve().parent / "Inputs"
-SOURCE = (INPUTS / "model.cu").read_text().replace("#include <cstdio>", "int puts(const char *);")
+SOURCE = (
+    (INPUTS / "model.cu")
+    .read_text()
+    .replace("#include <cstdio>", "int puts(const char *);")
+)
 RECORD = (INPUTS / "launches.json").read_text()
 RECORDED = ["rowSums", "slices", "unused"]
 
@@ -41,7 +45,9 @@ class Launches(InScratchFolder):
         self.assertEqual(kernels(lint()), ["brighten", "slices", "unused"])
         found = self.lint()
         self.assertEqual(list(found), RECORDED)
-        self.assertIn("8 blocks of 256 threads, while the H200", found["rowSums"]["message"])
+        self.assertIn(
+            "8 blocks of 256 threads, while the H200", found["rowSums"]["message"]
+        )
         self.assertIn("never ran in the record", found["unused"]["message"])
         self.assertNotIn("gain_if_small", found["slices"]["estimate"])
 
@@ -77,19 +83,29 @@ class Launches(InScratchFolder):
     def test_the_summary_lists_heavy_kernels_with_no_finding(self):
         def add(record):
             record["kernels"][3]["ns"] *= 20
-            record["kernels"].append({**record["kernels"][0], "name": "void lib::gemm<8>()"})
+            record["kernels"].append(
+                {**record["kernels"][0], "name": "void lib::gemm<8>()"}
+            )
 
         self.change(add)
         said = run("warplint", "--launches=run.json", status=1).stderr
         self.assertRegex(said, r"1\. 'rowSums' .* saving \d+% of GPU time")
-        self.assertRegex(said, r"'lib::gemm<8>' takes \d+% of GPU time, not in the linted")
-        self.assertRegex(said, r"'clear' takes \d+% of GPU time, bound by .* at model.cu:28")
+        self.assertRegex(
+            said, r"'lib::gemm<8>' takes \d+% of GPU time, not in the linted"
+        )
+        self.assertRegex(
+            said, r"'clear' takes \d+% of GPU time, bound by .* at model.cu:28"
+        )
 
     def test_a_changed_kernel_or_launch_is_stale_and_keeps_its_findings(self):
         for what, *edit in [
             ("parameters have", "int channels)", "long channels)"),
             ("launch has", "(x, all / channels, channels)", "(x, all / 64, 64)"),
-            ("launch has", "channels + 255) / 256, 256>>>", "channels + 63) / 64, 64>>>"),
+            (
+                "launch has",
+                "channels + 255) / 256, 256>>>",
+                "channels + 63) / 64, 64>>>",
+            ),
         ]:
             self.write("model.cu", SOURCE.replace(*edit).replace("argc > 4", "false"))
             self.assertIn("brighten", self.lint())
@@ -98,7 +114,9 @@ class Launches(InScratchFolder):
 
     def test_a_launch_that_did_not_run_keeps_its_finding(self):
         thin = "clear<<<1 << 24, 1>>>(x, all); unused<<<"
-        self.assertIn("blocks of 1 thread", self.lint("unused<<<", thin)["clear"]["message"])
+        self.assertIn(
+            "blocks of 1 thread", self.lint("unused<<<", thin)["clear"]["message"]
+        )
 
     def test_a_namesake_in_another_file_keeps_its_findings(self):
         self.change(lambda r: r["kernels"][2].update(ambiguous=True))

@@ -159,7 +159,9 @@ class Recording(WithDriver):
 
     def test_the_projects_record_is_rewritten_and_then_used(self):
         self.write(".warplint.yaml", "Launches: perf/run.json\n")
-        self.assertIn("does not exist", run("warplint", "record", *COMMAND, status=2).stderr)
+        self.assertIn(
+            "does not exist", run("warplint", "record", *COMMAND, status=2).stderr
+        )
         Path("perf").mkdir()
         run("warplint", "record", *COMMAND)
         (kernel,) = lint()["recorded_kernels"]
@@ -210,7 +212,9 @@ class Recording(WithDriver):
                 self.assertRegex(done.stderr, why)
         self.assertFalse(Path("ran").exists())
         self.set(STAND_IN_PROFILER="1")
-        self.assertIn("a profiler", run("warplint", "record", *COMMAND, status=2).stderr)
+        self.assertIn(
+            "a profiler", run("warplint", "record", *COMMAND, status=2).stderr
+        )
 
 
 if __name__ == "__main__":

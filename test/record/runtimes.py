@@ -201,7 +201,9 @@ class Python(WithDriver):
         kernels = recorded(*COMMAND)
         (pool,) = (k for name, k in kernels.items() if "pool<float>" in name)
         self.assertEqual(pool["count"], 10)
-        self.assertLessEqual({256, 65536}, set(pool["launches"][0]["arguments"].values()))
+        self.assertLessEqual(
+            {256, 65536}, set(pool["launches"][0]["arguments"].values())
+        )
         self.assertGreater(len(kernels), 10)
 
     @needs("torch")

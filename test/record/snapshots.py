@@ -21,7 +21,10 @@ extern "C" __global__ void stamp(int *x) { x[0] = clock64(); x[1] += 3; }
 extern "C" __global__ void await(int *x) { while (!atomicAdd(x, 0)) {} x[1] += 9; }
 extern "C" __global__ void talk(int *x) { if (x[0] += 7; x[1]) printf("%d", x[0]); }
 """
-SAME = ("atomicAdd(&calls, 1);", "if (!threadIdx.x) atomicAdd(&calls, (int)blockDim.x);")
+SAME = (
+    "atomicAdd(&calls, 1);",
+    "if (!threadIdx.x) atomicAdd(&calls, (int)blockDim.x);",
+)
 BUMP = """
 start()
 x = {}
@@ -38,10 +41,14 @@ class Snapshots(WithDriver):
         self.build(SOURCE, PLAIN)
 
     def test_variables_have_the_programs_values(self):
-        self.program(PLAIN.replace("launch", "write(variable('step'), 'i', [8, 9])\nlaunch"))
+        self.program(
+            PLAIN.replace("launch", "write(variable('step'), 'i', [8, 9])\nlaunch")
+        )
         self.assert_verdict("identical", "", *SAME)
         self.assert_verdict("different", "'calls'", "&calls, 1", "&calls, 2")
-        self.assert_verdict("different", "'x'", "step[threadIdx.x & 1]", "1 + (threadIdx.x & 1)")
+        self.assert_verdict(
+            "different", "'x'", "step[threadIdx.x & 1]", "1 + (threadIdx.x & 1)"
+        )
 
     def test_an_edit_of_a_variables_first_values_is_seen(self):
         self.patch("{1, 2}", "{1, 3}")
@@ -49,9 +56,17 @@ class Snapshots(WithDriver):
         self.assertEqual(trial["verdict"], "different")
 
     def test_an_unmatched_variable_is_refused(self):
-        self.assert_verdict("not-tried", "'calls' is unmatched after", "calls", "runs", *("[threadIdx.x & 1]", "[0]"))
+        self.assert_verdict(
+            "not-tried",
+            "'calls' is unmatched after",
+            "calls",
+            "runs",
+            *("[threadIdx.x & 1]", "[0]"),
+        )
         self.write("app.cu", SOURCE.replace("calls", "runs"))
-        self.assert_verdict("not-tried", "'calls' is unmatched; build", "&runs, 1", "&runs, 2")
+        self.assert_verdict(
+            "not-tried", "'calls' is unmatched; build", "&runs, 1", "&runs, 2"
+        )
 
     def test_an_edits_own_module_is_not_taken_for_the_programs(self):
         self.program(PLAIN.replace("launch", "launch('tick', 1, 1, x)\nlaunch"))
@@ -73,7 +88,9 @@ class Snapshots(WithDriver):
             for cell in cells: show(cell, 1)
             """
         )
-        self.assert_verdict("different", "no argument", "+= 5", "+= 5 + threadIdx.x / 3")
+        self.assert_verdict(
+            "different", "no argument", "+= 5", "+= 5 + threadIdx.x / 3"
+        )
 
     def test_a_buffer_may_span_several_mappings(self):
         self.program(
@@ -148,7 +165,9 @@ class Snapshots(WithDriver):
         self.assert_verdict("different", "'to'", "from[threadIdx.x]", "from[0]")
 
     def test_a_kernel_that_waits_for_another_is_refused(self):
-        self.program("start()\nx = array('i', [1, 0])\nlaunch('await', 1, 1, x)\nshow(x, 2)")
+        self.program(
+            "start()\nx = array('i', [1, 0])\nlaunch('await', 1, 1, x)\nshow(x, 2)"
+        )
         self.assert_verdict("not-tried", "waits on memory", "+= 9", "+= 8")
 
     def test_a_table_may_point_into_the_heap_of_device_code(self):
@@ -163,7 +182,9 @@ class Snapshots(WithDriver):
         self.assert_verdict("not-tried", "got from malloc", "+= 5", "+= 6")
 
     def test_a_kernel_whose_result_varies_is_unstable(self):
-        self.program("start()\nx = array('i', [0, 0])\nlaunch('stamp', 1, 1, x)\nshow(x + 4, 1)")
+        self.program(
+            "start()\nx = array('i', [0, 0])\nlaunch('stamp', 1, 1, x)\nshow(x + 4, 1)"
+        )
         self.assert_verdict("unstable", "two runs of the original", "+= 3", "+= 4")
 
     def test_managed_and_host_memory_are_refused(self):
@@ -190,7 +211,9 @@ class Snapshots(WithDriver):
         self.assert_verdict("not-tried", "another process", *SAME)
 
     def test_printf_is_refused(self):
-        self.program("start()\nx = array('i', [0, 0])\nlaunch('talk', 1, 1, x)\nshow(x, 1)")
+        self.program(
+            "start()\nx = array('i', [0, 0])\nlaunch('talk', 1, 1, x)\nshow(x, 1)"
+        )
         self.assert_verdict("not-tried", "may call printf", "+= 7", "+= 8")
 
     def test_a_kernel_that_runs_only_in_a_graph_is_not_tried(self):

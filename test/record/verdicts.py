@@ -54,7 +54,9 @@ class Verdicts(WithDriver):
         self.assertGreater(trial["predicted_gain"], 1)
         if not ON_GPU:
             self.assertGreater(trial["measured_gain"], 1.5)
-            self.assertAlmostEqual(trial["saved_share"], 1 - 1 / trial["measured_gain"], 1)
+            self.assertAlmostEqual(
+                trial["saved_share"], 1 - 1 / trial["measured_gain"], 1
+            )
         self.assertEqual(Path("app.cu").read_text(), SOURCE)
 
         table = run("warplint", "try", "--fix", "--html=a.html", *COMMAND).stdout
@@ -101,17 +103,23 @@ class Verdicts(WithDriver):
         )
 
     def test_a_small_error_is_different(self):
-        self.assert_verdict("different", "of 'sums' differs by 1e-04", "+= x", "+= 1.0001f * x")
+        self.assert_verdict(
+            "different", "of 'sums' differs by 1e-04", "+= x", "+= 1.0001f * x"
+        )
 
     def test_small_values_beside_large_ones_have_their_own_tolerance(self):
         self.program(PROGRAM.replace("1 + i % 97 / 7", "1e6 if i % 5 else 1e-3"))
         self.assert_verdict("different", "'sums'", "+= x", "+= 1e-3f + x")
 
     def test_one_missing_store_is_different(self):
-        self.assert_verdict("different", "element 499 of", "c >= columns", "c + 1 >= columns")
+        self.assert_verdict(
+            "different", "element 499 of", "c >= columns", "c + 1 >= columns"
+        )
 
     def test_a_store_past_the_end_is_different(self):
-        self.assert_verdict("different", "element 500 of", "c >= columns", "c > columns")
+        self.assert_verdict(
+            "different", "element 500 of", "c >= columns", "c > columns"
+        )
 
     def test_a_store_to_another_buffer_is_different_and_undone(self):
         stray = "const_cast<float *>(x)[c] = 0;\n}\nextern"
@@ -123,7 +131,10 @@ class Verdicts(WithDriver):
     def test_a_new_block_and_grid_are_followed(self):
         self.assert_verdict("identical", "", "block(128)", "block(32)")
         self.assert_verdict(
-            "different", "element 384 of", "blocksFor(columns, block.x)", "columns / 128"
+            "different",
+            "element 384 of",
+            "blocksFor(columns, block.x)",
+            "columns / 128",
         )
 
     def test_a_launch_that_the_driver_rejects_faults(self):

@@ -68,7 +68,9 @@ class WithDriver(InScratchFolder):
     def trials(self, *options, command=COMMAND, status=0):
         """Unless it was ended, the program must print what it prints alone."""
         alone = run(*command[1:]).stdout
-        done = run("warplint", "try", "--format=json", *options, *command, status=status)
+        done = run(
+            "warplint", "try", "--format=json", *options, *command, status=status
+        )
         self.said = done.stderr
         if not status:
             self.assertTrue(alone)

@@ -16,7 +16,7 @@ STEPS = {
     "bound by its launches": (32, 8, False),
     "a graph of short kernels": (32, 8, True),
 }
-LAYERS, SECONDS = 24, 1.0
+LAYERS, WARM_UP, SECONDS = 24, 0.2, 2.2
 
 
 def make_step(width: int, batch: int, as_graph: bool) -> Callable[[], None]:
@@ -52,10 +52,12 @@ def serve() -> None:
     steps = {name: make_step(*sizes) for name, sizes in STEPS.items()}
     print(flush=True)
     for line in sys.stdin:
-        count, began = 0, time.perf_counter()
-        while time.perf_counter() < began + SECONDS:
-            steps[line.strip()]()
-            count += 1
+        # After a pause, the first launches are all traced.
+        for seconds in (WARM_UP, SECONDS):
+            count, began = 0, time.perf_counter()
+            while time.perf_counter() < began + seconds:
+                steps[line.strip()]()
+                count += 1
         print((time.perf_counter() - began) / count, flush=True)
 
 
@@ -69,7 +71,7 @@ def answer(child: subprocess.Popen[str], question: str = "") -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pairs", type=int, default=3, help="of processes")
-    parser.add_argument("--rounds", type=int, default=2)
+    parser.add_argument("--rounds", type=int, default=1)
     parser.add_argument("--child", action="store_true", help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.child:
@@ -90,7 +92,9 @@ def main() -> None:
             answer(child)
         for name in STEPS:
             # Plain and recorded take turns.
-            times = [1e3 * float(answer(c, name + "\n")) for c in children * options.rounds]
+            times = [
+                1e3 * float(answer(c, name + "\n")) for c in children * options.rounds
+            ]
             plain, recorded = (statistics.median(times[side::2]) for side in (0, 1))
             print(
                 f"{name}: {plain:.2f} ms, recorded {recorded / plain:.3f}x;",
