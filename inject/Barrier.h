@@ -20,7 +20,10 @@ public:
     ++Inside;
   }
   void leave() {
-    if (!Depth || --Depth)
+    // The call in which the library is loaded has had no entry.
+    if (!Depth)
+      return;
+    if (--Depth)
       return;
     const std::lock_guard Held(Lock);
     --Inside;

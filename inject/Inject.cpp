@@ -55,7 +55,7 @@ Tracker *TheTracker = nullptr;
 
 bool Tracker::isCapturing(Handle Stream, const CallKind &Kind) const {
   // NOLINTNEXTLINE(performance-no-int-to-ptr)
-  const auto OwnStream = reinterpret_cast<Handle>(uintptr_t{2});
+  auto *const OwnStream = reinterpret_cast<Handle>(uintptr_t{2});
   int Status = 0;
   return Captures &&
          !Api.StreamIsCapturing(!Stream && Kind.PerThread ? OwnStream : Stream,
@@ -224,12 +224,15 @@ std::string Tracker::start() {
     Api.GetResultString(Status, &Name);
     return std::string("CUPTI does not start: ") + Name;
   }
-  for (uint32_t Number = 1; Number < MaxCallNumber; ++Number)
-    if (const char *Name = nullptr;
-        !Api.GetCallbackName(cupti::DriverApi, Number, &Name) && Name &&
-        (Kinds[Number] = classify(Name)).Does <=
-            (Trying ? CallKind::Other : CallKind::DestroyGraph))
+  for (uint32_t Number = 1; Number < MaxCallNumber; ++Number) {
+    const char *Name = nullptr;
+    if (Api.GetCallbackName(cupti::DriverApi, Number, &Name) || !Name)
+      continue;
+    Kinds[Number] = classify(Name);
+    if (Kinds[Number].Does <=
+        (Trying ? CallKind::Other : CallKind::DestroyGraph))
       Api.EnableCallback(true, Subscriber, cupti::DriverApi, Number);
+  }
   for (const uint32_t Event : {cupti::ContextCreated, cupti::ContextEnding,
                                cupti::ModuleLoaded, cupti::ModuleUnloading})
     if (Trying || Event != cupti::ModuleLoaded)

@@ -45,6 +45,7 @@ if(CUDAToolkit_FOUND AND WARPLINT_CUPTI_INCLUDE)
   add_library(warplint-stand-in MODULE ${sources})
   target_include_directories(warplint-stand-in SYSTEM PRIVATE
     ${CUDAToolkit_INCLUDE_DIRS} ${WARPLINT_CUPTI_INCLUDE})
+  target_include_directories(warplint-stand-in PRIVATE ${PROJECT_SOURCE_DIR})
   target_compile_options(warplint-stand-in PRIVATE -Wall -Wextra $<$<BOOL:${WARPLINT_WERROR}>:-Werror>)
   target_link_libraries(warplint-stand-in PRIVATE dl)
 endif()

@@ -17,8 +17,9 @@ double valueOf(const Term &T, const Bindings &Known) {
       return Value;
   std::array<double, 3> Values = {};
   for (const auto &[Value, Operand] : llvm::zip(Values, T.Operands))
-    if (std::isnan(Value = valueOf(Operand, Known)))
-      return NAN;
+    Value = valueOf(Operand, Known);
+  if (llvm::any_of(Values, [](double V) { return std::isnan(V); }))
+    return NAN;
   const auto [A, B, C] = Values;
   const double Scale = std::exp2(B);
   return T.Operands.empty() ? NAN

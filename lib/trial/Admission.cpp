@@ -57,8 +57,8 @@ Expected<wire::Variant> variantOf(const Cubin &Built, const Cubin &Control,
   for (const auto &[Variable, Theirs] : Live.Variables) {
     const auto Own = Built.Variables.find(Variable);
     if (Own == Built.Variables.end() || Own->second.Bytes != Theirs.Bytes)
-      return createStringError("the variable '" + Variable + "' is unmatched" +
-                               Cause);
+      return createStringError(Twine("the variable '") + Variable +
+                               "' is unmatched" + Cause);
     // The program's values would hide an edit of the first ones.
     const bool IsEdited =
         Own->second.Initial != Control.Variables.at(Variable).Initial;

@@ -1,6 +1,6 @@
 // The subscriber's callbacks, and the kernels' activity records.
 
-#include "StandIn.h"
+#include "test/record/driver/StandIn.h"
 #include <atomic>
 #include <cstring>
 #include <set>

@@ -1,6 +1,6 @@
 // Modules, and the running of their kernels.
 
-#include "StandIn.h"
+#include "test/record/driver/StandIn.h"
 #include <csetjmp>
 #include <cstring>
 #include <dlfcn.h>

@@ -1,6 +1,6 @@
 // Allocations, mappings and copies.
 
-#include "StandIn.h"
+#include "test/record/driver/StandIn.h"
 #include <cstring>
 
 using namespace stand_in;

@@ -57,6 +57,16 @@ int setting(const char *Name, int Usual);
 
 } // namespace stand_in
 
+struct CUgraph_st {
+  std::vector<stand_in::Launch> Nodes;
+};
+struct CUstream_st {
+  CUgraph Capturing = nullptr;
+};
+struct CUevent_st {
+  uint64_t At = 0;
+};
+
 /// Makes a function that runs a body as that call of the driver.
 #define TRACED(Name, ...)                                                      \
   [Given = Name##_params{__VA_ARGS__}](const auto &Body) {                     \

@@ -1,21 +1,11 @@
 // The device, and its streams, events, launches and graphs. All work is done at
 // once.
 
-#include "StandIn.h"
+#include "test/record/driver/StandIn.h"
 #include <cstring>
 #include <dlfcn.h>
 
 using namespace stand_in;
-
-struct CUgraph_st {
-  std::vector<Launch> Nodes;
-};
-struct CUstream_st {
-  CUgraph Capturing = nullptr;
-};
-struct CUevent_st {
-  uint64_t At = 0;
-};
 
 int stand_in::setting(const char *Name, int Usual) {
   const char *Text = std::getenv(Name);
