@@ -27,9 +27,10 @@ CUdeviceptr zeros(size_t Bytes) {
 
 const std::pair<const CUdeviceptr, Allocation> *allocationAt(CUdeviceptr At) {
   auto It = Allocations.upper_bound(At);
-  return It != Allocations.begin() && (--It, At < It->first + It->second.Bytes)
-             ? &*It
-             : nullptr;
+  if (It == Allocations.begin())
+    return nullptr;
+  --It;
+  return At < It->first + It->second.Bytes ? &*It : nullptr;
 }
 
 } // namespace
