@@ -3,6 +3,8 @@
 __global__ void rollBack(float *workspace, float *price, int steps) {
   const int option = blockIdx.x * blockDim.x + threadIdx.x;
   float *nodes = workspace + (steps + 1) * option;
+  for (int i = 0; i <= steps; ++i)
+    nodes[i] = fmaxf(price[option] - i, 0);
   for (int t = steps; t > 0; --t)
     for (int i = 0; i < t; ++i)
       nodes[i] = 0.5f * (nodes[i] + nodes[i + 1]);
@@ -27,9 +29,12 @@ __global__ void addFee(float *price) {
   price[blockIdx.x * blockDim.x + threadIdx.x] += 0.01;
 }
 
-void run(float *workspace, float *price, int options, int steps) {
+void run(float *price, int options, int steps) {
+  float *workspace;
+  cudaMalloc(&workspace, sizeof(float) * (steps + 1) * options);
   rollBack<<<options / 256, 256>>>(workspace, price, steps);
   discount<<<options / 256, 256>>>(price, 30);
   addFee<<<options / 256, 256>>>(price);
   timeLoads<<<1, 256>>>(price, options);
+  cudaFree(workspace);
 }

@@ -1,4 +1,4 @@
-#include "checks/atomic-contention/Contention.h"
+#include "checks/atomic-contention/Reduce.h"
 #include "engine/KernelCheck.h"
 #include "engine/Wording.h"
 #include "model/Atomics.h"
@@ -23,8 +23,13 @@ private:
         describeBlocks(W, C);
       else
         describeBins(W, C);
-      for (Warning::Alternative &Own : W.Alternatives)
+      for (Warning::Alternative &Own : W.Alternatives) {
         Own.JoinsAlike = true;
+        if (C.Is == Contention::Among::Lanes)
+          Own.Edit = [this, C, &Model] {
+            return reduceInWarp(C, Model, uses());
+          };
+      }
       report(std::move(W));
     }
   }

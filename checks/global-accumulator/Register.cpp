@@ -39,7 +39,7 @@ SharedRepair keepInRegisters(ArrayRef<const Access *> Stores, const Loop &L,
 
   std::map<llvm::FoldingSetNodeID, std::string> Names;
   llvm::DenseMap<const Value *, std::string> ByAddress;
-  std::string Before, After;
+  std::vector<std::string> Before, After;
   for (const Access *Store : Stores) {
     const Expr *Place = placeOf(*Store);
     if (!Holds.require(Place, Store->At.Node->getBeginLoc(),
@@ -53,10 +53,8 @@ SharedRepair keepInRegisters(ArrayRef<const Access *> Stores, const Loop &L,
     if (!New)
       continue;
     const StringRef Text = Edits.text(Place->getSourceRange());
-    Before += llvm::formatv("{0}auto {1} = {2};", Before.empty() ? "" : " ",
-                            Name, Text);
-    After +=
-        llvm::formatv("{0}{1} = {2};", After.empty() ? "" : " ", Text, Name);
+    Before.push_back(llvm::formatv("auto {0} = {1};", Name, Text));
+    After.push_back(llvm::formatv("{0} = {1};", Text, Name));
   }
 
   llvm::DenseMap<const Stmt *, StringRef> Replaced;
@@ -83,8 +81,8 @@ SharedRepair keepInRegisters(ArrayRef<const Access *> Stores, const Loop &L,
                   Other.At.Node->getBeginLoc(),
                   "the element is spelled in another way here");
   if (!Holds.refusal()) {
-    Edits.addLinesBefore(Body, {Before});
-    Edits.addLineAfter(Body, After);
+    Edits.addLinesBefore(Body, Before);
+    Edits.addLinesAfter(Body, After);
   }
   Holds.assume("the loop reaches that element in no other way");
   Holds.assume("it can be read and written even where the loop makes no trip");

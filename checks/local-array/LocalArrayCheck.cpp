@@ -1,3 +1,4 @@
+#include "checks/local-array/SharedColumn.h"
 #include "checks/local-array/Static.h"
 #include "checks/local-array/Unroll.h"
 #include "engine/KernelCheck.h"
@@ -112,7 +113,7 @@ private:
     } else if (unrolls(A)) {
       adviseUnrolling(W, A);
     } else {
-      advise(W, A);
+      advise(W, A, Model);
     }
   }
 
@@ -199,7 +200,7 @@ private:
     }
   }
 
-  void advise(Warning &W, const LocalArray &A) const {
+  void advise(Warning &W, const LocalArray &A, const KernelModel &Model) const {
     const int64_t Bytes = A.Storage->Whole.Bytes;
     auto Unpriced = [&](const std::string &Text) {
       W.advise(W.Location, Text, std::nullopt);
@@ -239,7 +240,10 @@ private:
             std::string("give each thread a column of a __shared__ array") +
                 (Bytes * Threads > MaxStaticSharedBytes
                      ? ", in blocks small enough for that to fit"
-                     : ""));
+                     : ""))
+          .Edit = [this, Array = A.Storage, &Model] {
+        return makeSharedColumn(*Array, Model, uses());
+      };
     else if (Bytes > SmallBytes) {
       Unpriced(
           "shrink it, as a copy for each thread is too much for shared memory");

@@ -1,4 +1,6 @@
+#include "checks/non-interleaved-buffer/Interleave.h"
 #include "checks/non-interleaved-buffer/Rows.h"
+#include "checks/non-interleaved-buffer/WarpPerRow.h"
 #include "engine/KernelCheck.h"
 #include "engine/Wording.h"
 #include "model/Source.h"
@@ -79,8 +81,23 @@ private:
                           bufferName(W), sectorCost(S));
       noteStride(W, S);
       advise(W, S, Model, Kernel ? *Kernel : Kernel.emplace(Model));
+      for (Warning::Alternative &Own : W.Alternatives)
+        addEdit(Own, S, Model);
       report(std::move(W));
     }
+  }
+
+  void addEdit(Warning::Alternative &Own, const StridedAccess &S,
+               const KernelModel &Model) {
+    const Kind Is = Own.Change->Is;
+    if (Is == Kind::WarpPerRow)
+      Own.Edit = [this, &S, &Model] {
+        return giveRowsWarps(*S.Walk, Model, uses());
+      };
+    else if (Is == Kind::Interleave && !Own.KernelWide)
+      Own.Edit = [this, &S, &Model] {
+        return interleaveScratch(*S.MemOp->Target, Model, uses());
+      };
   }
 
   static void advise(Warning &W, const StridedAccess &S,

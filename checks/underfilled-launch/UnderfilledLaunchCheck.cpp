@@ -1,4 +1,4 @@
-#include "checks/underfilled-launch/Underfill.h"
+#include "checks/underfilled-launch/Spread.h"
 #include "engine/KernelCheck.h"
 #include "engine/Wording.h"
 #include "model/Source.h"
@@ -78,7 +78,8 @@ private:
                               : " of " + counted(U.Config.threads(), "thread"),
         gpu().Name, gpu().Multiprocessors * gpu().ThreadsPerMultiprocessor);
     W.advise(innermostLocation(U.Loops.front()->At), adviceFor(U, Model),
-             Remedy{Remedy::Kind::Spread, {}, U.Loops, isMarch(U, Model)});
+             Remedy{Remedy::Kind::Spread, {}, U.Loops, isMarch(U, Model)})
+        .Edit = [this, U, &Model] { return spreadLoop(U, Model, uses()); };
   }
 
   static std::string adviceFor(const Underfill &U, const KernelModel &Model) {

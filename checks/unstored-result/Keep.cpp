@@ -65,7 +65,7 @@ SharedRepair keepResult(const Object &Holder, UseClassifier &Uses) {
               Code.inOneBranch(At, Last->getEndLoc()) &&
               (!isa<IfStmt>(Last) || !Code.hasDirective(*Function.getBody())),
           At, "no statement can be put after its last use")) {
-    Edits.addLineAfter(*Last, Call + ";");
+    Edits.addLinesAfter(*Last, {Call + ";"});
     Edits.include(Header, At);
   }
   Holds.assume("the work is there to be timed");

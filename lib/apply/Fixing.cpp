@@ -109,6 +109,13 @@ private:
                Files.path(Old.Files.front().File) + "'";
 
     std::map<FindingName, Remainder> Remains = remaindersIn(*After);
+    // Another edit may show what its own fault has hidden.
+    for (const auto &[Name, Left] : Remains)
+      if (Left[0] && !Remained.count(Name) &&
+          any_of(Fixes, [&, &Name = Name](const Finding *F) {
+            return F->Repair.OfKernel && F->Function == Name[1];
+          }))
+        return "that would bring a warning of " + Name[2];
     auto Ends = [&](const Finding &Part) {
       const auto It = Remained.find(Part.name());
       return It == Remained.end() || Remains[It->first] < It->second;

@@ -1,4 +1,5 @@
 #include "apply/Rewrite.h"
+#include "apply/Formatting.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/raw_ostream.h"
@@ -36,13 +37,20 @@ std::vector<Finding *> chooseFixes(std::vector<Finding> &Findings,
     return (Next != Taken.end() && collide(Own, *Next)) ||
            (Next != Taken.begin() && collide(Own, *std::prev(Next)));
   };
+  // Each kernel with an edit, and whether that is of the whole kernel.
+  std::map<Location, bool> Edited;
   std::vector<Finding *> Chosen;
-  for (Finding &F : Findings)
-    if (F.Repair.Edits && (Unsafe || F.Repair.isSafe()) &&
-        none_of(F.Repair.edits(), IsBlocked)) {
-      Taken.insert(F.Repair.edits().begin(), F.Repair.edits().end());
-      Chosen.push_back(&F);
-    }
+  for (Finding &F : Findings) {
+    if (!F.Repair.Edits || !(Unsafe || F.Repair.isSafe()) ||
+        any_of(F.Repair.edits(), IsBlocked))
+      continue;
+    if (const auto [It, New] =
+            Edited.try_emplace(F.KernelAt, F.Repair.OfKernel);
+        !New && (It->second || F.Repair.OfKernel))
+      continue;
+    Taken.insert(F.Repair.edits().begin(), F.Repair.edits().end());
+    Chosen.push_back(&F);
+  }
   return Chosen;
 }
 
@@ -63,6 +71,8 @@ Expected<Rewrites> planRewrites(ArrayRef<Finding *> Fixed) {
     }
     It->second.Edits.push_back(E);
   }
+  for (auto &[Path, Change] : Files)
+    formatEdits(Path, Change);
   return Files;
 }
 

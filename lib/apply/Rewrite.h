@@ -22,7 +22,8 @@ struct Rewrite {
 using Rewrites = std::map<std::string, Rewrite>;
 
 /// The findings whose fix is safe, or if \p Unsafe all that have one. A fix
-/// that overlaps an earlier one waits for the next run.
+/// that overlaps an earlier one, or shares a kernel with one of the whole
+/// kernel, waits for the next pass.
 std::vector<Finding *> chooseFixes(std::vector<Finding> &Findings, bool Unsafe);
 
 /// Fails if a file has changed since it was linted.

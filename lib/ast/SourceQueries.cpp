@@ -173,6 +173,18 @@ SmallVector<const DeclRefExpr *> usesOf(const Decl &Variable, const Stmt &In) {
   return Uses;
 }
 
+bool isStatement(const Stmt &S, const ParentMap &Parents) {
+  const Stmt *Owner = Parents.getParent(&S);
+  if (const auto *If = dyn_cast_or_null<IfStmt>(Owner))
+    return If->getThen() == &S || If->getElse() == &S;
+  if (const auto *For = dyn_cast_or_null<ForStmt>(Owner))
+    return For->getBody() == &S;
+  if (const auto *While = dyn_cast_or_null<WhileStmt>(Owner))
+    return While->getBody() == &S;
+  return isa_and_nonnull<CompoundStmt>(Owner) &&
+         !isa_and_nonnull<StmtExpr>(Parents.getParent(Owner));
+}
+
 bool isCompiledForHost(const FunctionDecl &Function) {
   // Clang makes every lambda a host function; nvcc goes by where it stands.
   if (const auto *Outer =

@@ -50,6 +50,9 @@ usesOf(const clang::Decl &Variable, const clang::Stmt &In);
 /// Whether a statement can be put beside \p S.
 bool standsInBlock(const clang::Stmt &S, const clang::ParentMap &Parents);
 
+/// Whether the value of the expression \p S is not used.
+bool isStatement(const clang::Stmt &S, const clang::ParentMap &Parents);
+
 /// Whether nvcc gives \p Function to the host's compiler too.
 bool isCompiledForHost(const clang::FunctionDecl &Function);
 

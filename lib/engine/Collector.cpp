@@ -139,6 +139,10 @@ std::vector<Finding> Collector::finish(const Coverage &Covered) {
           return countsToward(S.Found, All) && Check.isSuppressed(S.Found);
         }))
       continue;
+    if (All.Repair.Edits && All.Repair.OfKernel &&
+        All.Instance.Having < All.Instance.All)
+      All.Repair.refuse(
+          {All.KernelAt, "other instantiations do not call for it"});
     if (All.Repair.Edits && (!All.isPedantic() || Check.emitsPedantic()))
       Check.places().restrict(
           All.Repair, Check.proveForUnit(std::get<2>(Cause), Covered), All.At);

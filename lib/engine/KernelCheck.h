@@ -50,7 +50,12 @@ public:
   bool isSuppressed(const Finding &F);
   /// Whether it lies in a system header that is not linted.
   bool isOutOfReach(const Finding &F);
+  WrittenCode &written() const { return Shared->written(); }
   Locator &places() const { return Shared->places(); }
+
+  /// Whether to work out another fix. Each reads its whole function, so their
+  /// number in one kernel is bounded.
+  bool mayFix() { return ++Fixes <= MaxFixes; }
 
   // What a rule may add to its findings.
 
@@ -70,17 +75,12 @@ protected:
   virtual void checkCoverage(const Coverage & /*Covered*/) {}
 
   UseClassifier &uses() const { return Shared->uses(); }
-  WrittenCode &written() const { return Shared->written(); }
   const Gpu &gpu() const { return Shared->gpu(); }
 
   /// Reads a number, and lists it for `--dump-config`.
   int64_t option(llvm::StringRef Name, unsigned Default = 0);
 
   void report(Warning W);
-
-  /// Whether to work out another fix. Each reads its whole function, so their
-  /// number in one kernel is bounded.
-  bool mayFix() { return ++Fixes <= MaxFixes; }
 
 private:
   static constexpr unsigned MaxFixes = 200;

@@ -89,7 +89,7 @@ Fix Locator::fixFor(const SharedRepair &Own, const Location &At) {
     }
     Known = std::make_shared<std::vector<Edit>>(std::move(List));
   }
-  Fix Result{Own->Description, {}, Known, {}};
+  Fix Result{Own->Description, {}, Known, {}, Own->OfKernel};
   restrict(Result, Own->Holds, At);
   return Result;
 }

@@ -1,6 +1,7 @@
 #include "engine/Pricing.h"
 #include "engine/KernelCheck.h"
 #include "engine/Payoffs.h"
+#include "rewrite/Exchange.h"
 #include "llvm/ADT/MapVector.h"
 
 namespace warplint {
@@ -100,6 +101,19 @@ Choice Group::choice(std::deque<Alternative> &Alternatives,
   return Result;
 }
 
+void addEdit(Warning &W, const Alternative &Chosen, const KernelModel &Model,
+             KernelCheck &Check) {
+  // Most findings are pedantic, and a proof takes long.
+  if (!Check.emitsPedantic() && Check.tierOf(W) != Tier::Warning)
+    return;
+  const Remedy &Change = *Chosen.Change;
+  // Several rules give this advice.
+  if (Change.Is == Remedy::Kind::Exchange && Change.Number && Check.mayFix())
+    W.Repair = exchangeAxes(Change.Number, Model, Check.written());
+  else if (Chosen.Edit && Check.mayFix())
+    W.Repair = Chosen.Edit();
+}
+
 void priceGroups(const KernelModel &Model, llvm::ArrayRef<Group> Groups,
                  const Gpu &On) {
   if (Groups.empty())
@@ -119,6 +133,9 @@ void priceGroups(const KernelModel &Model, llvm::ArrayRef<Group> Groups,
       W->Basis.MootAfter = C.MootAfter;
       if (!C.Chosen || !C.MootAfter.empty())
         continue;
+      for (const Alternative &Own : W->Alternatives)
+        if (Own.Change && Own.Change->Is == C.Chosen->Change->Is)
+          addEdit(*W, Own, Model, *G.Check);
       if (C.Chosen->OthersDepend && W->Basis.Doubt.empty() &&
           C.Advised.Pays.Gain >= DefaultMinGain)
         W->Basis.Doubt =

@@ -66,6 +66,7 @@ static void placeAmong(Launch &Made, ArrayRef<Launch> Written,
   const Launch &Best = *max_element(
       Written, [&](auto &A, auto &B) { return Likeness(A) < Likeness(B); });
   Made.Location = Best.Location;
+  Made.Site = Best.Site;
   Made.Arguments.insert(Best.Arguments.begin(), Best.Arguments.end());
   Made.Strides = Best.Strides;
   Made.Borrowed = Best.Borrowed;

@@ -31,6 +31,8 @@ struct Warning {
     bool JoinsAlike = false;
     /// The layout that it changes is that of a caller's buffer.
     bool OthersDepend = false;
+    /// Makes its edit. It is called only if this advice is chosen.
+    std::function<SharedRepair()> Edit = nullptr;
   };
 
   /// The variable or buffer at fault, and the function that it belongs to.

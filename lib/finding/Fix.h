@@ -31,6 +31,9 @@ struct Fix {
   std::shared_ptr<const std::vector<Edit>> Edits;
   /// What stands in its way, if it was refused.
   Note Obstacle;
+  /// It is proved of the whole kernel as that stands. So every instantiation
+  /// must have it, and no other edit of the kernel can go with it.
+  bool OfKernel = false;
 
   llvm::ArrayRef<Edit> edits() const {
     return Edits ? llvm::ArrayRef(*Edits) : llvm::ArrayRef<Edit>();

@@ -82,6 +82,7 @@ Fix joinFixes(llvm::ArrayRef<Finding> Parts) {
     else if (!llvm::StringRef(All.Description).contains(Own.Description))
       All.Description += ", and " + Own.Description;
     All.assume(Own.Assumptions);
+    All.OfKernel |= Own.OfKernel;
     if (Seen.insert(Own.Edits.get()).second)
       llvm::copy_if(Own.edits(), std::back_inserter(*Edits),
                     [&](const Edit &E) { return Made.insert(E).second; });

@@ -29,7 +29,7 @@ private:
 
   RECORD(Note, At, Message)
   RECORD(Edit, From, To, Begin, End, Text, Checksum)
-  RECORD(Fix, Description, Assumptions, Edits, Obstacle)
+  RECORD(Fix, Description, Assumptions, Edits, Obstacle, OfKernel)
   RECORD(Prediction, Offsets, Width, Actual, Ideal, Stores)
   RECORD(Exposure, PerWarp, Warps)
   RECORD(Estimate::Bound, Name, Before, After)

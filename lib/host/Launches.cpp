@@ -289,6 +289,7 @@ bool LaunchFinder::describe(const Site &S, const FunctionDecl &Kernel,
           Ask(*From.Whole, Selectors(Path).drop_front(!From.Field));
       if (V.Number >= 1 && V.Number <= Most)
         Size = V.Number;
+      L.DefaultSides[Asked - 1] = V.IsDefault;
     }
   };
   Read(S.Grid, L.Grid, INT32_MAX);
@@ -334,6 +335,7 @@ void LaunchFinder::resolve(const Site &S, std::vector<Place> &Chain,
   const HostValue Named = Values.functions(*S.Kernel, Scopes.front());
   bool NeedsCaller = Named.NeedsCaller;
   Launch Common;
+  Common.Site = dyn_cast<CUDAKernelCallExpr>(Chain.front().second);
   for (const auto &[Function, Call] : Chain) {
     if (Common.Location.isInvalid() && !isInLibrary(*Function))
       Common.Location = Call->getBeginLoc();

@@ -164,6 +164,8 @@ void Interpreter::executeAsm(const GCCAsmStmt &Asm) {
     Result = Graph.opaque(Variation::Thread);
     if (!Outputs.empty())
       unknown(Result, &Asm, "from inline PTX");
+    if (Ptx.Register.starts_with("lanemask_"))
+      Result = Graph.pure(LaneMaskTag, Result);
   }
   for (const auto &[I, Address] : llvm::enumerate(Outputs))
     assign(Asm.getOutputExpr(I), Address, I ? Graph.pure(I, Result) : Result);

@@ -270,7 +270,7 @@ TranslationUnit::buildModel(const FunctionDecl &Function,
   auto Model = std::make_unique<KernelModel>();
   Model->Kernel = &Function;
   Model->IsFunction = !Function.hasAttr<CUDAGlobalAttr>();
-  Model->Launches = launchesOf(Function);
+  Model->Launches = Model->WrittenLaunches = launchesOf(Function);
   readLimits(*Model, Log);
 
   if (llvm::Error Failure =

@@ -259,6 +259,8 @@ struct KernelModel {
   /// What that returns, if it is a scalar.
   const Value *Result = nullptr;
   std::vector<Launch> Launches;
+  /// Those of the source alone, with nothing that is stated or recorded.
+  std::vector<Launch> WrittenLaunches;
   /// From `__launch_bounds__`.
   std::optional<int64_t> MaxThreads;
   /// What that, `__maxnreg__` and `-maxrregcount` leave a thread.

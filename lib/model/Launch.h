@@ -9,6 +9,10 @@
 #include <optional>
 #include <set>
 
+namespace clang {
+class CUDAKernelCallExpr;
+} // namespace clang
+
 namespace warplint {
 
 /// Names an integer in a kernel's arguments, by its parameter's number and its
@@ -38,6 +42,10 @@ struct Launch {
   /// Some of its numbers are only typical: the user has stated them, or they
   /// are defaults that the program's arguments may replace.
   bool Typical = false;
+  /// Which of the grid's sides, and then of the block's, are such defaults.
+  std::array<bool, 6> DefaultSides = {};
+  /// Null unless it is a `<<<>>>` of this unit.
+  const clang::CUDAKernelCallExpr *Site = nullptr;
   /// Constant conditions keep the host from ever making it.
   bool Unreachable = false;
   /// If it is from a launch record, its part of the kernel's time there; and

@@ -70,6 +70,9 @@ enum class Op : uint8_t {
   Opaque,    ///< Known only by its Variation, in Imm.
 };
 
+/// The Imm of the Pure value that is a register such as %lanemask_lt.
+constexpr int64_t LaneMaskTag = INT64_MIN;
+
 /// A node of the value graph. Integers are 64 bits wide and pointers are byte
 /// addresses. Operands are older than their users, but for a Phi's last two.
 class Value {

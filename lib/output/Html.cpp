@@ -53,6 +53,42 @@ static void printExcerpts(ArrayRef<Location> Places, Sources &Files,
   }
 }
 
+/// The lines that each run of edits touches, before and after.
+static void printFix(const Fix &Repair, Sources &Files, raw_ostream &Out) {
+  constexpr size_t MaxEdits = 40;
+  std::vector<Edit> Edits = Repair.edits().take_front(MaxEdits);
+  sort(Edits);
+  Out << "<p>" << (Repair.isSafe() ? "--fix" : "--unsafe-fixes") << " will "
+      << html(Repair.summary()) << "</p><pre class=\"diff\">";
+  for (auto It = Edits.begin(); It != Edits.end();) {
+    const Location First = It->From;
+    unsigned Last = It->To.Line;
+    auto End = It;
+    for (; End != Edits.end() && End->From.File == First.File &&
+           End->From.Line <= Last;
+         ++End)
+      Last = End->To.Line;
+    std::string Before;
+    std::map<unsigned, size_t> Starts;
+    for (unsigned Line = First.Line; Line <= Last; ++Line) {
+      Starts[Line] = Before.size();
+      Before += Files.line({First.File, Line, 1}).str() + "\n";
+    }
+    std::string After = Before;
+    for (const Edit &E : reverse(make_range(It, End))) {
+      const size_t From =
+          std::min(Starts[E.From.Line] + E.From.Column - 1, After.size());
+      After.replace(From, Starts[E.To.Line] + E.To.Column - 1 - From, E.Text);
+    }
+    Out << "<i>" << html(Files.place(First)) << "</i>\n";
+    for (const auto &[Tag, Text] : {std::pair("del", &Before), {"ins", &After}})
+      for (const StringRef Line : split(StringRef(*Text).drop_back(), '\n'))
+        Out << formatv("<{0}>{1}</{0}>\n", Tag, html(Line.rtrim('\r')));
+    It = End;
+  }
+  Out << "</pre>\n";
+}
+
 static void printTimes(const Estimate &E, raw_ostream &Out) {
   constexpr double LeastShare = 0.02;
   const double Longest = std::max(E.Total.Before, E.Total.After);
@@ -96,6 +132,8 @@ static void printFinding(const Finding &F, size_t Rank, Sources &Files,
                          : " <small>" + html(Files.place(N.At)) + "</small>")
         << "\n";
   Out << "</ul>\n";
+  if (F.Repair.Edits)
+    printFix(F.Repair, Files, Out);
   if (F.gain() > 0)
     printTimes(F.Advised.Pays, Out);
   Out << "</article>\n";

@@ -32,6 +32,10 @@ table { width: 100%; font-size: .85rem; border-spacing: 0 .2rem }
 th { font-weight: normal; text-align: left; width: 16rem }
 td div { height: .45rem; min-width: 1px; margin: 1px 0 }
 #kernels th, #trials th { font-weight: bold; width: auto }
+del, ins { text-decoration: none; background: #b3261e33 }
+ins { background: #1e8e3e33 }
+del::before { content: "- " }
+ins::before { content: "+ " }
 #trials td { vertical-align: top; padding: .3rem 1rem .3rem 0; border-top: 1px solid #8885 }
 #kernels td { vertical-align: top; min-width: 9rem; padding: .3rem 1rem .3rem 0; border-top: 1px solid #8885 }
 figure td:last-child { width: 9rem; text-align: right }

@@ -32,6 +32,9 @@ static void printNotes(const Finding &F, Sources &Files, raw_ostream &Out) {
     Notes.insert(Notes.begin(), {F.At, F.Measured->summary()});
   if (F.Repair.Edits)
     Notes.push_back({F.At, fixFlag(F) + " will " + F.Repair.summary()});
+  else if (const Note &Why = F.Repair.Obstacle; !Why.Message.empty())
+    Notes.push_back({Why.At, "there is no edit to " + F.Repair.Description +
+                                 ", as " + Why.Message});
   for (const Note &N : Notes) {
     Out << Files.place(N.At) << ": ";
     WithColor(Out, raw_ostream::CYAN) << "note: ";

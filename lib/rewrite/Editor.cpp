@@ -1,5 +1,6 @@
 #include "rewrite/Editor.h"
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/ExprCXX.h"
 #include "clang/Lex/Lexer.h"
 #include "clang/Tooling/Inclusions/HeaderIncludes.h"
 #include "llvm/Support/Regex.h"
@@ -12,6 +13,49 @@ StringRef Editor::Span::lineAbove() const {
   const StringRef Before =
       Buffer.take_front(lineStart()).drop_back(lineStart() > 0);
   return Before.substr(Before.find_last_of('\n') + 1).rtrim('\r');
+}
+
+std::string Editor::Span::indented(StringRef Line) const {
+  const StringRef Level = indent().contains('\t') ? "\t"
+                          : Buffer.contains("{" + newline().str() + "    ") &&
+                                  indent().size() % 4 == 0 &&
+                                  !llvm::Regex("\n  [^ ]").match(Buffer)
+                              ? "    "
+                              : "  ";
+  std::string Text = Line.starts_with("#") ? "" : indent().str();
+  while (Line.consume_front("\t"))
+    Text += Level;
+  return Text + Line.str();
+}
+
+std::string Editor::operand(const Expr &E, bool InSum) {
+  const Expr *Plain = E.IgnoreImplicit();
+  const std::optional<Span> At = need(E.getSourceRange());
+  const std::string Text = At ? At->Buffer.slice(At->Begin, At->End).str() : "";
+  const auto *Binary = dyn_cast<BinaryOperator>(Plain);
+  // Another build's macro may be a sum.
+  const bool IsTight =
+      !Code.meaningVaries(E.getSourceRange()) &&
+      (Binary
+           ? InSum && (Binary->isAdditiveOp() || Binary->isMultiplicativeOp())
+           : !isa<AbstractConditionalOperator, CXXOperatorCallExpr>(Plain));
+  return IsTight || (isa<ParenExpr>(Plain) && Plain->getBeginLoc().isFileID())
+             ? Text
+             : "(" + Text + ")";
+}
+
+std::string Editor::freshName(StringRef Stem, const Stmt &Near) {
+  const FileID File = Context.getSourceManager()
+                          .getDecomposedExpansionLoc(Near.getBeginLoc())
+                          .first;
+  auto IsTaken = [&](StringRef Name) {
+    return !Code.placesOf(Name, File).empty() ||
+           Context.Idents.get(Name).hadMacroDefinition();
+  };
+  std::string Name = Stem.str();
+  for (unsigned Number = 2; IsTaken(Name); ++Number)
+    Name = Stem.str() + std::to_string(Number);
+  return Name;
 }
 
 std::optional<Editor::Span> Editor::locate(SourceRange Tokens) const {
@@ -98,8 +142,7 @@ void Editor::addLinesBefore(const Stmt &S, ArrayRef<std::string> Lines) {
       "the directives before this statement belong to other code too");
   std::string Text;
   for (const std::string &Line : Lines)
-    Text += ((Line.front() == '#' ? "" : At->indent()) + Line + At->newline())
-                .str();
+    Text += At->indented(Line) + At->newline().str();
   if (Attached && Attached != Leading.end())
     At->Begin = Attached->Offset;
   if (At->lineStart() + At->indent().size() == At->Begin)
@@ -108,7 +151,7 @@ void Editor::addLinesBefore(const Stmt &S, ArrayRef<std::string> Lines) {
     edit(*At, At->Begin, At->Begin, At->newline() + Text + At->indent());
 }
 
-void Editor::addLineAfter(const Stmt &S, const Twine &Line) {
+void Editor::addLinesAfter(const Stmt &S, ArrayRef<std::string> Lines) {
   const std::optional<Span> At = need(S.getSourceRange());
   if (!At)
     return;
@@ -119,7 +162,34 @@ void Editor::addLineAfter(const Stmt &S, const Twine &Line) {
   if (Rest.ltrim(" \t").starts_with("//"))
     Rest = Rest.substr(Rest.find_first_of("\r\n"));
   const size_t Where = At->Buffer.size() - Rest.size();
-  edit(*At, Where, Where, At->newline() + At->indent() + Line);
+  std::string Text;
+  for (const std::string &Line : Lines)
+    Text += At->newline().str() + At->indented(Line);
+  edit(*At, Where, Where, Text);
+}
+
+void Editor::replaceByBlock(const Stmt &S, ArrayRef<std::string> Lines,
+                            const ParentMap &Parents) {
+  std::optional<Span> At = need(S.getSourceRange());
+  if (!At)
+    return;
+  StringRef Rest = At->Buffer.substr(At->End).ltrim();
+  if (!Holds.require(Rest.consume_front(";"), S.getEndLoc(),
+                     "no semicolon follows this"))
+    return;
+  // The brace goes on the line of its `if` or `for`.
+  std::string Text = "{";
+  const StringRef Before = At->Buffer.take_front(At->Begin).rtrim();
+  if (!isa<CompoundStmt>(Parents.getParent(&S)) && Before.ends_with(")") &&
+      !Before.substr(Before.rfind('\n') + 1).contains("//") &&
+      Code.directivesBefore(S.getBeginLoc()).empty()) {
+    At->Begin = Before.size();
+    Text = " {";
+  }
+  for (const std::string &Line : Lines)
+    Text += At->newline().str() + At->indented(Line);
+  edit(*At, At->Begin, At->Buffer.size() - Rest.size(),
+       Text + At->newline() + At->indented("}"));
 }
 
 void Editor::dropUnrollCount(const Stmt &Loop) {
@@ -151,10 +221,27 @@ void Editor::include(StringRef Header, SourceLocation Use) {
 }
 
 SharedRepair Editor::finish(const Twine &Description) {
+  // One edit may lie in the text that another repeats, as in `a[a[i]]`.
+  const SourceManager &Sources = Context.getSourceManager();
+  auto Place = [&](const FixItHint &Hint) {
+    return std::pair(Sources.getDecomposedLoc(Hint.RemoveRange.getBegin()),
+                     Sources.getDecomposedLoc(Hint.RemoveRange.getEnd()));
+  };
+  std::vector<FixItHint> Sorted = Edits;
+  llvm::sort(Sorted, [&](auto &A, auto &B) { return Place(A) < Place(B); });
+  for (const auto &[First, Next] :
+       llvm::zip(Sorted, llvm::drop_begin(Sorted, !Sorted.empty())))
+    Holds.require(Place(First).second <= Place(Next).first,
+                  Next.RemoveRange.getBegin(), "this would be edited twice");
   if (Holds.refusal())
     Edits.clear();
   return std::make_shared<Repair>(
-      Repair{Description.str(), std::move(Holds), std::move(Edits)});
+      Repair{Description.str(), std::move(Holds), std::move(Edits), OfKernel});
+}
+
+SharedRepair Editor::finishKernel(const Twine &Description) {
+  OfKernel = true;
+  return finish(Description);
 }
 
 } // namespace warplint

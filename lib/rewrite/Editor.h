@@ -17,14 +17,25 @@ public:
   /// The text of these tokens; "" if they have none of their own.
   llvm::StringRef text(clang::SourceRange Tokens) const;
 
+  /// The text of \p E, in parentheses unless it can be a factor without them;
+  /// or with \p InSum, the first term of a sum.
+  std::string operand(const clang::Expr &E, bool InSum = false);
+  /// \p Stem, or that with a number if the file of \p Near has such a word.
+  std::string freshName(llvm::StringRef Stem, const clang::Stmt &Near);
+  WrittenCode &code() const { return Code; }
+
   void replace(clang::SourceRange Tokens, const llvm::Twine &Text);
   void insertBefore(clang::SourceRange Tokens, const llvm::Twine &Text);
   void insertAfter(clang::SourceRange Tokens, const llvm::Twine &Text);
 
   /// Each gets a line of its own, indented like the statement unless it is a
-  /// directive. Before a loop, they go before the loop's pragma too.
+  /// directive. Before a loop, they go before the loop's pragma too. Each tab
+  /// that starts a line is one more level.
   void addLinesBefore(const clang::Stmt &S, llvm::ArrayRef<std::string> Lines);
-  void addLineAfter(const clang::Stmt &S, const llvm::Twine &Line);
+  void addLinesAfter(const clang::Stmt &S, llvm::ArrayRef<std::string> Lines);
+  /// Puts \p Lines, in braces, in place of the expression statement \p S.
+  void replaceByBlock(const clang::Stmt &S, llvm::ArrayRef<std::string> Lines,
+                      const clang::ParentMap &Parents);
 
   /// Deletes the count in the `#pragma unroll` that stands before \p Loop.
   void dropUnrollCount(const clang::Stmt &Loop);
@@ -34,6 +45,9 @@ public:
 
   /// It has edits only if the proof stands.
   SharedRepair finish(const llvm::Twine &Description);
+
+  /// The same for one that is proved of a whole kernel as it stands.
+  SharedRepair finishKernel(const llvm::Twine &Description);
 
   /// An edit that cannot be made refuses it too.
   Proof Holds;
@@ -58,6 +72,8 @@ private:
     }
     /// The line before, without its ending.
     llvm::StringRef lineAbove() const;
+    /// \p Line with its indentation.
+    std::string indented(llvm::StringRef Line) const;
   };
 
   std::optional<Span> locate(clang::SourceRange Tokens) const;
@@ -69,6 +85,7 @@ private:
   const clang::ASTContext &Context;
   std::vector<clang::FixItHint> Edits;
   llvm::DenseSet<clang::SourceRange> Edited;
+  bool OfKernel = false;
 };
 
 } // namespace warplint

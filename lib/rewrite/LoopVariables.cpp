@@ -65,14 +65,10 @@ void LoopVariables::requireUnchanged(const VarDecl &Variable) {
       }));
 }
 
-std::string LoopVariables::add(const Expr &Place, const Access &A) {
-  const SourceLocation At = Place.getBeginLoc();
-  Holds.require(A.At.In == L.At.In, At, "this access is in a callee");
-  Holds.require(isa<ArraySubscriptExpr, MemberExpr, UnaryOperator>(Place) &&
-                    Place.getType()->isScalarType() &&
-                    !Place.refersToBitField() && isPlain(Place),
-                At, "this access is not a plain element");
-  forEachNode(Place, [&](const Stmt &S) {
+void LoopVariables::requireInvariant(const Expr &E) {
+  const SourceLocation At = E.getBeginLoc();
+  Holds.require(isPlain(E), At, "this may change from trip to trip");
+  forEachNode(E, [&](const Stmt &S) {
     const auto *Name = dyn_cast<DeclRefExpr>(&S);
     if (const auto *Variable =
             Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
@@ -82,6 +78,16 @@ std::string LoopVariables::add(const Expr &Place, const Access &A) {
       Holds.require(This->getType()->getPointeeType().isConstQualified(), At,
                     "the loop may change the members that this access uses");
   });
+}
+
+std::string LoopVariables::add(const Expr &Place, const Access &A) {
+  const SourceLocation At = Place.getBeginLoc();
+  Holds.require(A.At.In == L.At.In, At, "this access is in a callee");
+  Holds.require(isa<ArraySubscriptExpr, MemberExpr, UnaryOperator>(Place) &&
+                    Place.getType()->isScalarType() &&
+                    !Place.refersToBitField() && isPlain(Place),
+                At, "this access is not a plain element");
+  requireInvariant(Place);
 
   const SourceManager &Sources = Uses.Code.Context.getSourceManager();
   const FileID File = Sources.getDecomposedExpansionLoc(At).first;

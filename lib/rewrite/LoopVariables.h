@@ -20,6 +20,9 @@ public:
   /// Proves that \p Place, which \p A accesses, can be written before the loop
   /// and mean the same. Returns a new name for it.
   std::string add(const clang::Expr &Place, const Access &A);
+  /// Proves that \p E can be written before or after the loop, and mean the
+  /// same.
+  void requireInvariant(const clang::Expr &E);
 
 private:
   void requireUnchanged(const clang::VarDecl &Variable);

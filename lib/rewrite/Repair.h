@@ -15,6 +15,8 @@ struct Repair {
   Proof Holds;
   /// None if the proof is refused.
   std::vector<clang::FixItHint> Edits;
+  /// See Fix::OfKernel.
+  bool OfKernel = false;
 
   bool isSafe() const { return !Edits.empty() && Holds.assumptions().empty(); }
 };

@@ -339,6 +339,16 @@ static LaneMask maskOf(const Lanes &Condition) {
   return Mask;
 }
 
+/// As is a group's thread_rank(), which is `__popc(members & %lanemask_lt)`.
+static bool isRankInGroup(const Value *V, unsigned Depth = 4) {
+  if (!V || !Depth || !(V->is(Op::Pure) || V->is(Op::And)))
+    return false;
+  return (V->is(Op::Pure) && V->Imm == LaneMaskTag) ||
+         llvm::any_of(V->operands(), [&](const Value *Part) {
+           return isRankInGroup(Part, Depth - 1);
+         });
+}
+
 Warp::Truth Warp::testComparison(const Value *Condition) {
   const Lanes &Result = evaluate(Condition);
   if (Result.Known && (!Result.Assumed || !Result.uniform()))
@@ -348,7 +358,8 @@ Warp::Truth Warp::testComparison(const Value *Condition) {
   if (Condition->is(Op::Equal)) {
     const Lanes &A = evaluate(Condition->lhs());
     const Lanes &B = evaluate(Condition->rhs());
-    if ((A.Known && !A.uniform()) || (B.Known && !B.uniform()))
+    if ((A.Known && !A.uniform()) || (B.Known && !B.uniform()) ||
+        isRankInGroup(Condition->lhs()) || isRankInGroup(Condition->rhs()))
       return {1, ~0U};
   }
   return {};

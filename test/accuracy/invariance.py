@@ -48,6 +48,9 @@ class Invariance(InScratchFolder):
             random.Random(seed).shuffle(instances)
             self.write("a.cu", TEMPLATES + launches(instances))
             reports.append(lint("--pedantic")["findings"])
+            # An obstacle may be one of the launches, which have moved.
+            for finding in reports[-1]:
+                finding.get("fix_refused", {}).pop("column", None)
             self.assertEqual(reports[-1], reports[0])
         (found,) = [f for f in reports[0] if f["kernel"] == "field"]
         self.assertGreater(found["predicted_gain"], 4)

@@ -53,7 +53,7 @@ FIXES = [
     (DECLARED, True, "apply(__grid_constant__ const Filter,"),
     (TABLE % "const char", True, "  static const char digits[]"),
     (TABLE % "char", True, "  static const char digits[]"),
-    (SUMS, False, "  auto x_4 = sums[t].x; auto y_5 = sums[ t ].y;\n  for"),
+    (SUMS, False, "  auto x_4 = sums[t].x;\n  auto y_5 = sums[ t ].y;\n  for"),
     (SUMS, False, "y_5 = y_5 * 0.5f + in[i * 32 + t % 32];\n  }\n  sums[t].x = x_4;"),
     (POWER % "pow(x[t], 3)", False, "= x[t] * x[t] * x[t];"),
     (

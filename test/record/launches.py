@@ -133,7 +133,8 @@ class Launches(InScratchFolder):
             self.addCleanup(editor.close)
             shown = editor.show(self.folder / "model.cu")
             own = [d["message"].lower() for d in shown if d["code"].startswith("cuda-")]
-            self.assertEqual(sorted(m.split("\n")[0] for m in own), expected)
+            first = [m.split("\n")[0].removesuffix(" (fix available)") for m in own]
+            self.assertEqual(sorted(first), expected)
         # The cache must not outlive the record.
         self.change(lambda r: r["kernels"].pop(0))
         self.assertEqual(kernels(lint()), ["slices", "unused"])

@@ -1,6 +1,7 @@
 // The default command and `confirm`: lint, narrow, judge, print.
 
 #include "apply/Fixing.h"
+#include "apply/Rewrite.h"
 #include "confirm/Confirm.h"
 #include "support/Paths.h"
 #include "tools/warplint/Commands.h"
@@ -53,17 +54,27 @@ static void print(const Report &R, const Options &Given, Sources &Files) {
 /// What it leaves is found again, at the lines that it has now.
 static Error fixAndExamine(Examined &Found, const Options &Given,
                            Sources &Files) {
-  Expected<FixOutcome> Done =
-      fix(Found.Shown.Findings, Found.Linted, Given.Fixing, Given.Run, Files);
-  if (!Done)
-    return Done.takeError();
-  if (Done->Edited) {
-    if (Error Failure = examine(Given).moveInto(Found))
-      return Failure;
-    Files = Sources(Files.root());
+  // An edit that had to wait for another is made in a later pass.
+  constexpr unsigned MaxPasses = 8;
+  Arguments Made;
+  for (unsigned Pass = 0; Pass < MaxPasses; ++Pass) {
+    Expected<FixOutcome> Done =
+        fix(Found.Shown.Findings, Found.Linted, Given.Fixing, Given.Run, Files);
+    if (!Done)
+      return Done.takeError();
+    if (Done->Edited) {
+      if (Error Failure = examine(Given).moveInto(Found))
+        return Failure;
+      Files = Sources(Files.root());
+    }
+    Done->withdraw(Found.Shown.Findings);
+    if (Done->Edited || !Pass)
+      append_range(Made, Done->Remarks);
+    if (!Done->Edited ||
+        chooseFixes(Found.Shown.Findings, Given.Fixing.UnsafeFixes).empty())
+      break;
   }
-  Done->withdraw(Found.Shown.Findings);
-  append_range(Found.Remarks, Done->Remarks);
+  append_range(Found.Remarks, Made);
   append_range(Found.Remarks,
                remarksOnUnfixed(Found.Shown.Findings, Given.Fixing, Files));
   return Error::success();

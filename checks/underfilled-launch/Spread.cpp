@@ -1,0 +1,155 @@
+#include "checks/underfilled-launch/Spread.h"
+#include "ast/SourceQueries.h"
+#include "cost/Workload.h"
+#include "model/Atomics.h"
+#include "model/Source.h"
+#include "rewrite/CountedLoop.h"
+#include "rewrite/LaunchSites.h"
+#include "rewrite/ThreadIndices.h"
+#include "clang/AST/ASTContext.h"
+
+using namespace clang;
+
+namespace warplint {
+
+/// Enough for the largest GPUs.
+constexpr int64_t FillingThreads = 1 << 18, UsualBlock = 256,
+                  MaxGridSide = 65535;
+
+/// Every new thread runs the code outside the loop too. So that may only add
+/// the loop's sums to memory, each as it is.
+static void requireOnlySumsOutside(const Loop &L, const CountedLoop &Counted,
+                                   const KernelModel &Model, Proof &Holds) {
+  llvm::DenseSet<const Stmt *> Added;
+  for (const Access &A : Model.Accesses) {
+    if (A.isLoad() || L.contains(A.At) || (A.Target && !A.isIn(Space::Global)))
+      continue;
+    const auto *Call = dyn_cast<CallExpr>(A.At.Node);
+    const auto *Term =
+        llvm::is_contained(atomicSumsOf(Model), &A) && A.At.Order >= L.End &&
+                Call->getNumArgs() == 2
+            ? dyn_cast<DeclRefExpr>(Call->getArg(1)->IgnoreParenImpCasts())
+            : nullptr;
+    Holds.require(
+        Term &&
+            Term->getType().getCanonicalType() ==
+                Call->getType().getCanonicalType() &&
+            llvm::any_of(Counted.totals(),
+                         [&](const CountedLoop::Total &T) {
+                           return T.Variable == Term->getDecl() &&
+                                  T.Function.empty();
+                         }) &&
+            llvm::none_of(Model.Accesses,
+                          [&](const Access &Other) {
+                            return Other.isLoad() && Other.Target == A.Target;
+                          }),
+        innermostLocation(A.At), "every new block would write this too");
+    Added.insert(Term);
+  }
+  const SourceManager &Sources =
+      Model.Kernel->getASTContext().getSourceManager();
+  for (const CountedLoop::Total &T : Counted.totals())
+    for (const DeclRefExpr *Name :
+         usesOf(*T.Variable, *Model.Kernel->getBody()))
+      Holds.require(Added.contains(Name) ||
+                        Sources.isBeforeInTranslationUnit(
+                            Name->getLocation(), Counted.node().getEndLoc()) ||
+                        Name->getLocation() == Counted.node().getEndLoc(),
+                    Name->getLocation(),
+                    "this needs the whole of the loop's result");
+}
+
+/// Whether \p E is \p Is itself, or a variable that nothing else reads and that
+/// is.
+static bool isOnly(const Expr *E, bool (*Is)(const Expr &),
+                   const FunctionDecl &Kernel) {
+  const auto *Name =
+      E ? dyn_cast<DeclRefExpr>(E->IgnoreParenImpCasts()) : nullptr;
+  const auto *Variable = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+  if (Variable && Variable->isLocalVarDecl() &&
+      usesOf(*Variable, *Kernel.getBody()).size() == 1)
+    E = Variable->getInit();
+  return E && Is(*E);
+}
+
+SharedRepair spreadLoop(const Underfill &U, const KernelModel &Model,
+                        UseClassifier &Uses) {
+  Editor Edits(Uses.Code);
+  Proof &Holds = Edits.Holds;
+  const Loop &L = *U.Loops.front();
+  auto Finish = [&] {
+    return Edits.finishKernel(U.ByGrid ? "launch more blocks"
+                                       : "spread the loop over more blocks");
+  };
+  Holds.require(U.Loops.size() == 1, innermostLocation(U.Loops.back()->At),
+                "this loop would have to be spread too");
+  const std::vector<IndexUse> Indices = allIndexUses(Model, Uses.Code, Holds);
+  requireNoLaneWork(Model, Holds);
+  const std::optional<LaunchSite> Site = siteOf(*U.Config.From, Model, Holds);
+  if (Holds.refusal())
+    return Finish();
+  CountedLoop Counted(L, Model, Uses, Edits);
+  if (!Holds.refusal())
+    requireOnlySumsOutside(L, Counted, Model, Holds);
+  if (Holds.refusal())
+    return Finish();
+
+  const Workload &Counts = workloadOf(Model, U.Config);
+  const auto Trips =
+      static_cast<int64_t>(llvm::find_if(Counts.Nests, [&](const Nest &N) {
+                             return N.Source == &L;
+                           })->Trips);
+  // An edited loop must mean the same in the kernel's other launches.
+  const std::vector<LaunchSite> Affected =
+      U.ByGrid ? std::vector{*Site} : allLaunchSites(Model, Uses.Code, Holds);
+  auto IsOne = [&](LaunchSite::Part Of, unsigned Axis) {
+    return llvm::all_of(Affected, [&](const LaunchSite &Own) {
+      return Own.fixedSide(Of, Axis, Uses.Code) == 1;
+    });
+  };
+  auto Reads = [&](unsigned Axis) {
+    return llvm::any_of(Indices, [&](const IndexUse &I) {
+      return I.Axis == Axis && (I.Is == Op::BlockIdx || I.Is == Op::GridDim);
+    });
+  };
+  const SourceLocation At = Site->Call.getBeginLoc();
+  if (U.ByGrid) {
+    // Three make the thread's number, and two the step.
+    constexpr size_t OwnIndices = 5;
+    Holds.require(isOnly(&Counted.first(), isThreadNumber, *Model.Kernel) &&
+                      isOnly(Counted.step(), isThreadCount, *Model.Kernel) &&
+                      Indices.size() == OwnIndices,
+                  innermostLocation(L.At),
+                  "more than this loop's start and step depends on the grid");
+    Holds.require(IsOne(LaunchSite::Grid, 1) && IsOne(LaunchSite::Grid, 2), At,
+                  "its grid is not flat");
+    Site->setSides(LaunchSite::Grid,
+                   {llvm::itostr(FillingThreads / U.Config.threads())}, Edits);
+  } else if (Indices.empty() && llvm::all_of(llvm::seq(3U), [&](unsigned Axis) {
+               return IsOne(LaunchSite::Grid, Axis) &&
+                      IsOne(LaunchSite::Block, Axis);
+             })) {
+    Counted.deal("blockIdx.x * blockDim.x + threadIdx.x",
+                 "gridDim.x * blockDim.x");
+    Site->setSides(LaunchSite::Grid,
+                   {llvm::itostr(llvm::divideCeil(
+                       std::min(Trips, FillingThreads), UsualBlock))},
+                   Edits);
+    Site->setSides(LaunchSite::Block, {llvm::itostr(UsualBlock)}, Edits);
+  } else {
+    const unsigned Axis = Reads(1) ? 2 : 1;
+    Holds.require(!Reads(Axis) && IsOne(LaunchSite::Grid, Axis), At,
+                  "its grid has no free axis");
+    const std::string Letter(1, "xyz"[Axis]);
+    Counted.deal("blockIdx." + Letter, "gridDim." + Letter);
+    std::array<std::string, 3> Sides = Site->sides(LaunchSite::Grid, Edits);
+    const auto Wanted =
+        static_cast<int64_t>(llvm::bit_floor(static_cast<uint64_t>(
+            FillingThreads / (U.Blocks * U.Config.threads()))));
+    Sides[Axis] = llvm::itostr(std::min({Trips, Wanted, MaxGridSide}));
+    Site->setSides(LaunchSite::Grid, Sides, Edits);
+  }
+  return Finish();
+}
+
+} // namespace warplint

@@ -1,0 +1,208 @@
+#include "rewrite/CountedLoop.h"
+#include "ast/SourceQueries.h"
+#include "model/Source.h"
+#include "prove/Independence.h"
+#include "rewrite/LoopVariables.h"
+#include "clang/AST/ASTContext.h"
+#include "llvm/ADT/SetVector.h"
+
+using namespace clang;
+
+namespace warplint {
+
+static bool names(const Expr *E, const Decl &Variable) {
+  const auto *Name = dyn_cast<DeclRefExpr>(E->IgnoreParenImpCasts());
+  return Name && Name->getDecl() == &Variable;
+}
+
+/// One that a shuffle can move.
+static bool isWordOrMore(QualType T, const ASTContext &Context) {
+  return T->isBuiltinType() && T->isArithmeticType() &&
+         !T.isVolatileQualified() &&
+         llvm::is_contained({32U, 64U}, Context.getTypeSize(T));
+}
+
+CountedLoop::CountedLoop(const Loop &L, const KernelModel &Model,
+                         UseClassifier &Uses, Editor &Edits)
+    : L(L), Model(Model), Uses(Uses), Edits(Edits), Holds(Edits.Holds),
+      For(dyn_cast<ForStmt>(L.At.Node)) {
+  const SourceLocation At = innermostLocation(L.At);
+  if (!Holds.require(!L.At.In->Caller && !L.At.InLoop, At,
+                     "this loop is in a callee, or in another loop") ||
+      !Holds.require(For && readHeader(), At,
+                     "this loop does not count one variable up to a bound"))
+    return;
+  LoopVariables Fixed(L, Model, Uses, Holds);
+  Fixed.requireInvariant(*cast<BinaryOperator>(For->getCond())->getRHS());
+  if (Step)
+    Fixed.requireInvariant(*Step);
+  Holds.add(proveIndependent(L, Model));
+  if (!Holds.refusal())
+    readBody();
+
+  // Another thread will make the trip, and nothing would wait for it.
+  for (const Access &Write : within(Model.Accesses, L))
+    if (!Write.isLoad() &&
+        !(Write.isIn(Space::Local) && Write.Target->Declared >= L.At.Order))
+      Holds.require(Write.isIn(Space::Global) &&
+                        llvm::none_of(Model.Accesses,
+                                      [&](const Access &Other) {
+                                        return Other.Target == Write.Target &&
+                                               !L.contains(Other.At);
+                                      }),
+                    innermostLocation(Write.At),
+                    "code outside the loop may use what this writes");
+  for (const Effect &E : Model.Effects)
+    Holds.require(E.Kind == EffectKind::Barrier
+                      ? E.At.Order < L.At.Order
+                      : llvm::any_of(
+                            Model.Accesses,
+                            [&](const Access &A) {
+                              return A.At.Node == E.At.Node &&
+                                     A.Kind == AccessKind::Atomic;
+                            }),
+                  innermostLocation(E.At),
+                  "this depends on which threads make the trips");
+}
+
+bool CountedLoop::readHeader() {
+  const ASTContext &Context = Uses.Code.Context;
+  const auto *Start = dyn_cast_or_null<DeclStmt>(For->getInit());
+  Counter = Start && Start->isSingleDecl()
+                ? dyn_cast<VarDecl>(Start->getSingleDecl())
+                : nullptr;
+  const auto *Test = dyn_cast_or_null<BinaryOperator>(For->getCond());
+  if (!Counter || !Counter->getInit() ||
+      Counter->getInitStyle() != VarDecl::CInit ||
+      Counter->getType()->getContainedAutoType() ||
+      !Counter->getType()->isIntegerType() ||
+      !isWordOrMore(Counter->getType(), Context) || !isPlain(first()) ||
+      !Test || !llvm::is_contained({BO_LT, BO_LE}, Test->getOpcode()) ||
+      !names(Test->getLHS(), *Counter) || !For->getInc())
+    return false;
+  if (const auto *Next = dyn_cast<UnaryOperator>(For->getInc()))
+    return Next->isIncrementOp() && names(Next->getSubExpr(), *Counter);
+  const auto *Add = dyn_cast<CompoundAssignOperator>(For->getInc());
+  Step = Add ? Add->getRHS() : nullptr;
+  return Add && Add->getOpcode() == BO_AddAssign &&
+         names(Add->getLHS(), *Counter) && Step->getType()->isIntegerType();
+}
+
+bool CountedLoop::isInLoop(SourceLocation At) const {
+  const SourceManager &Sources = Uses.Code.Context.getSourceManager();
+  return Sources.isPointWithin(Sources.getExpansionLoc(At), For->getBeginLoc(),
+                               Sources.getExpansionLoc(For->getEndLoc()));
+}
+
+void CountedLoop::readBody() {
+  const ParentMap &Parents = Uses.Code.parents(*Model.Kernel);
+  forEachNode(*For->getBody(), [&](const Stmt &S) {
+    const Stmt *Left = &S;
+    while (isa<BreakStmt>(S) &&
+           !isa<ForStmt, WhileStmt, DoStmt, SwitchStmt, CXXForRangeStmt>(Left))
+      Left = Parents.getParent(Left);
+    Holds.require(!isa<ReturnStmt>(S) && Left != For, S.getBeginLoc(),
+                  "this leaves the loop early");
+    if (const auto *Name = dyn_cast<DeclRefExpr>(&S);
+        Name && Name->getDecl() == Counter)
+      Holds.require(Uses.classify(*Name, *Model.Kernel) == Use::Read,
+                    S.getBeginLoc(), "this may change the loop's counter");
+  });
+
+  llvm::SetVector<const Object *> Changed;
+  for (const Assignment &A : within(Model.Assignments, L))
+    if (A.Target->Variable && A.Target->Variable != Counter &&
+        A.Target->Declared < L.At.Order)
+      Changed.insert(A.Target);
+  for (const Object *O : Changed)
+    if (Holds.require(
+            O->Scope == L.At.In &&
+                isWordOrMore(O->Variable->getType(), Uses.Code.Context),
+            O->Variable->getLocation(),
+            "the loop changes '" + O->Variable->getName() +
+                "', which is no plain number"))
+      addTotal(*O->Variable);
+}
+
+/// How \p Line takes a term into \p Variable, as a Total has it.
+static std::optional<std::string> combinerIn(const Stmt &Line,
+                                             const VarDecl &Variable) {
+  const auto *Assign = dyn_cast<BinaryOperator>(&Line);
+  if (!Assign || !names(Assign->getLHS(), Variable))
+    return std::nullopt;
+  const size_t Reads = usesOf(Variable, *Assign->getRHS()).size();
+  // An integer would be cut off after each term.
+  if (llvm::is_contained({BO_AddAssign, BO_SubAssign}, Assign->getOpcode()))
+    return !Reads && (Variable.getType()->isFloatingType() ||
+                      Assign->getRHS()->getType()->isIntegerType())
+               ? std::optional("")
+               : std::nullopt;
+  const auto *Call = dyn_cast<CallExpr>(Assign->getRHS()->IgnoreParens());
+  const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+  if (Assign->getOpcode() != BO_Assign || Reads != 1 || !Callee ||
+      !isInLibrary(*Callee) || !Callee->getIdentifier() ||
+      isStandard(*Callee) || Call->getNumArgs() != 2 ||
+      !llvm::is_contained({"max", "min", "fmaxf", "fminf", "fmax", "fmin"},
+                          Callee->getName()) ||
+      !(names(Call->getArg(0), Variable) || names(Call->getArg(1), Variable)))
+    return std::nullopt;
+  return Callee->getName().str();
+}
+
+void CountedLoop::addTotal(const VarDecl &Variable) {
+  const ASTContext &Context = Uses.Code.Context;
+  const ParentMap &Parents = Uses.Code.parents(*Model.Kernel);
+  const std::string Quoted = "'" + Variable.getNameAsString() + "'";
+  std::set<std::optional<std::string>> Ways;
+  bool IsSetBefore = false;
+  for (const DeclRefExpr *Name : usesOf(Variable, *Model.Kernel->getBody())) {
+    const Stmt *Line = Name;
+    while (isa_and_nonnull<Expr>(Parents.getParent(Line)))
+      Line = Parents.getParent(Line);
+    if (!isInLoop(Name->getLocation()))
+      IsSetBefore |= Context.getSourceManager().isBeforeInTranslationUnit(
+          Name->getLocation(), For->getBeginLoc());
+    else
+      Ways.insert(isStatement(*Line, Parents) ? combinerIn(*Line, Variable)
+                                              : std::nullopt);
+  }
+  if (!Holds.require(Ways.size() == 1 && *Ways.begin(), Variable.getLocation(),
+                     "the loop changes " + Quoted +
+                         " in another way than by a sum, a min or a max"))
+    return;
+  Totals.push_back({&Variable, **Ways.begin()});
+  // Every taker would count the first value.
+  bool IsNonzero = true;
+  const Expr *Init = isa<ParmVarDecl>(Variable) ? nullptr : Variable.getInit();
+  Holds.require(!Totals.back().Function.empty() ||
+                    (!IsSetBefore && Init &&
+                     !Uses.Code.meaningVaries(Init->getSourceRange()) &&
+                     Init->EvaluateAsBooleanCondition(IsNonzero, Context) &&
+                     !IsNonzero),
+                Variable.getLocation(), Quoted + " does not start at 0");
+}
+
+void CountedLoop::deal(StringRef Place, StringRef Takers) {
+  const ASTContext &Context = Uses.Code.Context;
+  const std::optional<int64_t> Start = integerConstant(first(), Context);
+  // An unsigned place would turn a negative start into a large one.
+  const QualType Given = first().IgnoreParenImpCasts()->getType();
+  Holds.require(
+      Start >= 0 || Given->isUnsignedIntegerType() ||
+          Context.getTypeSize(Given) >= Context.getTypeSize(Counter->getType()),
+      first().getBeginLoc(), "this start is narrower than its counter");
+  if (Context.getTypeSize(Counter->getType()) < 64)
+    Holds.assume("a longer step does not overflow '" +
+                 Counter->getNameAsString() + "'");
+  const std::string Scale = Step ? " * " + Edits.operand(*Step) : "";
+  const bool IsZero = isa<IntegerLiteral>(first().IgnoreParenImpCasts()) &&
+                      Start == 0 && first().getBeginLoc().isFileID();
+  const bool IsSum = Place.contains('+') && Step;
+  Edits.replace(first().getSourceRange(),
+                (IsZero ? "" : Edits.operand(first(), /*InSum=*/true) + " + ") +
+                    (IsSum ? "(" + Place + ")" : Twine(Place)) + Scale);
+  Edits.replace(For->getInc()->getSourceRange(),
+                Counter->getName() + " += " + Takers + Scale);
+}
+
+} // namespace warplint

@@ -1,0 +1,131 @@
+#include "rewrite/LaunchSites.h"
+#include "ast/Instantiations.h"
+#include "ast/SourceQueries.h"
+#include "rewrite/OtherBuilds.h"
+#include "clang/AST/ASTContext.h"
+
+using namespace clang;
+
+namespace warplint {
+
+/// The construction that gives the sides, or else the dim3 itself.
+static const Expr *shapeIn(const Expr *E) {
+  while (true) {
+    E = E->IgnoreImplicit()->IgnoreParenCasts()->IgnoreImplicit();
+    const auto *Make = dyn_cast<CXXConstructExpr>(E);
+    if (!Make || !Make->getConstructor()->isCopyOrMoveConstructor())
+      return E;
+    E = Make->getArg(0);
+  }
+}
+
+static const CXXConstructExpr *sidesIn(const Expr *Shape) {
+  const auto *Make = dyn_cast<CXXConstructExpr>(Shape);
+  return Make && Make->getNumArgs() == 3 ? Make : nullptr;
+}
+
+std::optional<int64_t> LaunchSite::fixedSide(Part Of, unsigned Axis,
+                                             WrittenCode &Code) const {
+  const Expr *Given = shapeIn(&argument(Of));
+  if (const CXXConstructExpr *Make = sidesIn(Given)) {
+    Given = Make->getArg(Axis);
+    if (isa<CXXDefaultArgExpr>(Given))
+      return 1;
+  }
+  // A variable's other sides may vary, so only x is held to all of its text.
+  bool Varies = Code.meaningVaries(Given->getSourceRange());
+  forEachNode(*Given, [&](const Stmt &S) {
+    if (const auto *Name = dyn_cast<DeclRefExpr>(&S))
+      if (const auto *Variable = dyn_cast<VarDecl>(Name->getDecl()))
+        Varies |= otherSize(*Variable, Code).has_value();
+  });
+  std::set<std::optional<int64_t>> Values;
+  for (const Launch &L : Model.WrittenLaunches)
+    if (L.Site && L.Site->getBeginLoc() == Call.getBeginLoc())
+      Values.insert(L.DefaultSides[3 * Of + Axis]
+                        ? std::nullopt
+                        : (Of == Grid ? L.Grid : L.Block)[Axis]);
+  return Values.size() == 1 && (!Varies || (Axis && *Values.begin() == 1))
+             ? *Values.begin()
+             : std::nullopt;
+}
+
+std::array<std::string, 3> LaunchSite::sides(Part Of, Editor &Edits) const {
+  const Expr *Given = shapeIn(&argument(Of));
+  std::array<std::string, 3> Sides;
+  const CXXConstructExpr *Make = sidesIn(Given);
+  Edits.Holds.require(Make || isa<DeclRefExpr, MemberExpr>(Given),
+                      Given->getBeginLoc(),
+                      "this size of a launch is not written out");
+  for (const auto &[Axis, Side] : llvm::enumerate(Sides))
+    if (Make ? isa<CXXDefaultArgExpr>(Make->getArg(Axis))
+             : Axis && fixedSide(Of, Axis, Edits.code()) == 1)
+      continue;
+    else if (Make)
+      Side = Edits.operand(*Make->getArg(Axis));
+    else
+      Side = Edits.operand(*Given) + "." + "xyz"[Axis];
+  return Sides;
+}
+
+void LaunchSite::setSides(Part Of, std::array<std::string, 3> Sides,
+                          Editor &Edits) const {
+  SmallVector<std::string, 3> Given(Sides.begin(), Sides.end());
+  while (Given.size() > 1 && Given.back().empty())
+    Given.pop_back();
+  llvm::replace(Given, std::string(), std::string("1"));
+  Edits.replace(argument(Of).getSourceRange(),
+                Given.size() == 1 ? Given.front()
+                                  : "dim3(" + llvm::join(Given, ", ") + ")");
+}
+
+std::optional<LaunchSite> siteOf(const Launch &L, const KernelModel &Model,
+                                 Proof &Holds) {
+  if (!Holds.require(L.Site && L.Site->getDirectCallee() &&
+                         L.Site->getConfig() && !L.Site->containsErrors(),
+                     L.Location,
+                     L.Location.isValid() ? "this launch does not name the "
+                                            "kernel before a <<<"
+                                          : "a launch is in another unit"))
+    return std::nullopt;
+  return LaunchSite(*L.Site, Model);
+}
+
+std::vector<LaunchSite> allLaunchSites(const KernelModel &Model,
+                                       WrittenCode &Code, Proof &Holds) {
+  const SourceManager &Sources = Code.Context.getSourceManager();
+  const FunctionDecl &Written = writtenForm(*Model.Kernel);
+  const std::string Name = Written.getNameAsString();
+  const FileID Home =
+      Sources.getFileID(Sources.getExpansionLoc(Written.getLocation()));
+  Holds.require(!Model.WrittenLaunches.empty(), Written.getLocation(),
+                "no launch of '" + Name + "' was seen");
+
+  std::vector<LaunchSite> Sites;
+  llvm::DenseSet<SourceLocation> Known;
+  llvm::SmallDenseSet<FileID> Files = {Home, Sources.getMainFileID()};
+  for (const Launch &L : Model.WrittenLaunches)
+    if (const std::optional<LaunchSite> Site = siteOf(L, Model, Holds))
+      if (const SourceLocation At =
+              Site->Call.getCallee()->IgnoreParenImpCasts()->getExprLoc();
+          Known.insert(At).second) {
+        Sites.push_back(*Site);
+        Files.insert(Sources.getFileID(Sources.getExpansionLoc(At)));
+      }
+  for (const FunctionDecl *Declared : Written.redecls()) {
+    Known.insert(Declared->getLocation());
+    Holds.require(
+        Declared == &Written || Sources.isInMainFile(Declared->getLocation()),
+        Declared->getLocation(), "this declaration lets other units launch it");
+  }
+  for (const FileID File : Files)
+    for (const SourceLocation At : Code.placesOf(Name, File))
+      Holds.require(Known.contains(At), At,
+                    "this use of '" + Name +
+                        "' is no launch that can be edited");
+  if (Written.isExternallyVisible() || Home != Sources.getMainFileID())
+    Holds.assume("no other unit launches '" + Name + "'");
+  return Sites;
+}
+
+} // namespace warplint

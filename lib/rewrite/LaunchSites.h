@@ -1,0 +1,47 @@
+// The `<<<>>>` of a kernel, for the edits that change its grid or block.
+
+#ifndef WARPLINT_REWRITE_LAUNCHSITES_H
+#define WARPLINT_REWRITE_LAUNCHSITES_H
+
+#include "model/KernelModel.h"
+#include "rewrite/Editor.h"
+#include "clang/AST/ExprCXX.h"
+
+namespace warplint {
+
+class LaunchSite {
+public:
+  enum Part : uint8_t { Grid, Block };
+
+  LaunchSite(const clang::CUDAKernelCallExpr &Call, const KernelModel &Model)
+      : Call(Call), Model(Model) {}
+
+  /// The side, if it is the same whenever and however this is built and run.
+  std::optional<int64_t> fixedSide(Part Of, unsigned Axis,
+                                   WrittenCode &Code) const;
+
+  /// The text of each side, for use in a product. An empty one is 1.
+  std::array<std::string, 3> sides(Part Of, Editor &Edits) const;
+  void setSides(Part Of, std::array<std::string, 3> Sides, Editor &Edits) const;
+
+  const clang::CUDAKernelCallExpr &Call;
+
+private:
+  const clang::Expr &argument(Part Of) const {
+    return *Call.getConfig()->getArg(Of);
+  }
+
+  const KernelModel &Model;
+};
+
+/// That of \p L, if it can be edited.
+std::optional<LaunchSite> siteOf(const Launch &L, const KernelModel &Model,
+                                 Proof &Holds);
+
+/// Each once. Proves that the unit uses the kernel in no other way.
+std::vector<LaunchSite> allLaunchSites(const KernelModel &Model,
+                                       WrittenCode &Code, Proof &Holds);
+
+} // namespace warplint
+
+#endif
