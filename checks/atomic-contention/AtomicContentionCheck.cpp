@@ -2,6 +2,7 @@
 #include "engine/KernelCheck.h"
 #include "engine/Wording.h"
 #include "model/Atomics.h"
+#include "model/Guards.h"
 
 namespace warplint {
 namespace {
@@ -46,6 +47,11 @@ private:
     W.Size["lanes"] = C.Count;
     if (C.SkipsZeros)
       W.Basis.Doubt = "it skips zeros, which may be most of the terms";
+    // labeled_partition took up to 1.5 times as long as such atomics.
+    else if (C.Count < WarpSize &&
+             Model.variation(C.MemOp->Address) > Variation::Warp &&
+             mayDiverge(C.MemOp->At, Model))
+      W.Basis.Doubt = "a branch may leave too few lanes to be worth matching";
     W.InLoop = C.Invariant.empty() ? nullptr : C.Invariant.front();
     const std::string First =
         isCasUpdate(*C.MemOp) ? "before the loop, combine the values"

@@ -1,0 +1,124 @@
+# RUN: %python %s
+# REQUIRES: nvcc
+"""The text of the edits that change a whole kernel, and what users are told of them.
+
+tools/accuracy/kernel_fixes.py has the look-alikes that must be refused.
+"""
+
+import unittest
+
+from linting import FLAGS, ROOT, InScratchFolder, lint, places, run
+
+ROWS = """static __global__ void mean(const float *in, float *out, int rows, int cols) {
+  const int row = blockIdx.x * blockDim.x + threadIdx.x;
+  if (row >= rows) return;
+  float sum = 0;
+  for (int j = 0; j < cols; j++)
+    sum += in[row * cols + j]; // One term.
+  out[row] = sum / cols;
+}
+void means(const float *in, float *out) { mean<<<64, 256>>>(in, out, 16384, 4096); }
+"""
+BY_WARPS = """  const int lane = threadIdx.x % 32;
+  for (int j = lane; j < cols; j += 32)
+    sum += in[row * cols + j]; // One term.
+  for (int offset = 16; offset > 0; offset /= 2) {
+    sum += __shfl_down_sync(0xffffffff, sum, offset);
+  }
+  if (lane != 0)
+    return;
+  out[row] = sum / cols;
+"""
+SWAPPED = """static __global__ void add(const float *a, float *b, int n) {
+  const int r = blockIdx.x * blockDim.x + threadIdx.x;
+  const int c = blockIdx.y * blockDim.y + threadIdx.y;
+  b[r * n + c] += a[r * n + c];
+}
+void adds(float *a, float *b) { add<<<dim3(128, 512), dim3(32, 8)>>>(a, b, 4096); }
+"""
+TWO_ARRAYS = """static __global__ void tally(const unsigned *keys, int *out) {
+  const int t = blockIdx.x * blockDim.x + threadIdx.x;
+  int low[40] = {};
+  int high[40] = {};
+  for (int i = 0; i < 1000; ++i) {
+    low[keys[t] * i % 40]++;
+    high[keys[t] * i / 7 % 40]++;
+  }
+  out[t] = low[keys[t] & 31] + high[keys[t] & 31];
+}
+void tallies(const unsigned *keys, int *out) { tally<<<4096, 128>>>(keys, out); }
+"""
+ATOMIC = """__global__ void total(const float *in, float *out) {
+  const int t = blockIdx.x * blockDim.x + threadIdx.x;
+  %s
+}
+void totals(float *in, float *out) { total<<<4096, 256>>>(in, out); }
+"""
+
+
+class KernelEdits(InScratchFolder):
+    def fixed(self, text, option="--unsafe-fixes"):
+        path = self.write("a.cu", text)
+        run("warplint", option, path, "--", *FLAGS)
+        run("nvcc", *FLAGS, "-ptx", path)
+        return path.read_bytes().decode()
+
+    def test_a_warp_for_each_row(self):
+        text = self.fixed(ROWS)
+        self.assertIn(BY_WARPS, text)
+        self.assertIn("mean<<<64 * 32, 256>>>", text)
+        self.assertEqual(
+            self.fixed(ROWS.replace("\n", "\r\n")), text.replace("\n", "\r\n")
+        )
+
+    def test_a_reordered_sum_is_not_safe(self):
+        path = self.write("a.cu", ROWS)
+        run("warplint", "--fix", path, "--", *FLAGS, status=1)
+        self.assertEqual(path.read_text(), ROWS)
+
+    def test_an_exchange_is_safe_where_every_launch_is_seen(self):
+        text = self.fixed(SWAPPED, "--fix")
+        self.assertIn("r = blockIdx.x * blockDim.y + threadIdx.y;", text)
+        self.assertIn("<<<dim3(128, 512), dim3(8, 32)>>>", text)
+
+    def test_a_second_edit_of_a_kernel_gets_its_own_pass(self):
+        text = self.fixed(TWO_ARRAYS, "--fix")
+        self.assertIn("__shared__ int low[40][128];", text)
+        self.assertIn("__shared__ int high[40][128];", text)
+
+    def test_the_changed_lines_follow_clang_format(self):
+        self.write(".clang-format", "SpaceBeforeParens: Never\n")
+        text = self.fixed(ROWS)
+        self.assertIn("if(lane != 0)", text)
+        self.assertIn("if (row >= rows) return;", text)
+
+    def test_an_obstacle_is_named_at_its_line(self):
+        self.write("a.cu", ROWS + "auto *other = mean;\n")
+        (found,) = lint("a.cu", "--", *FLAGS)["findings"]
+        self.assertEqual(found["fix_refused"]["line"], 10)
+        said = run("warplint", "--verbose", "a.cu", "--", *FLAGS, status=1).stdout
+        self.assertIn(
+            "a.cu:10:15: note: there is no edit to give each row a warp", said
+        )
+
+    def test_the_leader_of_a_coalesced_group_is_one_lane(self):
+        self.assertIn(
+            "thread_rank() == 0", self.fixed(ATOMIC % "atomicAdd(out, in[t]);")
+        )
+        self.assertEqual(places(lint("a.cu", "--", *FLAGS)), [])
+
+    def test_few_lanes_that_data_picks_are_not_worth_matching(self):
+        self.write("a.cu", ATOMIC % "if (in[t] > 1) atomicAdd(&out[t / 16], in[t]);")
+        self.assertEqual(places(lint("a.cu", "--", *FLAGS)), [])
+        self.assertTrue(places(lint("--pedantic", "a.cu", "--", *FLAGS)))
+
+    def test_the_readme_shows_the_edit_of_its_example(self):
+        before = (ROOT / "examples/pricing.cu").read_text()
+        after = self.fixed(before)
+        diff = (ROOT / "README.md").read_text().split("```diff\n")[1].split("```")[0]
+        for text, other in ((before, "+"), (after, "-")):
+            lines = [line[1:] for line in diff.splitlines() if line[0] != other]
+            self.assertIn("\n".join(lines), text)
+
+
+unittest.main()
