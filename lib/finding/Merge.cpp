@@ -75,7 +75,8 @@ Fix joinFixes(llvm::ArrayRef<Finding> Parts) {
     const Fix &Own = Part.Repair;
     if (!All.Edits && All.Description.empty() && !Own.Edits)
       All = Own;
-    if (!Own.Edits)
+    // An edit of a whole kernel is proved alone, so the next waits for a pass.
+    if (!Own.Edits || (All.Edits && (All.OfKernel || Own.OfKernel)))
       continue;
     if (!All.Edits)
       All = {Own.Description, {}, Edits, {}};

@@ -38,15 +38,15 @@ void adds(float *a, float *b) { add<<<dim3(128, 512), dim3(32, 8)>>>(a, b, 4096)
 """
 TWO_ARRAYS = """static __global__ void tally(const unsigned *keys, int *out) {
   const int t = blockIdx.x * blockDim.x + threadIdx.x;
-  int low[40] = {};
-  int high[40] = {};
+  int low[80] = {};
+  int high[80] = {};
   for (int i = 0; i < 1000; ++i) {
-    low[keys[t] * i % 40]++;
-    high[keys[t] * i / 7 % 40]++;
+    low[keys[t] * i % 80]++;
+    high[keys[t] * i / 7 % 80]++;
   }
   out[t] = low[keys[t] & 31] + high[keys[t] & 31];
 }
-void tallies(const unsigned *keys, int *out) { tally<<<4096, 128>>>(keys, out); }
+void tallies(const unsigned *keys, int *out) { tally<<<4096, 64>>>(keys, out); }
 """
 ATOMIC = """__global__ void total(const float *in, float *out) {
   const int t = blockIdx.x * blockDim.x + threadIdx.x;
@@ -83,8 +83,14 @@ class KernelEdits(InScratchFolder):
 
     def test_a_second_edit_of_a_kernel_gets_its_own_pass(self):
         text = self.fixed(TWO_ARRAYS, "--fix")
-        self.assertIn("__shared__ int low[40][128];", text)
-        self.assertIn("__shared__ int high[40][128];", text)
+        self.assertIn("__shared__ int low[80][64];", text)
+        self.assertIn("__shared__ int high[80][64];", text)
+
+    def test_two_columns_must_fit_together(self):
+        path = self.write("a.cu", TWO_ARRAYS.replace("4096, 64", "4096, 128"))
+        run("warplint", "--fix", path, "--", *FLAGS, status=None)
+        self.assertEqual(path.read_text().count("__shared__"), 1)
+        run("nvcc", *FLAGS, "-cubin", path)
 
     def test_the_changed_lines_follow_clang_format(self):
         self.write(".clang-format", "SpaceBeforeParens: Never\n")
