@@ -77,6 +77,9 @@ SharedRepair makeSharedColumn(const Object &Array, const KernelModel &Model,
     Bytes += Other.In == Space::Shared ? Other.Whole.Bytes : 0;
   Holds.require(Bytes <= MaxStaticSharedBytes, At, "it would not fit");
 
+  if (Model.Kernel->isTemplateInstantiation())
+    Holds.assume("it fits in instantiations that were not seen too");
+
   const warplint::Uses &All = Uses.usesOf(Own, *Model.Kernel);
   Holds.requireNo(All.firstBut([](const Use &U) {
     return U.Is <= Use::Write && U.Element &&

@@ -289,7 +289,6 @@ bool LaunchFinder::describe(const Site &S, const FunctionDecl &Kernel,
           Ask(*From.Whole, Selectors(Path).drop_front(!From.Field));
       if (V.Number >= 1 && V.Number <= Most)
         Size = V.Number;
-      L.DefaultSides[Asked - 1] = V.IsDefault;
     }
   };
   Read(S.Grid, L.Grid, INT32_MAX);

@@ -42,8 +42,6 @@ struct Launch {
   /// Some of its numbers are only typical: the user has stated them, or they
   /// are defaults that the program's arguments may replace.
   bool Typical = false;
-  /// Which of the grid's sides, and then of the block's, are such defaults.
-  std::array<bool, 6> DefaultSides = {};
   /// Null unless it is a `<<<>>>` of this unit.
   const clang::CUDAKernelCallExpr *Site = nullptr;
   /// Constant conditions keep the host from ever making it.

@@ -24,30 +24,77 @@ static const CXXConstructExpr *sidesIn(const Expr *Shape) {
   return Make && Make->getNumArgs() == 3 ? Make : nullptr;
 }
 
+/// What \p Variable holds wherever it is read, or null.
+static const Expr *onlyValueOf(const VarDecl &Variable, SourceLocation Use,
+                               WrittenCode &Code) {
+  if (isa<ParmVarDecl>(Variable) || !Variable.getInit() ||
+      Variable.getType()->isReferenceType() || otherSize(Variable, Code) ||
+      Code.isConditional(Variable.getLocation(), Use))
+    return nullptr;
+  if (Variable.getType().isConstQualified())
+    return Variable.getInit();
+  const auto *Host = dyn_cast<FunctionDecl>(Variable.getDeclContext());
+  if (!Host)
+    return nullptr;
+  const ParentMap &Parents = Code.parents(*Host);
+  const auto Written = Code.mentions(Variable.getName(), *Host->getBody());
+  if (!Written)
+    return nullptr;
+  std::vector<SourceLocation> Unseen = *Written;
+  llvm::erase(Unseen, Variable.getLocation());
+  for (const DeclRefExpr *Name : usesOf(Variable, *Host->getBody())) {
+    const Stmt *User = Parents.getParent(Name);
+    while (isa_and_nonnull<MemberExpr, ParenExpr>(User))
+      User = Parents.getParent(User);
+    const auto *Cast = dyn_cast_or_null<ImplicitCastExpr>(User);
+    if (!Cast || (Cast->isGLValue() && !Cast->getType().isConstQualified()))
+      return nullptr;
+    llvm::erase(Unseen, Code.Context.getSourceManager().getSpellingLoc(
+                            Name->getLocation()));
+  }
+  return Unseen.empty() ? Variable.getInit() : nullptr;
+}
+
+static const VarDecl *variableIn(const Stmt &S) {
+  const auto *Name = dyn_cast<DeclRefExpr>(&S);
+  return Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+}
+
+/// Deeper chains of variables are taken to vary.
+constexpr unsigned MaxSteps = 6;
+
+/// Whether no caller, macro or template argument can change \p E.
+static bool isSettled(const Expr &E, WrittenCode &Code,
+                      unsigned Steps = MaxSteps) {
+  bool Settled = Steps && !Code.meaningVaries(E.getSourceRange());
+  forEachNode(E, [&](const Stmt &S) {
+    Settled &= !isa<CallExpr, CXXThisExpr, SubstNonTypeTemplateParmExpr,
+                    UnaryExprOrTypeTraitExpr>(S);
+    if (const VarDecl *Variable = Settled ? variableIn(S) : nullptr) {
+      const Expr *Value = onlyValueOf(*Variable, S.getBeginLoc(), Code);
+      Settled = Value && isSettled(*Value, Code, Steps - 1);
+    }
+  });
+  return Settled;
+}
+
 std::optional<int64_t> LaunchSite::fixedSide(Part Of, unsigned Axis,
                                              WrittenCode &Code) const {
+  // The model's value may be one caller's, so the text must show that it holds.
   const Expr *Given = shapeIn(&argument(Of));
-  if (const CXXConstructExpr *Make = sidesIn(Given)) {
-    Given = Make->getArg(Axis);
-    if (isa<CXXDefaultArgExpr>(Given))
-      return 1;
-  }
-  // A variable's other sides may vary, so only x is held to all of its text.
-  bool Varies = Code.meaningVaries(Given->getSourceRange());
-  forEachNode(*Given, [&](const Stmt &S) {
-    if (const auto *Name = dyn_cast<DeclRefExpr>(&S))
-      if (const auto *Variable = dyn_cast<VarDecl>(Name->getDecl()))
-        Varies |= otherSize(*Variable, Code).has_value();
-  });
-  std::set<std::optional<int64_t>> Values;
+  if (const VarDecl *Variable = variableIn(*Given))
+    if (const Expr *Value = onlyValueOf(*Variable, Given->getBeginLoc(), Code))
+      Given = shapeIn(Value);
+  const CXXConstructExpr *Make = sidesIn(Given);
+  if (Make && isa<CXXDefaultArgExpr>(Make->getArg(Axis)) &&
+      !Code.codeVaries(Make->getSourceRange()))
+    return 1;
+  if (!Make || !isSettled(*Make->getArg(Axis), Code))
+    return std::nullopt;
   for (const Launch &L : Model.WrittenLaunches)
-    if (L.Site && L.Site->getBeginLoc() == Call.getBeginLoc())
-      Values.insert(L.DefaultSides[3 * Of + Axis]
-                        ? std::nullopt
-                        : (Of == Grid ? L.Grid : L.Block)[Axis]);
-  return Values.size() == 1 && (!Varies || (Axis && *Values.begin() == 1))
-             ? *Values.begin()
-             : std::nullopt;
+    if (L.Site == &Call)
+      return (Of == Grid ? L.Grid : L.Block)[Axis];
+  return std::nullopt;
 }
 
 std::array<std::string, 3> LaunchSite::sides(Part Of, Editor &Edits) const {

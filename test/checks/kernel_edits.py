@@ -92,6 +92,33 @@ class KernelEdits(InScratchFolder):
         self.assertEqual(path.read_text().count("__shared__"), 1)
         run("nvcc", *FLAGS, "-cubin", path)
 
+    def test_a_block_that_may_be_wider_gets_no_column(self):
+        kernel = TWO_ARRAYS[: TWO_ARRAYS.index("void tallies")]
+        for declared, edited in [
+            ("dim3 block(64);", True),
+            ("int side = 64; const dim3 block = side;", True),
+            ("dim3 block(given);", False),
+            ("dim3 block(64);\n#ifdef WIDE\nblock.x = 256;\n#endif\n", False),
+            (
+                "\n#ifdef WIDE\nconst int block = 256;\n#else\nconst int block = 64;\n#endif\n",
+                False,
+            ),
+            (
+                "\n#ifdef WIDE\nconst dim3 block(64, 2);\n#else\nconst dim3 block(64);\n#endif\n",
+                False,
+            ),
+            ("dim3 block(64); block.x = given;", False),
+        ]:
+            with self.subTest(declared):
+                host = f"{declared} tally<<<4096, block>>>(k, o);"
+                path = self.write(
+                    "a.cu",
+                    f"{kernel}void go(unsigned *k, int *o, int given) {{ {host} }}\n"
+                    "void caller(unsigned *k, int *o) { go(k, o, 64); }\n",
+                )
+                run("warplint", "--unsafe-fixes", path, "--", *FLAGS, status=None)
+                self.assertEqual("__shared__" in path.read_text(), edited)
+
     def test_the_changed_lines_follow_clang_format(self):
         self.write(".clang-format", "SpaceBeforeParens: Never\n")
         text = self.fixed(ROWS)
