@@ -15,16 +15,20 @@ StringRef Editor::Span::lineAbove() const {
   return Before.substr(Before.find_last_of('\n') + 1).rtrim('\r');
 }
 
+StringRef Editor::Span::level() const {
+  if (indent().contains('\t'))
+    return "\t";
+  static const llvm::Regex TwoSpaces("\n  [^ ]");
+  return Buffer.contains("{" + newline().str() + "    ") &&
+                 indent().size() % 4 == 0 && !TwoSpaces.match(Buffer)
+             ? "    "
+             : "  ";
+}
+
 std::string Editor::Span::indented(StringRef Line) const {
-  const StringRef Level = indent().contains('\t') ? "\t"
-                          : Buffer.contains("{" + newline().str() + "    ") &&
-                                  indent().size() % 4 == 0 &&
-                                  !llvm::Regex("\n  [^ ]").match(Buffer)
-                              ? "    "
-                              : "  ";
   std::string Text = Line.starts_with("#") ? "" : indent().str();
   while (Line.consume_front("\t"))
-    Text += Level;
+    Text += level();
   return Text + Line.str();
 }
 

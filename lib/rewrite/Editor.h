@@ -72,6 +72,8 @@ private:
     }
     /// The line before, without its ending.
     llvm::StringRef lineAbove() const;
+    /// One level of indentation. Finding it may read the whole file.
+    llvm::StringRef level() const;
     /// \p Line with its indentation.
     std::string indented(llvm::StringRef Line) const;
   };
