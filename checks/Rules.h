@@ -12,6 +12,7 @@ enum class CostKind : uint8_t {
   Time,
   TimeAndMemory,
   Benchmark, ///< What is measured is not what was meant.
+  Bug,
 };
 
 enum class FixKind : uint8_t {

@@ -121,6 +121,8 @@ private:
     File.KernelsSkipped = Covered.KernelsSkipped;
     for (const Coverage::Gap &Gap : Covered.Gaps)
       File.Gaps.push_back({locate(Gap.Location), Gap.Message});
+    for (const Coverage::Gap &Gap : Covered.NotSearched)
+      File.NotSearched.push_back({locate(Gap.Location), Gap.Message});
     for (const ParseError &Header : Log.MissingHeaders)
       File.MissingHeaders.push_back({locate(Header.Location), Header.Message});
     if (!File.Gaps.empty())

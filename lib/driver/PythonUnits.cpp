@@ -117,6 +117,7 @@ static void add(FileResult &Whole, FileResult More) {
         &FileResult::NvccErrors, &FileResult::KernelsUnmatched})
     Whole.*Count += More.*Count;
   append_range(Whole.Gaps, More.Gaps);
+  append_range(Whole.NotSearched, More.NotSearched);
   append_range(Whole.MissingHeaders, More.MissingHeaders);
   for (std::string &Flag : More.Inferred)
     if (!is_contained(Whole.Inferred, Flag))

@@ -116,7 +116,7 @@ Finding Collector::merge(std::vector<Sighting> &Same) {
   if (!Counted.empty())
     All.Size["accesses"] = Counted.size();
   if (!All.Instance.Name.empty() && !All.Tried.Line &&
-      All.Basis.Does != Harm::Wrong)
+      All.Basis.Does < Harm::Wrong)
     All.Instance = {All.Instance.Name, std::max(Having.size(), 1U),
                     Instances[Template].size()};
   return All;

@@ -21,6 +21,9 @@ struct Coverage {
 
   unsigned Kernels = 0, KernelsSkipped = 0;
   std::vector<Gap> Gaps;
+  /// The kernels that were not searched for races and skipped barriers, and
+  /// why.
+  std::vector<Gap> NotSearched;
   /// To global and shared memory, and those whose address the model knows.
   unsigned Accesses = 0, AccessesKnown = 0;
   std::set<clang::SourceLocation> CallsWithoutBody;

@@ -49,6 +49,8 @@ public:
       loop(*L);
     for (const Access &A : Model.Accesses)
       access(A);
+    for (const Sync &S : Model.Syncs)
+      barrier(S);
     arrays();
     std::set<std::string> Said;
     for (const Unknown &U : Model.Unknowns)
@@ -100,6 +102,21 @@ private:
     if (L.MaxTrips)
       Out << (L.ExactTrips ? "" : "at most ") << *L.MaxTrips << " trips; ";
     Out << Fates[static_cast<size_t>(L.RolledBy)] << "\n";
+  }
+
+  void barrier(const Sync &S) {
+    static constexpr std::array Kinds = {
+        "block barrier", "warp barrier", "warp operation",
+        "fence",         "trap",         "unknown synchronisation"};
+    Out << formatv("  {0} at {1}", Kinds[static_cast<size_t>(S.Kind)],
+                   place(S.At));
+    if (S.Mask && S.Mask->is(Op::Constant))
+      Out << formatv(", mask {0:x8}", static_cast<uint32_t>(S.Mask->Imm));
+    if (S.At.InLoop)
+      Out << ", in " << Print.loop(*S.At.InLoop);
+    Out << "\n";
+    if (const std::string Guard = Print.guard(S.At); !Guard.empty())
+      Out << "    if " << Guard << "\n";
   }
 
   void access(const Access &A) {

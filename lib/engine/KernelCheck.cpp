@@ -1,6 +1,7 @@
 #include "engine/KernelCheck.h"
 #include "checks/Rules.h"
 #include "finding/Message.h"
+#include "interpret/TranslationUnit.h"
 #include "target/Gain.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/YAMLParser.h"
@@ -62,9 +63,18 @@ void KernelCheck::check(const ast_matchers::MatchFinder::MatchResult &Match) {
   Shared->run(*Match.Context, Tidy.getOptions().SystemHeaders.value_or(false));
 }
 
-void KernelCheck::visitHost(ArrayRef<const FunctionDecl *> Functions,
+void KernelCheck::visitHost(const TranslationUnit &Source,
                             const ParseLog &Log) {
-  checkHost(Functions, Log);
+  checkHost(Source.hostFunctions(), Log);
+  checkLaunches(Source, Log);
+  commit();
+}
+
+void KernelCheck::visitWitnesses(const KernelModel &Model,
+                                 const Witnesses &Seen) {
+  Kernel = Model.Kernel;
+  Fixes = 0;
+  checkWitnesses(Model, Seen);
   commit();
 }
 
@@ -89,7 +99,9 @@ void KernelCheck::report(Warning W) {
     W.Instance = W.Kernel;
   if (Own.Cost == CostKind::Benchmark)
     W.Basis.Does = Harm::Wrong;
-  WARPLINT_ASSERT(W.Basis.Does != Harm::Wrong || W.Alternatives.empty(),
+  if (Own.Cost == CostKind::Bug)
+    W.Basis.Does = Harm::Bug;
+  WARPLINT_ASSERT(W.Basis.Does < Harm::Wrong || W.Alternatives.empty(),
                   "what is wrong is not priced");
   WARPLINT_ASSERT(
       !W.Repair || W.Repair->Edits.empty() ||

@@ -10,6 +10,9 @@
 
 namespace warplint {
 
+class TranslationUnit;
+struct Witnesses;
+
 class KernelCheck : public clang::tidy::ClangTidyCheck {
 public:
   KernelCheck(llvm::StringRef Name, clang::tidy::ClangTidyContext *Context);
@@ -26,13 +29,15 @@ public:
 
   // What the engine asks of every check, in this order.
 
-  void visitHost(llvm::ArrayRef<const clang::FunctionDecl *> Functions,
-                 const ParseLog &Log);
+  void visitHost(const TranslationUnit &Source, const ParseLog &Log);
   /// Leaves its warnings pending, to be priced.
   void visit(const KernelModel &Model);
   std::vector<Warning> &pending() { return Pending; }
   /// Call it while their model lives.
   void commit() { Found.add(std::exchange(Pending, {})); }
+  /// Whether it is to be shown what runs of blocks find. \p Model is exact.
+  virtual bool needsWitnesses() const { return false; }
+  void visitWitnesses(const KernelModel &Model, const Witnesses &Seen);
   std::vector<Finding> finish(const Coverage &Covered);
   /// Gives \p F to clang-tidy or clangd.
   void emit(const Finding &F);
@@ -69,7 +74,11 @@ protected:
   virtual void
   checkHost(llvm::ArrayRef<const clang::FunctionDecl *> /*Functions*/,
             const ParseLog & /*Log*/) {}
+  virtual void checkLaunches(const TranslationUnit & /*Source*/,
+                             const ParseLog & /*Log*/) {}
   virtual void checkKernel(const KernelModel & /*Model*/) {}
+  virtual void checkWitnesses(const KernelModel & /*Model*/,
+                              const Witnesses & /*Seen*/) {}
   /// Whether its warnings hold of a device function whoever calls it.
   virtual bool needsNoCaller() const { return false; }
   virtual void checkCoverage(const Coverage & /*Covered*/) {}

@@ -1,6 +1,7 @@
 #include "engine/Survey.h"
 #include "ast/Instantiations.h"
 #include "ast/SourceQueries.h"
+#include "engine/BugHunt.h"
 #include "engine/KernelCheck.h"
 #include "engine/MissingHeaders.h"
 #include "engine/Outlining.h"
@@ -54,7 +55,7 @@ public:
     listGaps();
     Covered.Analysed.insert_range(Source.hostFunctions());
     for (KernelCheck *Check : Given.Checks)
-      Check->visitHost(Source.hostFunctions(), Log);
+      Check->visitHost(Source, Log);
     if (Outline *Wanted = outline())
       outlineHost(Source.hostFunctions(), Given.Watcher->places(), *Wanted);
     offerLaunches();
@@ -64,6 +65,7 @@ public:
       surveyTemplate(*Template);
     for (const FunctionDecl *Function : Source.externalFunctions())
       surveyFunction(*Function);
+    Bugs.run(Source);
     findLostLambda();
     blameMissingHeaders();
     llvm::append_range(Covered.Keywords, Source.keywords());
@@ -227,6 +229,8 @@ private:
     Covered.NvccErrors += countNvccErrors(**Built);
     count(**Built, K.Borrowed);
     show(**Built, Match);
+    if (!K.Borrowed)
+      Bugs.add(**Built, /*Tried=*/false);
   }
 
   void surveyTemplate(const FunctionDecl &Pattern) {
@@ -254,6 +258,7 @@ private:
     if (Witness)
       applyRecord(*Witness, Given.Launches, Given.On, /*Guessed=*/true);
     count(*First, false);
+    Bugs.add(*First, /*Tried=*/true);
 
     const std::optional<Tiers> Witnessed =
         Witness ? std::optional(tiersIn(*Witness)) : std::nullopt;
@@ -398,6 +403,7 @@ private:
   const SourceManager &Sources;
   TranslationUnit Source;
   Coverage Covered;
+  BugHunt Bugs{Given.Checks, Log, Covered};
   llvm::DenseSet<SourceLocation> Skipped;
   /// The functions that some kernel runs.
   llvm::DenseSet<const FunctionDecl *> Reached;

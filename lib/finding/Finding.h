@@ -126,6 +126,7 @@ struct Finding {
 
   Tier tier() const { return tierOf(Basis, Advised.Pays, Wanted); }
   bool isPedantic() const { return tier() != Tier::Warning; }
+  bool isBug() const { return Basis.Does == Harm::Bug && !isPedantic(); }
   bool isMasked() const { return tier() == Tier::Masked; }
   bool isHidden() const {
     return tier() > (Wanted.ShowsPedantic ? Tier::Pedantic : Tier::Warning);

@@ -19,6 +19,8 @@ llvm::StringRef nameOf(Verdict V) {
 
 void sortFindings(std::vector<Finding> &Findings, SortKey By) {
   llvm::sort(Findings, [&](const Finding &A, const Finding &B) {
+    if (A.isBug() != B.isBug())
+      return A.isBug();
     if (By == SortKey::SavedTime && A.savedShare() != B.savedShare())
       return A.savedShare() > B.savedShare();
     if (By != SortKey::Place && A.gain() != B.gain())

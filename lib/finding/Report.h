@@ -24,6 +24,9 @@ struct FileResult {
   unsigned Kernels = 0, KernelsSkipped = 0;
   /// What was not analysed, and why.
   std::vector<Note> Gaps;
+  /// The kernels that were not searched for races and skipped barriers, and
+  /// why.
+  std::vector<Note> NotSearched;
   /// The Message is a header's name. One that no kernel can need is no gap.
   std::vector<Note> MissingHeaders;
   /// The flags that were inferred, and the build.ninja that others are from.
@@ -101,7 +104,8 @@ struct Report {
 /// they hold. Their findings go through `conclude`.
 Report merge(std::vector<Report> Units);
 
-/// For the last two, the largest comes first, and those with no estimate last.
+/// Bugs come first. For the last two, the largest comes first, and those with
+/// no estimate last.
 enum class SortKey : uint8_t { Place, Gain, SavedTime };
 void sortFindings(std::vector<Finding> &Findings, SortKey By);
 

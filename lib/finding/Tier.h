@@ -25,8 +25,10 @@ enum class Harm : uint8_t {
   Time,
   /// Memory is reserved too, so no gain is too small.
   Memory,
-  /// A result or a benchmark is wrong. That is never priced.
+  /// A benchmark is wrong. This and the next are never priced.
   Wrong,
+  /// The program may fail, or give wrong results.
+  Bug,
 };
 
 struct Grounds {

@@ -61,7 +61,7 @@ private:
          Instance, At, Problem, Facts, Guesses, Tried, Sites, Size, Runs, Warp,
          ShownBy, Basis, InRecord, Advised, OtherLayout, Repair, Joins, Parts,
          Wanted, Filtered, Fingerprint, Remarks, Measured)
-  RECORD(FileResult, File, Outcome, Kernels, KernelsSkipped, Gaps,
+  RECORD(FileResult, File, Outcome, Kernels, KernelsSkipped, Gaps, NotSearched,
          MissingHeaders, Inferred, Ninja, Accesses, AccessesKnown,
          CallsWithoutBody, Errors, FirstError, NvccErrors, NotCompiled,
          KernelsUnmatched, TimedInDebugBuild, UsesHip)

@@ -65,6 +65,21 @@ HostValue HostValues::functions(const Expr &E, const HostScope &In) {
   return number(E, {}, In);
 }
 
+HostValue HostValues::allocatedBytes(const Expr &Pointer, const HostScope &In) {
+  const llvm::SaveAndRestore Mode(WantsBytes, true);
+  return number(Pointer, {}, In);
+}
+
+std::vector<HostScope> scopesOf(ArrayRef<HostPlace> Chain) {
+  std::vector<HostScope> Scopes(Chain.size());
+  for (size_t I = 0; I < Chain.size(); ++I)
+    Scopes[I] =
+        I + 1 < Chain.size()
+            ? HostScope{Chain[I].first, Chain[I + 1].second, &Scopes[I + 1]}
+            : HostScope{Chain[I].first};
+  return Scopes;
+}
+
 const HostWrites &HostValues::writesIn(const FunctionDecl &Function) {
   return Writes.try_emplace(&Function, Function).first->second;
 }
@@ -303,6 +318,8 @@ HostValue HostValues::valueAt(const Stmt *Use, const VarDecl *Variable,
           .before(Use, Variable, Part, Later, [&](const HostWrites::Write &W) {
             const Selectors Rest = Part.drop_front(W.Depth);
             const FunctionDecl *Body = nullptr;
+            if (WantsBytes && W.Bytes && Rest.empty() && !W.AtAnyIndex)
+              return Found.add(evaluate(W.Bytes, {}, In));
             // The parameter's own writes are not those of a scalar that it
             // points to.
             if (W.Parameter && Rest.empty() &&
@@ -318,6 +335,13 @@ HostValue HostValues::valueAt(const Stmt *Use, const VarDecl *Variable,
               Written.Number.reset();
             return Found.add(Written);
           });
+  // A null pointer is not what a launch is given.
+  if (const Expr *Init = Variable ? Variable->getInit() : nullptr;
+      WantsBytes && Init && !isa<ParmVarDecl>(Variable) &&
+      Variable->getType()->isPointerType() &&
+      Init->isNullPointerConstant(Variable->getASTContext(),
+                                  Expr::NPC_ValueDependentIsNotNull))
+    return Found.Result;
   if (ReachesStart && (!Variable || isa<ParmVarDecl>(Variable) ||
                        Variable->getAnyInitializer() ||
                        Variable->getParentFunctionOrMethod() != In.Function))

@@ -4,6 +4,7 @@
 #define WARPLINT_HOST_HOSTVALUES_H
 
 #include "host/HostWrites.h"
+#include "model/Launch.h"
 #include <map>
 
 namespace warplint {
@@ -15,6 +16,9 @@ struct HostScope {
   const clang::Expr *Call = nullptr;
   const HostScope *Caller = nullptr;
 };
+
+/// One for each place, the first of which is the innermost.
+std::vector<HostScope> scopesOf(llvm::ArrayRef<HostPlace> Chain);
 
 struct HostValue {
   std::optional<int64_t> Number;
@@ -36,6 +40,9 @@ class HostValues {
 public:
   HostValue number(const clang::Expr &E, Selectors Part, const HostScope &In);
   HostValue functions(const clang::Expr &E, const HostScope &In);
+  /// The size that cudaMalloc was given for \p Pointer.
+  HostValue allocatedBytes(const clang::Expr &Pointer, const HostScope &In);
+  const HostWrites &writesIn(const clang::FunctionDecl &Function);
 
 private:
   class Alternatives;
@@ -54,11 +61,10 @@ private:
                          const HostScope &In);
   HostValue captured(const clang::VarDecl *Variable, Selectors Part,
                      const HostScope &In);
-  const HostWrites &writesIn(const clang::FunctionDecl &Function);
 
   std::map<const clang::FunctionDecl *, HostWrites> Writes;
   unsigned Depth = 0, Steps = 0;
-  bool WantsFunctions = false;
+  bool WantsFunctions = false, WantsBytes = false;
 };
 
 } // namespace warplint

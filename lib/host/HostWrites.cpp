@@ -79,6 +79,11 @@ HostWrites::Write HostWrites::describe(const Stmt &User,
   } else if (Call.Callee && Call.Callee->getOverloadedOperator() == OO_Equal &&
              Call.Object == &Place) {
     Result.Source = Call.Arguments.front();
+  } else if (Call.Callee && Call.Callee->getIdentifier() &&
+             llvm::is_contained({"cudaMalloc", "cudaMallocManaged"},
+                                Call.Callee->getName()) &&
+             Call.Arguments.size() > 1 && Call.Arguments[0] == &Place) {
+    Result.Bytes = Call.Arguments[1];
   } else if (Call.Callee && Call.Callee->hasBody(Body) && !isInLibrary(*Body)) {
     const size_t Index =
         llvm::find(Call.Arguments, &Place) - Call.Arguments.begin();

@@ -40,6 +40,8 @@ public:
     /// A call that is given the object to change, as Parameter or else `this`.
     const clang::Expr *Helper = nullptr;
     const clang::ParmVarDecl *Parameter = nullptr;
+    /// If it is cudaMalloc's, the size.
+    const clang::Expr *Bytes = nullptr;
     /// How many of the selectors lead to the object that is written.
     size_t Depth = 0;
     /// It comes before the use on every path.
@@ -61,6 +63,8 @@ public:
   const clang::LambdaExpr *lambdaOf(const clang::CXXRecordDecl &Closure) const {
     return Lambdas.lookup(&Closure);
   }
+
+  const clang::ParentMap &parents() const { return Parents; }
 
 private:
   /// A write by User through Name. It is Certain if it is to that very part.

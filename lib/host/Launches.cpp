@@ -23,73 +23,6 @@ static bool isTimer(const FunctionDecl *Callee) {
          isHostClock(*Callee);
 }
 
-static bool mayBeKernel(const Expr *E) {
-  const QualType T = E->IgnoreParenCasts()->getType();
-  return !T.isNull() && (T->isFunctionType() || T->isFunctionPointerType());
-}
-
-static const RecordDecl *recordOf(QualType T) {
-  return T.isNull()           ? nullptr
-         : T->isPointerType() ? T->getPointeeType()->getAsRecordDecl()
-                              : T->getAsRecordDecl();
-}
-
-static bool isDim3(QualType T) {
-  return recordOf(T) && recordOf(T)->getName() == "dim3";
-}
-
-/// The expressions that one launch is made of.
-struct LaunchFinder::Site {
-  /// A dim3, which may be a field of a configuration.
-  struct Shape {
-    const Expr *Whole = nullptr;
-    const FieldDecl *Field = nullptr;
-  };
-
-  explicit Site(const CallExpr &Call) {
-    const ArrayRef<const Expr *> Given(Call.getArgs(), Call.getNumArgs());
-    if (const auto *Chevrons = dyn_cast<CUDAKernelCallExpr>(&Call)) {
-      Kernel = Call.getCallee();
-      Arguments = Given;
-      if (const CallExpr *Config = Chevrons->getConfig())
-        findShapes({Config->getArgs(), Config->getNumArgs()});
-      return;
-    }
-    findShapes(Given);
-    const FunctionDecl *Callee = Call.getDirectCallee();
-    if (!Callee || !isLaunchCall(*Callee)) {
-      Kernel = *llvm::find_if(Given, mayBeKernel);
-      // A wrapper may take the block first.
-      if (const size_t Second = llvm::find(Given, Block.Whole) - Given.begin();
-          Callee && Second < Callee->getNumParams() &&
-          Callee->getParamDecl(Second)->getName().contains_insensitive("grid"))
-        std::swap(Grid, Block);
-    } else if (Callee->getName() == "cudaLaunchKernelEx" && Given.size() >= 2) {
-      Kernel = Given[1];
-      Arguments = Given.drop_front(2);
-    } else if (Block.Field ? Given.size() >= 3 : Given.size() >= 4) {
-      Kernel = Given[Block.Field != nullptr];
-      Addresses = Given[Block.Field ? 2 : 3];
-    }
-  }
-
-  void findShapes(ArrayRef<const Expr *> Given) {
-    for (const Expr *E : Given)
-      if (isDim3(E->getType()) && !Block.Whole)
-        (Grid.Whole ? Block : Grid) = {E};
-      else if (const RecordDecl *Config = recordOf(E->getType()))
-        for (const FieldDecl *Field : Config->fields())
-          if (isDim3(Field->getType()) && !Block.Whole)
-            (Grid.Whole ? Block : Grid) = {E, Field};
-  }
-
-  const Expr *Kernel = nullptr;
-  Shape Grid, Block;
-  ArrayRef<const Expr *> Arguments;
-  /// Or an array of pointers to them.
-  const Expr *Addresses = nullptr;
-};
-
 void LaunchFinder::add(const FunctionDecl &Function) {
   SmallVector<const FunctionDecl *> Pending{&Function};
   while (!Pending.empty())
@@ -266,7 +199,7 @@ bool LaunchFinder::isUnreachable(const Place &Call, unsigned Depth) {
 }
 
 /// Returns whether a caller may know more.
-bool LaunchFinder::describe(const Site &S, const FunctionDecl &Kernel,
+bool LaunchFinder::describe(const LaunchCall &S, const FunctionDecl &Kernel,
                             const HostScope &In, Launch &L, Answers &Known) {
   bool NeedsCaller = false;
   size_t Asked = 0;
@@ -280,13 +213,10 @@ bool LaunchFinder::describe(const Site &S, const FunctionDecl &Kernel,
     L.Typical |= Known[Asked].Number && Known[Asked].IsDefault;
     return Known[Asked++];
   };
-  auto Read = [&](const Site::Shape &From, Launch::Shape &Into, int64_t Most) {
-    const RecordDecl &Dim3 =
-        *recordOf(From.Field ? From.Field->getType() : From.Whole->getType());
-    for (const auto &[Axis, Size] : llvm::zip(Dim3.fields(), Into)) {
-      const std::array<Selector, 2> Path = {{{From.Field}, {Axis}}};
-      const HostValue V =
-          Ask(*From.Whole, Selectors(Path).drop_front(!From.Field));
+  auto Read = [&](const LaunchCall::Shape &From, Launch::Shape &Into,
+                  int64_t Most) {
+    for (const auto &[Axis, Size] : llvm::enumerate(Into)) {
+      const HostValue V = Ask(*From.Whole, From.pathTo(Axis));
       if (V.Number >= 1 && V.Number <= Most)
         Size = V.Number;
     }
@@ -321,19 +251,14 @@ bool LaunchFinder::describe(const Site &S, const FunctionDecl &Kernel,
   return NeedsCaller;
 }
 
-void LaunchFinder::resolve(const Site &S, std::vector<Place> &Chain,
+void LaunchFinder::resolve(const LaunchCall &S, std::vector<Place> &Chain,
                            unsigned &Budget,
                            std::map<const FunctionDecl *, Answers> Known) {
-  std::vector<HostScope> Scopes(Chain.size());
-  for (size_t I = 0; I < Chain.size(); ++I)
-    Scopes[I] =
-        I + 1 < Chain.size()
-            ? HostScope{Chain[I].first, Chain[I + 1].second, &Scopes[I + 1]}
-            : HostScope{Chain[I].first};
-
+  const std::vector<HostScope> Scopes = scopesOf(Chain);
   const HostValue Named = Values.functions(*S.Kernel, Scopes.front());
   bool NeedsCaller = Named.NeedsCaller;
   Launch Common;
+  Common.Chain = Chain;
   Common.Site = dyn_cast<CUDAKernelCallExpr>(Chain.front().second);
   for (const auto &[Function, Call] : Chain) {
     if (Common.Location.isInvalid() && !isInLibrary(*Function))
@@ -381,7 +306,7 @@ void LaunchFinder::resolve(const Site &S, std::vector<Place> &Chain,
 
 LaunchMap LaunchFinder::find() {
   for (const Place &Start : llvm::concat<const Place>(Launching, Wrapping)) {
-    const Site S(*cast<CallExpr>(Start.second));
+    const LaunchCall S(*cast<CallExpr>(Start.second));
     std::vector<Place> Chain{Start};
     unsigned Budget = MaxChains;
     if (S.Kernel && S.Block.Whole && !Followed.contains(Start.second))

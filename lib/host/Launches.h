@@ -5,6 +5,7 @@
 
 #include "host/DeadCalls.h"
 #include "host/HostValues.h"
+#include "host/LaunchCall.h"
 #include "model/Launch.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/MapVector.h"
@@ -31,17 +32,16 @@ public:
   }
 
 private:
-  struct Site;
   /// To the questions that `describe` asks, in its order.
   using Answers = std::vector<HostValue>;
-  using Place = std::pair<const clang::FunctionDecl *, const clang::Expr *>;
+  using Place = HostPlace;
 
   void read(const clang::FunctionDecl &Function,
             llvm::SmallVectorImpl<const clang::FunctionDecl *> &Pending);
   /// \p Chain starts at the launch, and goes on with calls that lead to it.
-  void resolve(const Site &S, std::vector<Place> &Chain, unsigned &Budget,
+  void resolve(const LaunchCall &S, std::vector<Place> &Chain, unsigned &Budget,
                std::map<const clang::FunctionDecl *, Answers> Known = {});
-  bool describe(const Site &S, const clang::FunctionDecl &Kernel,
+  bool describe(const LaunchCall &S, const clang::FunctionDecl &Kernel,
                 const HostScope &In, Launch &L, Answers &Known);
   bool isUnreachable(const Place &Call, unsigned Depth = 0);
   bool isBorrowed(const clang::Expr &Buffer, unsigned Depth = 0) const;

@@ -1,6 +1,7 @@
 // Inline PTX: its accesses, and the integer arithmetic that leads to them.
 
 #include "interpret/Interpreter.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSwitch.h"
 
@@ -86,6 +87,11 @@ void Interpreter::followPtx(const PtxInstruction &I, PtxRegisters &Registers,
       branch(Runs, [&] { touch(Kind, Address, Bytes, Node); }, [] {});
   };
 
+  syncAtPtx(
+      I,
+      llvm::map_to_vector(I.Operands,
+                          [&](StringRef Text) { return Registers.get(Text); }),
+      Node);
   if (I.Opcode == "ld" || I.Opcode == "ldu") {
     Touch(AccessKind::Load, 1, I.bytes());
   } else if (I.Opcode == "st") {
@@ -111,6 +117,7 @@ void Interpreter::followPtx(const PtxInstruction &I, PtxRegisters &Registers,
                      Graph.constant(Lanes)));
     const bool Loads = I.Opcode == "ldmatrix";
     Touch(Loads ? AccessKind::Load : AccessKind::Store, Loads, MaxAccessBytes);
+    sync(SyncKind::Lanes, Node);
   }
   if (!I.Operands.empty())
     Registers.set(I.Operands.front(), Registers.compute(I));
@@ -168,7 +175,9 @@ void Interpreter::executeAsm(const GCCAsmStmt &Asm) {
       Result = Graph.pure(LaneMaskTag, Result);
   }
   for (const auto &[I, Address] : llvm::enumerate(Outputs))
-    assign(Asm.getOutputExpr(I), Address, I ? Graph.pure(I, Result) : Result);
+    assign(Asm.getOutputExpr(I), Address,
+           I ? Graph.pure(I, Result)
+             : wrap(Result, Asm.getOutputExpr(I)->getType()));
 }
 
 } // namespace warplint

@@ -90,6 +90,8 @@ const Value *Interpreter::callAsyncCopy(const Call &C) {
       copyAsync(Arguments[0], Arguments[1], Size->Imm,
                 Size->Imm == MaxAccessBytes, C.Node);
   }
+  if (C.Callee->getName() == "memcpy_async")
+    sync(SyncKind::Unknown, C.Node);
   effect(EffectKind::Other, C.Node, Arguments);
   return returnFrom(C, Graph.opaque(Variation::Thread));
 }
@@ -99,7 +101,8 @@ const Value *Interpreter::callAsyncCopy(const Call &C) {
 const Value *Interpreter::callFragment(const Call &C, bool Stores) {
   const Values Arguments = argumentValues(C);
   const size_t Pointer = !Stores;
-  if (Arguments.size() >= 3 &&
+  sync(SyncKind::Lanes, C.Node);
+  if (Arguments.size() >= 3 && !Model.IsExact &&
       C.Arguments[Pointer]->getType()->isPointerType()) {
     const int64_t Element =
         Layout.sizeOf(C.Arguments[Pointer]->getType()->getPointeeType());
@@ -232,7 +235,8 @@ const Value *Interpreter::callBuiltin(const Call &C, const Builtin &Meaning) {
     return Arguments.front();
   if (Meaning.Is == Kind::Integer)
     return work(WorkKind::Index, 1,
-                Graph.binary(Meaning.Operator, Arguments[0], Arguments[1]),
+                exactly(Meaning.Operator, Arguments[0], Arguments[1],
+                        C.Callee->getReturnType()),
                 C.Node);
   if (Meaning.Is == Kind::MulHigh)
     return work(WorkKind::Index, 1,
@@ -254,6 +258,7 @@ const Value *Interpreter::callBuiltin(const Call &C, const Builtin &Meaning) {
   const Value *Result =
       Graph.opaque(FromOneLane || Meaning.Is == Kind::Vote ? Variation::Warp
                                                            : Variation::Thread);
+  syncAtBuiltin(C, Arguments, Result);
   if (!C.Callee->getReturnType()->isVoidType())
     unknown(Result, C.Node, "from other threads", C.Callee);
   return returnFrom(C, Result);

@@ -195,6 +195,7 @@ const Value *Interpreter::callUnknown(const Call &C, StringRef Reason) {
   if (C.This)
     Inputs.push_back(C.This);
   effect(EffectKind::Other, C.Node, Inputs);
+  syncAtUnseenCall(C);
   const Value *Result =
       unknown(Graph.opaque(Variation::Unknown), C.Node, Reason, C.Callee);
   if (C.Callee && C.Callee->isNoReturn())

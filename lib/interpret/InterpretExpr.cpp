@@ -99,6 +99,13 @@ const Value *Interpreter::dispatch(const Expr *E) {
   case Stmt::SourceLocExprClass:
     return knownConstant(E);
   case Stmt::FloatingLiteralClass:
+    // Threads that store equal literals do not race.
+    if (Model.IsExact)
+      return Graph.leaf(
+          Op::Literal,
+          llvm::bit_cast<int64_t>(
+              cast<FloatingLiteral>(E)->getValueAsApproximateDouble()));
+    [[fallthrough]];
   case Stmt::StringLiteralClass:
   case Stmt::PredefinedExprClass:
     return Graph.leaf(Op::Literal, tagOf(E));

@@ -185,6 +185,7 @@ const Value *Interpreter::callExternal(const Call &C) {
   for (const Value *Input : Inputs)
     escape(Input, C.Callee, C.Node);
   effect(EffectKind::Other, C.Node, Inputs);
+  syncAtUnseenCall(C);
   Made.At = here(C.Node);
   Model.ExternalCalls.push_back(std::move(Made));
   if (C.Callee->isNoReturn())

@@ -26,9 +26,9 @@ private:
     KernelModel &M = Owner.Model;
     std::apply([&](auto &...List) { (Visit(List), ...); },
                std::tie(M.Loops, M.Accesses, M.Works, M.Conversions, M.Effects,
-                        M.Assignments, M.Escapes, M.Sinks, M.Narrowings,
-                        M.RowIndices, M.Unknowns, M.ExternalCalls, M.Skipped,
-                        M.Overridden, Owner.Jumps));
+                        M.Syncs, M.Statements, M.Assignments, M.Escapes,
+                        M.Sinks, M.Narrowings, M.RowIndices, M.Unknowns,
+                        M.ExternalCalls, M.Skipped, M.Overridden, Owner.Jumps));
   }
 
   Interpreter &Owner;

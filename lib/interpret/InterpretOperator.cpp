@@ -17,8 +17,40 @@ static bool narrows(QualType From, QualType To) {
   return From->isDoubleType() && To->isFloat32Type();
 }
 
-// Constants wrap as their type does, since they decide branches. Run-time
-// values are taken not to overflow, as indices do not.
+const Value *Interpreter::wrap(const Value *V, QualType T) {
+  const int64_t Bits = Layout.sizeOf(T) * 8;
+  if (!Model.IsExact || !isInteger(T) || Bits <= 0 || Bits >= 64)
+    return V;
+  if (V->is(Op::Constant))
+    return convert(V, T, T);
+  if (V->isCondition() ||
+      (V->Kind >= Op::ThreadIdx && V->Kind <= Op::LaneId && Bits == 32))
+    return V;
+  Graph.lose(V);
+  return Graph.derive(Op::Wrap,
+                      T->isSignedIntegerOrEnumerationType() ? -Bits : Bits, V);
+}
+
+// Signed overflow is undefined, and so is not followed.
+const Value *Interpreter::exactly(Op Operator, const Value *A, const Value *B,
+                                  QualType T) {
+  const bool Unsigned = T->isUnsignedIntegerOrEnumerationType();
+  auto IsSmall = [](const Value *V) {
+    return V->is(Op::Constant) && V->Imm >= 0;
+  };
+  if (Model.IsExact && Unsigned && Layout.sizeOf(T) == 8 &&
+      !(IsSmall(A) && IsSmall(B)) && !A->Base && !B->Base &&
+      llvm::is_contained(
+          {Op::Div, Op::Rem, Op::Shr, Op::Min, Op::Max, Op::Less}, Operator))
+    return Graph.derive(Operator, UnsignedTag, A, B);
+  const Value *Result = Graph.binary(Operator, A, B);
+  return Operator == Op::Shl || (Unsigned && Operator <= Op::Mul)
+             ? wrap(Result, T)
+             : Result;
+}
+
+// Constants wrap as their type does, since they decide branches. Unless the
+// model is exact, run-time values are taken not to overflow, as indices do not.
 const Value *Interpreter::convert(const Value *V, QualType From, QualType To) {
   if (!isInteger(From) || !isInteger(To)) {
     if (isInteger(From) == isInteger(To))
@@ -35,6 +67,11 @@ const Value *Interpreter::convert(const Value *V, QualType From, QualType To) {
   if (V->is(Op::Constant))
     return Graph.constant(Signed ? llvm::SignExtend64(V->Imm, Bits)
                                  : V->Imm & Mask);
+  if (Model.IsExact)
+    return Layout.sizeOf(From) * 8 < Bits &&
+                   (Signed || !From->isSignedIntegerOrEnumerationType())
+               ? V
+               : wrap(V, To);
   if (!Signed && Bits < 32 && Layout.sizeOf(From) * 8 > Bits)
     return Graph.binary(Op::And, V, Graph.constant(Mask));
   return V;
@@ -157,7 +194,7 @@ const Value *Interpreter::arithmetic(BinaryOperatorKind Kind, const Value *A,
   }
 
   const Op Operator = operatorFor(Kind);
-  if (AType->isUnsignedIntegerOrEnumerationType()) {
+  if (AType->isUnsignedIntegerOrEnumerationType() && !Model.IsExact) {
     // 'threadIdx.x + dx' with dx = -1 means a step back, not 2^32 forward.
     if (Layout.sizeOf(AType) == 4 && Operator <= Op::Mul &&
         A->is(Op::Constant) != B->is(Op::Constant)) {
@@ -175,7 +212,7 @@ const Value *Interpreter::arithmetic(BinaryOperatorKind Kind, const Value *A,
 
   if (Kind == BO_GT || Kind == BO_LE)
     std::swap(A, B);
-  const Value *Result = Graph.binary(Operator, A, B);
+  const Value *Result = exactly(Operator, A, B, AType);
   if (Kind == BO_NE || Kind == BO_LE || Kind == BO_GE)
     Result = Graph.negate(Result);
   if (Result->is(Op::Constant) && !BinaryOperator::isComparisonOp(Kind))
@@ -195,7 +232,7 @@ const Value *Interpreter::evaluateUnary(const UnaryOperator &E) {
     const Value *Old = read(Operand, V);
     const Value *New = arithmetic(E.isIncrementOp() ? BO_Add : BO_Sub, Old, T,
                                   Graph.constant(1), Context.IntTy, &E);
-    assign(Operand, V, New);
+    assign(Operand, V, Layout.sizeOf(T) < 4 ? wrap(New, T) : New);
     return E.isPrefix() ? V : Old;
   }
   switch (E.getOpcode()) {

@@ -108,6 +108,8 @@ void Interpreter::executeBlock(ArrayRef<const Stmt *> Body, size_t FirstJump,
         fail("it jumps into the middle of a loop");
       return;
     }
+    if (Model.IsExact && !Active.In->Caller && Now.Reachable)
+      Model.Statements.push_back(here(S));
     execute(S);
   }
 }

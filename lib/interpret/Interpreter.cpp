@@ -96,6 +96,11 @@ const Value *Interpreter::work(WorkKind Kind, unsigned Cost,
 
 void Interpreter::effect(EffectKind Kind, const Stmt *Node,
                          ArrayRef<const Value *> Inputs, const Value *Result) {
+  // What is given a pointer to shared memory may store anywhere in it.
+  if (Model.IsExact && llvm::any_of(Inputs, [](const Value *V) {
+        return V->Forks || (V->Base && V->Base->Owner->In == Space::Shared);
+      }))
+    touch(AccessKind::Store, Graph.opaque(Variation::Unknown), 1, Node);
   if (Now.Reachable)
     Model.Effects.push_back({Kind, here(Node), Graph.pure(0, Inputs), Result});
 }

@@ -199,6 +199,8 @@ private:
   const Value *advance(const Value *Pointer, const Value *Index,
                        QualType Element);
   const Value *convert(const Value *V, QualType From, QualType To);
+  const Value *wrap(const Value *V, QualType T);
+  const Value *exactly(Op Operator, const Value *A, const Value *B, QualType T);
   void countConversion(const Value *V, QualType From, QualType To,
                        const Expr *Node);
 
@@ -250,6 +252,16 @@ private:
   const Value *readRegister(const Builtin &Meaning, const Stmt *Node);
   Values argumentValues(const Call &C);
   const Value *loadParts(const Value *Address, const Expr *Aggregate);
+
+  // InterpretSync.cpp
+  void sync(SyncKind Kind, const Stmt *Node, const Value *Mask = nullptr,
+            const Value *Result = nullptr);
+  void syncAtBuiltin(const Call &C, llvm::ArrayRef<const Value *> Arguments,
+                     const Value *Result);
+  void syncAtUnseenCall(const Call &C);
+  /// \p Operands has null for one that is not followed.
+  void syncAtPtx(const PtxInstruction &I,
+                 llvm::ArrayRef<const Value *> Operands, const Stmt *Node);
 
   // InterpretAsm.cpp
   class PtxRegisters;

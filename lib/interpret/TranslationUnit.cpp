@@ -266,8 +266,9 @@ static void readLimits(KernelModel &Model, const ParseLog &Log) {
 
 llvm::Expected<std::unique_ptr<KernelModel>>
 TranslationUnit::buildModel(const FunctionDecl &Function,
-                            const Summaries &Others) {
+                            const Summaries &Others, bool Exact) {
   auto Model = std::make_unique<KernelModel>();
+  Model->IsExact = Exact;
   Model->Kernel = &Function;
   Model->IsFunction = !Function.hasAttr<CUDAGlobalAttr>();
   Model->Launches = Model->WrittenLaunches = launchesOf(Function);

@@ -72,7 +72,8 @@ public:
   /// The error says why the kernel cannot be analysed. Trip counts and
   /// variations are left to analyseLoops.
   llvm::Expected<std::unique_ptr<KernelModel>>
-  buildModel(const clang::FunctionDecl &Function, const Summaries &Others = {});
+  buildModel(const clang::FunctionDecl &Function, const Summaries &Others = {},
+             bool Exact = false);
 
 private:
   void scanTraversalScope();

@@ -179,6 +179,25 @@ struct Effect {
   const Value *Result = nullptr;
 };
 
+enum class SyncKind : uint8_t {
+  Block,   ///< __syncthreads, with or without a vote.
+  Warp,    ///< __syncwarp
+  Lanes,   ///< A shuffle, vote or matrix instruction, at which lanes meet.
+  Fence,   ///< Orders one thread's accesses, and waits for nobody.
+  Trap,    ///< Ends the kernel, as a failed assertion does.
+  Unknown, ///< May order threads in a way that is not modelled.
+};
+
+/// A place where threads may wait for one another.
+struct Sync {
+  SyncKind Kind = SyncKind::Unknown;
+  Point At;
+  /// The lanes that it names; null if it names none.
+  const Value *Mask = nullptr;
+  /// Of a block's vote.
+  const Value *Result = nullptr;
+};
+
 /// A write to a local object.
 struct Assignment {
   Point At;
@@ -256,6 +275,9 @@ struct KernelModel {
   /// Or a device function that is looked at without a caller.
   const clang::FunctionDecl *Kernel = nullptr;
   bool IsFunction = false;
+  /// Integers wrap at their width, and no address is an approximation. The
+  /// rules that find bugs need that; those that match patterns do without.
+  bool IsExact = false;
   /// What that returns, if it is a scalar.
   const Value *Result = nullptr;
   std::vector<Launch> Launches;
@@ -281,6 +303,9 @@ struct KernelModel {
   /// To and from floating point. The Result of each is its operand.
   std::vector<Work> Conversions;
   std::vector<Effect> Effects;
+  std::vector<Sync> Syncs;
+  /// In an exact model, where each statement of the kernel's own blocks starts.
+  std::vector<Point> Statements;
   std::vector<Assignment> Assignments;
   std::vector<Escape> Escapes;
   std::vector<FalseSink> Sinks;

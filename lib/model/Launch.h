@@ -8,9 +8,12 @@
 #include <map>
 #include <optional>
 #include <set>
+#include <vector>
 
 namespace clang {
 class CUDAKernelCallExpr;
+class Expr;
+class FunctionDecl;
 } // namespace clang
 
 namespace warplint {
@@ -23,6 +26,9 @@ constexpr int64_t argumentSlot(unsigned Parameter, int64_t Offset) {
 /// Stands for the number of `this`.
 constexpr unsigned ThisParameter = 0xFFFF;
 constexpr unsigned parameterOf(int64_t Slot) { return Slot & 0xFFFF; }
+
+/// A call or a lambda, and the host function that it is in.
+using HostPlace = std::pair<const clang::FunctionDecl *, const clang::Expr *>;
 
 struct Launch {
   using Shape = std::array<std::optional<int64_t>, 3>;
@@ -49,6 +55,9 @@ struct Launch {
   /// If it is from a launch record, its part of the kernel's time there; and
   /// the time of one such launch, if that was on a GPU like the target.
   double Share = 0, Nanoseconds = 0;
+  /// The launching call, and then those that lead to it. Empty unless it is in
+  /// this unit.
+  std::vector<HostPlace> Chain = {};
 
   bool isRecorded() const { return Share > 0; }
 };

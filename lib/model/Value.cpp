@@ -183,9 +183,9 @@ const Value *ValueGraph::select(const Value *If, const Value *Then,
   const bool Pointers = isPointer(Then) || isPointer(Else);
   if (If->is(Op::Less) && !Pointers) {
     if (If->lhs() == Then && If->rhs() == Else)
-      return derive(Op::Min, 0, Then, Else);
+      return derive(Op::Min, If->Imm, Then, Else);
     if (If->lhs() == Else && If->rhs() == Then)
-      return derive(Op::Max, 0, Then, Else);
+      return derive(Op::Max, If->Imm, Then, Else);
   }
 
   Value *V = intern(Op::Select, 0, If, Then, Else);

@@ -58,6 +58,7 @@ enum class Op : uint8_t {
   LogicalAnd,
   LogicalOr,
   Not,
+  Wrap,      ///< The operand's low Imm bits; with their sign if Imm < 0.
   Select,    ///< (condition, ifTrue, ifFalse)
   Guard,     ///< (outerGuard or null, condition), Imm conditions deep.
   Counter,   ///< How many iterations of InLoop have finished.
@@ -72,6 +73,9 @@ enum class Op : uint8_t {
 
 /// The Imm of the Pure value that is a register such as %lanemask_lt.
 constexpr int64_t LaneMaskTag = INT64_MIN;
+
+/// In an exact model, the Imm of an operator on unsigned 64-bit integers.
+constexpr int64_t UnsignedTag = 1;
 
 /// A node of the value graph. Integers are 64 bits wide and pointers are byte
 /// addresses. Operands are older than their users, but for a Phi's last two.
@@ -100,7 +104,8 @@ public:
   const Value *rhs() const { return get(1, isBinary()); }
   /// Of a Pure value, the first.
   const Value *operand() const {
-    return get(0, is(Op::Not) || is(Op::AfterLoop) || is(Op::Pure));
+    return get(0, is(Op::Not) || is(Op::Wrap) || is(Op::AfterLoop) ||
+                      is(Op::Pure));
   }
 
   const Value *condition() const {

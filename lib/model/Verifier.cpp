@@ -25,6 +25,7 @@ public:
     verifyList(Model.Accesses);
     verifyList(Model.Works);
     verifyList(Model.Effects);
+    verifyList(Model.Syncs);
     verifyList(Model.Assignments);
     verifyList(Model.Unknowns);
     return Failed;

@@ -42,8 +42,10 @@ void printGitHub(const Report &R, const Sources &Files, bool AllowPartial,
                    escaped(Files.place(At) + ": " + Text.str(), "%\r\n"));
   };
   for (const Finding &F : R.Findings)
-    Annotate(F.isPedantic() || F.refuted() ? "notice" : "warning", F.At,
-             F.Check, withNotes(F, Files));
+    Annotate(F.isPedantic() || F.refuted() ? "notice"
+             : F.isBug()                   ? "error"
+                                           : "warning",
+             F.At, F.Check, withNotes(F, Files));
   for (const Note &Gap : R.gaps())
     Annotate(AllowPartial ? "notice" : "error", Gap.At, NotAnalysed,
              Gap.Message);
@@ -101,8 +103,10 @@ void printGitLab(const Report &R, const Sources &Files, bool AllowPartial,
                         {"lines", json::Object{{"begin", At.Line}}}}}});
   };
   for (const Finding &F : R.Findings)
-    Add(F.isPedantic() || F.refuted() ? "info" : "major", F.At, F.Check,
-        withNotes(F, Files), F.Fingerprint);
+    Add(F.isPedantic() || F.refuted() ? "info"
+        : F.isBug()                   ? "critical"
+                                      : "major",
+        F.At, F.Check, withNotes(F, Files), F.Fingerprint);
   for (const Note &Gap : R.gaps())
     Add(AllowPartial ? "info" : "critical", Gap.At, NotAnalysed,
         asUtf8(Gap.Message),

@@ -181,6 +181,13 @@ void printJson(const Report &R, const Sources &Files, raw_ostream &Out) {
       if (!F.Inferred.empty())
         J.attribute("inferred_flags",
                     llvm::json::Array(llvm::map_range(F.Inferred, asUtf8)));
+      if (!F.NotSearched.empty())
+        Each("not_checked_for_races",
+             std::set(F.NotSearched.begin(), F.NotSearched.end()),
+             [&](const Note &N) {
+               Place(N.At);
+               Text("reason", N.Message);
+             });
       J.attribute("kernels", F.Kernels);
       J.attribute("kernels_skipped", F.KernelsSkipped);
       J.attribute("compiler_errors", F.Errors);

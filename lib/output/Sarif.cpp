@@ -98,7 +98,9 @@ static Object result(const Finding &F, Sources &Files, ArrayRef<RuleHelp> Rules,
     Fingerprints["primaryLocationLineHash"] = LineHashes[F.At.Line - 1];
   Object Result{{"ruleId", F.Check},
                 {"ruleIndex", Rule - Rules.begin()},
-                {"level", F.isPedantic() || F.refuted() ? "note" : "warning"},
+                {"level", F.isPedantic() || F.refuted() ? "note"
+                          : F.isBug()                   ? "error"
+                                                        : "warning"},
                 {"message", Object{{"text", Linked}}},
                 {"locations", Array{location(F.At, Files)}},
                 {"relatedLocations", std::move(Related)},

@@ -43,7 +43,7 @@ Expected<std::vector<Candidate>> candidatesIn(const Report &R,
   const std::vector<StringSet<>> Read = filesOf(Jobs);
   std::vector<Candidate> Result;
   for (const Finding &F : R.Findings) {
-    if (!F.Repair.Edits || F.Basis.Does == Harm::Wrong)
+    if (!F.Repair.Edits || F.Basis.Does >= Harm::Wrong)
       continue;
     Finding Copy = F;
     Expected<Rewrites> Planned = planRewrites(&Copy);

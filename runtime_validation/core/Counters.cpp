@@ -90,6 +90,10 @@ std::string capture(Row Command) {
   return Output;
 }
 
+bool isProfiled(const Outcome &Each) {
+  return !Each.Subject.isSweep() && Each.Points.front().Claim != Cost::Result;
+}
+
 } // namespace
 
 std::string readCounters(const std::string &NcuOutput,
@@ -118,7 +122,7 @@ std::string readCounters(const std::string &NcuOutput,
     return Read.has_value();
   };
   for (Outcome &Each : Counted)
-    if (!Each.Subject.isSweep() &&
+    if (isProfiled(Each) &&
         !(Take(Each, Each.Points.front().Flagged, "flagged") &&
           Take(Each, Each.Points.front().Fixed, "fixed")))
       return "ncu gave no counts for " + Each.Subject.Name;
@@ -149,10 +153,10 @@ std::string collectCounters(const std::string &Program,
                  "--verify-only"};
   const size_t WithoutCases = Command.size();
   for (const Outcome &Each : Outcomes)
-    if (!Each.Subject.isSweep())
+    if (isProfiled(Each))
       Command.push_back(Each.Subject.Name);
   if (Command.size() == WithoutCases)
-    return "sweeps are not profiled";
+    return "sweeps and bugs are not profiled";
   try {
     return readCounters(capture(std::move(Command)), Outcomes);
   } catch (const std::system_error &Failure) {

@@ -35,12 +35,15 @@ Json toJson(const KernelResult &Kernel) {
 }
 
 Json::Members measurements(const Comparison &Measured) {
-  constexpr const char *Costs[] = {"time", "memory", "growth"};
+  constexpr const char *Costs[] = {"time", "memory", "growth", "result"};
   Json::Members Members = {
       {"cost", Json::string(Costs[static_cast<int>(Measured.Claim)])},
       {"verdict", Json::string(spell(judge(Measured)))}};
   if (!Measured.Mismatch.empty())
     append(Members, {{"mismatch", Json::string(Measured.Mismatch)}});
+  else if (Measured.Claim == Cost::Result)
+    append(Members, {{"rounds", Json::integer(Measured.Rounds)},
+                     {"symptom", Json::string(Measured.Symptom)}});
   else
     append(Members, {{"rounds", Json::integer(Measured.Rounds)},
                      {"ratio", toJson(Measured.Ratio)},

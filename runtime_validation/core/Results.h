@@ -19,6 +19,8 @@ enum class Cost {
   Memory,
   /// A truthful timing: the flagged kernel's does not grow with its work.
   Growth,
+  /// A right answer: the flagged kernel's is wrong, or its launch fails.
+  Result,
 };
 
 /// Growth compares the times for two amounts of work that differ by this much.
@@ -45,6 +47,8 @@ struct Comparison {
   Cost Claim = Cost::Time;
   /// How a kernel differs from the CPU reference. If set, nothing was measured.
   std::string Mismatch;
+  /// For a Result, what went wrong with the flagged kernel; nothing is timed.
+  std::string Symptom;
   size_t Rounds = 0;
   /// The flagged kernel's time over the fixed kernel's.
   Estimate Ratio;

@@ -61,7 +61,9 @@ Row resultRow(const Outcome &Measured, size_t Index) {
   const Comparison &Each = Measured.Points[Index];
   Row Cells = {pointName(Measured.Subject, Index),
                spell(Measured.Subject.Level), spell(judge(Each))};
-  if (Each.Mismatch.empty())
+  if (Each.Mismatch.empty() && Each.Claim == Cost::Result)
+    Cells.insert(Cells.end(), {"", "", "", Each.Symptom});
+  else if (Each.Mismatch.empty())
     Cells.insert(Cells.end(), {withDecimals(Each.Flagged.Milliseconds, 3),
                                withDecimals(Each.Fixed.Milliseconds, 3),
                                ratioText(Each.Ratio), mechanism(Each)});

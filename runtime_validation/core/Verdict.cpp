@@ -54,6 +54,8 @@ const char *spell(Verdict Judged) {
 Verdict judge(const Comparison &Measured) {
   if (!Measured.Mismatch.empty())
     return Verdict::WrongResult;
+  if (Measured.Claim == Cost::Result)
+    return Measured.Symptom.empty() ? Verdict::NoCost : Verdict::Confirmed;
   if (Measured.Claim == Cost::Growth)
     return judgeGrowth(Measured.Flagged.Growth.value(),
                        Measured.Fixed.Growth.value());

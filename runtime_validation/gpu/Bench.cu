@@ -76,6 +76,21 @@ void Bench::expectElements(Side Which, Storage Out, bool IsFloat,
   kernel(Which).Expectations.push_back({[Out] { Out.reset(); }, Compare});
 }
 
+std::string Bench::attempt(Side Which) {
+  const Kernel &Subject = kernel(Which);
+  for (const Expectation &Each : Subject.Expectations)
+    Each.Before();
+  Subject.Launch(FullWork);
+  if (Claim == Cost::Result && Which == Side::Flagged)
+    if (const cudaError_t Code = cudaGetLastError())
+      return std::string("was not launched: ") + cudaGetErrorString(Code);
+  finishLaunches();
+  for (const Expectation &Each : Subject.Expectations)
+    if (std::string Mismatch = Each.After(); !Mismatch.empty())
+      return Mismatch;
+  return "";
+}
+
 std::string Bench::verify() {
   for (const Side Which : {Side::Flagged, Side::Fixed}) {
     const Kernel &Subject = kernel(Which);
@@ -86,14 +101,10 @@ std::string Bench::verify() {
       throw Error(ExitStatus::RunFailed, Name + "has no launch");
     if (HasResult && Subject.Expectations.empty())
       throw Error(ExitStatus::RunFailed, Name + "has no expected result");
-
-    for (const Expectation &Each : Subject.Expectations)
-      Each.Before();
-    Subject.Launch(FullWork);
-    finishLaunches();
-    for (const Expectation &Each : Subject.Expectations)
-      if (const std::string Mismatch = Each.After(); !Mismatch.empty())
-        return Name + Mismatch;
+    if (Claim == Cost::Result && Which == Side::Flagged)
+      continue;
+    if (const std::string Mismatch = attempt(Which); !Mismatch.empty())
+      return Name + Mismatch;
   }
   return "";
 }

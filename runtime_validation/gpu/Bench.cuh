@@ -108,12 +108,19 @@ public:
     FullWork = Work;
   }
 
+  /// Judges by whether the flagged kernel goes wrong. It must not fault, as
+  /// that would end the run.
+  void claimWrongResult() { Claim = Cost::Result; }
+
   Cost claim() const { return Claim; }
   int fullWork() const { return FullWork; }
   Kernel &kernel(Side Which) { return Kernels[static_cast<int>(Which)]; }
 
-  /// Launches each kernel once. Returns the first unmet expectation, if any.
+  /// Launches each kernel once. Returns the first unmet expectation, if any. A
+  /// kernel that is claimed to go wrong is left out.
   std::string verify();
+  /// Launches one, and returns what is wrong with its result.
+  std::string attempt(Side Which);
 
 private:
   template <class F, class L> void define(Side Which, F *Function, L Launch) {

@@ -126,6 +126,14 @@ void measureMemory(Bench &B, Comparison &Result) {
   Result.SavedBytes = estimateMedian(Saved);
 }
 
+/// A race does not show in every launch.
+void provoke(Bench &B, Comparison &Result) {
+  while (Result.Symptom.empty() && Result.Rounds < RoundsPerBatch) {
+    Result.Symptom = B.attempt(Side::Flagged);
+    ++Result.Rounds;
+  }
+}
+
 } // namespace
 
 std::string verify(SetUp Prepare, const Machine &Host) {
@@ -142,7 +150,9 @@ Comparison measure(SetUp Prepare, const Machine &Host, size_t DataBytes) {
   Result.Claim = B.claim();
   if (Result.Mismatch.empty())
     Result.Mismatch = B.verify();
-  if (Result.Mismatch.empty()) {
+  if (Result.Mismatch.empty() && Result.Claim == Cost::Result) {
+    provoke(B, Result);
+  } else if (Result.Mismatch.empty()) {
     measureMemory(B, Result);
     measureTime(B, Result);
   }

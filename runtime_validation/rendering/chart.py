@@ -84,7 +84,12 @@ def slowdown_svg(recorded: Recorded) -> str:
         shapes += [box(x, 44, 12, 12, colour), text(x + 17, 54, gpu)]
 
     y = TOP - 12
-    reported = [case for case in recorded.cases if case.tier != "silent"]
+    reported = [
+        case
+        for case in recorded.cases
+        if case.tier != "silent"
+        and all(each.cost != "result" for each in case.measured.values())
+    ]
     for check, cases in grouped(reported, "check").items():
         y += HEADING
         shapes.append(text(MARGIN, y, check, extra=bold))

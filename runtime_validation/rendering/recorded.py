@@ -24,6 +24,7 @@ class Measurement:
     saved_mib: float
     growth: tuple[float, float] | None
     toolkit: str
+    symptom: str = ""
 
 
 @dataclass
@@ -70,6 +71,10 @@ def grouped(cases: Iterable[Case], attribute: str) -> dict[str, list[Case]]:
 def read_measurement(name: str, entry: Any, toolkit: str) -> Measurement:
     if "mismatch" in entry:
         raise RenderError(f"{name} has a wrong result: {entry['mismatch']}")
+    if entry["cost"] == "result":
+        return Measurement(
+            "result", entry["verdict"], 1, 0, None, toolkit, entry["symptom"]
+        )
     kernels = entry["flagged"], entry["fixed"]
     before, after = (k["reserved_bytes"] + k["scratch_bytes"] for k in kernels)
     growth = None

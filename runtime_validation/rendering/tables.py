@@ -19,6 +19,10 @@ def cell(case: Case, gpu: str, precise: bool = False) -> str:
     measured = case.measured.get(gpu)
     if measured is None:
         return "-"
+    if measured.cost == "result":
+        if measured.symptom.startswith("was not launched"):
+            return "launch fails"
+        return "wrong result" if measured.symptom else "right result"
     if measured.growth:
         return "/".join(ratio_text(each) for each in measured.growth)
     if measured.cost == "memory":

@@ -31,6 +31,16 @@ TEST(Verdict, OfTime) {
   EXPECT_EQ(judge(timed({0.9, 0.7, 1})), Verdict::TooNoisy);
 }
 
+TEST(Verdict, OfABugIsThatOnlyTheFlaggedKernelGoesWrong) {
+  Comparison Measured;
+  Measured.Claim = Cost::Result;
+  EXPECT_EQ(judge(Measured), Verdict::NoCost);
+  Measured.Symptom = "gave 1 for element 0, where the CPU has 2";
+  EXPECT_EQ(judge(Measured), Verdict::Confirmed);
+  Measured.Mismatch = "the fixed kernel left 1 of 2 elements unwritten";
+  EXPECT_EQ(judge(Measured), Verdict::WrongResult);
+}
+
 TEST(Verdict, APreciseRatioOnALimitIsNotNoise) {
   EXPECT_EQ(judge(timed({1.152, 1.148, 1.156})), Verdict::Confirmed);
   EXPECT_EQ(judge(timed({1.148, 1.144, 1.152})), Verdict::NoCost);

@@ -19,18 +19,31 @@ static StringRef pageOf(StringRef Check) {
 
 ArrayRef<RuleHelp> ruleHelp() {
   static const auto All = to_vector(map_range(Rules, [](const Rule &R) {
-    RuleHelp Help{R.Name, R.Summary, pageOf(R.Name), {"performance", "cuda"}};
-    if (R.Cost != CostKind::Time)
-      Help.Tags.emplace_back(R.Cost == CostKind::Benchmark ? "benchmark"
-                                                           : "memory");
+    RuleHelp Help{
+        R.Name,
+        R.Summary,
+        pageOf(R.Name),
+        {R.Cost == CostKind::Bug ? "correctness" : "performance", "cuda"}};
+    if (R.Cost == CostKind::Benchmark)
+      Help.Tags.emplace_back("benchmark");
+    if (R.Cost == CostKind::TimeAndMemory)
+      Help.Tags.emplace_back("memory");
     return Help;
   }));
   return All;
 }
 
 Expected<ExitStatus> runList() {
-  for (const Rule &R : Rules)
-    outs() << formatv("{0,-29} {1}\n", R.Name, R.Summary);
+  // The headings go to stderr, so that each line of the output is a rule.
+  for (const auto &[Heading, Kind] : {std::pair("Bugs", CostKind::Bug),
+                                      {"\nBenchmarks", CostKind::Benchmark},
+                                      {"\nSpeed", CostKind::Time}}) {
+    outs().flush();
+    errs() << Heading << ":\n";
+    for (const Rule &R : Rules)
+      if ((R.Cost == CostKind::TimeAndMemory ? CostKind::Time : R.Cost) == Kind)
+        outs() << formatv("{0,-29} {1}\n", R.Name, R.Summary);
+  }
   return Clean;
 }
 

@@ -210,12 +210,29 @@ static void listBuild(const Report &R, const Sources &Files, Arguments &Lines) {
                 Files.place(*Timed)));
 }
 
+static void listNotSearched(const Report &R, const Options &Given,
+                            const Sources &Files, Arguments &Lines) {
+  std::vector<Note> All;
+  for (const FileResult &File : R.Files)
+    append_range(All, File.NotSearched);
+  if (All.empty())
+    return;
+  const std::set<Note> Sorted(All.begin(), All.end());
+  Lines.push_back(formatv("{0} not checked for races or skipped barriers{1}",
+                          counted(All.size(), "kernel"),
+                          Given.Verbose ? "" : " (--verbose says why)"));
+  if (Given.Verbose)
+    for (const Note &N : Sorted)
+      Lines.push_back(formatv("  {0}: {1}", Files.place(N.At), N.Message));
+}
+
 /// What silence may hide, though it does not fail the run.
 static Arguments unseen(const Report &R, const Project &Linted,
                         const Options &Given, const Sources &Files) {
   Arguments Lines;
   listUnanalysed(R, Files, Lines);
   listBuild(R, Files, Lines);
+  listNotSearched(R, Given, Files, Lines);
   append_range(Lines, remarksOnRecord(R, Files));
   for (const Job &Unit : Linted.Jobs)
     if (const std::string Notice = toolkitNotice(
