@@ -19,7 +19,7 @@ static int64_t columnsFor(const KernelModel &Model, WrittenCode &Code,
     Holds.require(Threads && Site.fixedSide(LaunchSite::Block, 1, Code) == 1 &&
                       Site.fixedSide(LaunchSite::Block, 2, Code) == 1,
                   Site.Call.getBeginLoc(), "this block is not one fixed row");
-    const Expr &Dynamic = *Site.Call.getConfig()->getArg(2);
+    const Expr &Dynamic = *chevronArguments(Site.Call)[2];
     Holds.require(integerConstant(Dynamic, Code.Context) == 0,
                   Site.Call.getBeginLoc(), "this launch adds shared memory");
     Most = std::max(Most, Threads.value_or(0));

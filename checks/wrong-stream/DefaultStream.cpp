@@ -10,28 +10,27 @@ namespace warplint {
 /// Calls and copies of a stream that are followed.
 constexpr unsigned MaxStreamDepth = 6;
 
-const Expr *StreamWork::stream() const {
-  return Place < Taker->getNumArgs() &&
-                 !isa<CXXDefaultArgExpr>(Taker->getArg(Place))
-             ? Taker->getArg(Place)
-             : nullptr;
-}
-
 static StringRef runtimeCallee(const CallExpr &Call) {
   return Call.getDirectCallee() ? runtimeName(*Call.getDirectCallee()) : "";
 }
 
 static std::optional<StreamWork> streamWork(const CallExpr &Call) {
-  if (const auto *Launch = dyn_cast<CUDAKernelCallExpr>(&Call))
-    return Launch->getConfig() && Launch->getConfig()->getNumArgs() >= 2
-               ? std::optional(StreamWork{&Call, Launch->getConfig(), 3})
-               : std::nullopt;
+  const auto *Launch = dyn_cast<CUDAKernelCallExpr>(&Call);
   const StringRef Name = runtimeCallee(Call);
-  if (Name == "cudaMemset" || Name == "cudaMemsetAsync")
-    return StreamWork{&Call, &Call, 3};
-  if (Name == "cudaMemcpyAsync")
-    return StreamWork{&Call, &Call, 4};
-  return std::nullopt;
+  if (Launch ? chevronArguments(*Launch).empty()
+             : !llvm::is_contained(
+                   {"cudaMemset", "cudaMemsetAsync", "cudaMemcpyAsync"}, Name))
+    return std::nullopt;
+  // In a lambda, Clang fills in the defaults as if they stood at the `<<<`.
+  auto IsWritten = [&](const Expr *E) {
+    return !isa<CXXDefaultArgExpr>(E) &&
+           (!Launch || E->getBeginLoc() != Launch->getConfig()->getBeginLoc());
+  };
+  return StreamWork{
+      &Call,
+      (Launch ? chevronArguments(*Launch) : HostCall(Call).Arguments)
+          .take_while(IsWritten),
+      !Launch && Name == "cudaMemcpyAsync" ? 4U : 3U};
 }
 
 static bool isStream(QualType T) {
@@ -194,7 +193,8 @@ std::optional<StrayWork> DefaultStreams::strayIn(const FunctionDecl &Function) {
     if (!Call)
       return;
     Calls.push_back(Call);
-    if (const std::optional<StreamWork> Work = streamWork(*Call)) {
+    if (const std::optional<StreamWork> Work = streamWork(*Call);
+        Work && !Work->Arguments.empty()) {
       All.push_back(*Work);
       if (!Work->stream() || isNullStream(*Work->stream()))
         Found.Work.push_back(*Work);

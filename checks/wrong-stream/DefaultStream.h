@@ -11,12 +11,15 @@ namespace warplint {
 /// A launch, or a call that clears or copies without waiting.
 struct StreamWork {
   const clang::CallExpr *Call = nullptr;
-  /// The call that takes the stream, as its argument of this number.
-  const clang::CallExpr *Taker = nullptr;
+  /// Those that are written in the call, or in the `<<<>>>`.
+  llvm::ArrayRef<const clang::Expr *> Arguments;
+  /// That of the stream among them.
   unsigned Place = 0;
 
   /// Null if none is written.
-  const clang::Expr *stream() const;
+  const clang::Expr *stream() const {
+    return Place < Arguments.size() ? Arguments[Place] : nullptr;
+  }
 };
 
 struct StrayWork {

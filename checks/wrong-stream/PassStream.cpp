@@ -49,7 +49,6 @@ SharedRepair passStream(const StrayWork &Found, const FunctionDecl &Function,
                       Function.getLocation(),
                       "other macros may leave work on the default stream");
   for (const StreamWork &Work : Found.Work) {
-    const CallExpr &Taker = *Work.Taker;
     Edits.Holds.require(!Holder || isInScope(*Holder, Work, Function, Code),
                         Work.Call->getBeginLoc(),
                         "'" + Stream + "' may not be at hand here");
@@ -57,14 +56,13 @@ SharedRepair passStream(const StrayWork &Found, const FunctionDecl &Function,
       Edits.replace(Work.stream()->getSourceRange(), Stream);
       continue;
     }
-    const unsigned Written =
-        llvm::count_if(Taker.arguments(), [](const Expr *E) {
-          return !isa<CXXDefaultArgExpr>(E);
-        });
-    Edits.insertAfter(Taker.getArg(Written - 1)->getSourceRange(),
-                      (Written < Work.Place ? ", 0, " : ", ") + Stream);
-    if (Work.Call == &Taker && Taker.getNumArgs() == Work.Place)
-      Edits.replace(Taker.getCallee()->getSourceRange(), "cudaMemsetAsync");
+    Edits.insertAfter(Work.Arguments.back()->getSourceRange(),
+                      (Work.Arguments.size() < Work.Place ? ", 0, " : ", ") +
+                          Stream);
+    if (!isa<CUDAKernelCallExpr>(Work.Call) &&
+        Work.Call->getNumArgs() == Work.Place)
+      Edits.replace(Work.Call->getCallee()->getSourceRange(),
+                    "cudaMemsetAsync");
   }
   if (!Holder)
     Edits.include("c10/cuda/CUDAStream.h", Function.getLocation());

@@ -185,6 +185,15 @@ bool isStatement(const Stmt &S, const ParentMap &Parents) {
          !isa_and_nonnull<StmtExpr>(Parents.getParent(Owner));
 }
 
+// Clang takes a launch in a lambda for one from the device, whose call has two
+// more arguments in front.
+ArrayRef<const Expr *> chevronArguments(const CUDAKernelCallExpr &Launch) {
+  const CallExpr *Config = Launch.getConfig();
+  return Config && Config->getDirectCallee()
+             ? ArrayRef(Config->getArgs(), Config->getNumArgs()).take_back(4)
+             : ArrayRef<const Expr *>();
+}
+
 bool isCompiledForHost(const FunctionDecl &Function) {
   // Clang makes every lambda a host function; nvcc goes by where it stands.
   if (const auto *Outer =

@@ -3,7 +3,7 @@
 #ifndef WARPLINT_AST_SOURCEQUERIES_H
 #define WARPLINT_AST_SOURCEQUERIES_H
 
-#include "clang/AST/Expr.h"
+#include "clang/AST/ExprCXX.h"
 #include "clang/AST/ParentMap.h"
 
 namespace warplint {
@@ -52,6 +52,11 @@ bool standsInBlock(const clang::Stmt &S, const clang::ParentMap &Parents);
 
 /// Whether the value of the expression \p S is not used.
 bool isStatement(const clang::Stmt &S, const clang::ParentMap &Parents);
+
+/// The grid, block, shared bytes and stream of \p Launch; none if they did not
+/// compile.
+llvm::ArrayRef<const clang::Expr *>
+chevronArguments(const clang::CUDAKernelCallExpr &Launch);
 
 /// Whether nvcc gives \p Function to the host's compiler too.
 bool isCompiledForHost(const clang::FunctionDecl &Function);

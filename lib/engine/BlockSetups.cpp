@@ -78,7 +78,15 @@ static Candidate candidateFor(const Launch &L, const Launch::Shape &Demanded,
 static std::vector<BlockSetup> guesses(const Candidate &C,
                                        const KernelModel &Model) {
   std::vector<BlockSetup> Result;
-  const int64_t Most = Model.MaxThreads.value_or(LargeGuessedBlock);
+  auto Has = [&](SyncKind Kind) {
+    return llvm::any_of(Model.Syncs,
+                        [&](const Sync &S) { return S.Kind == Kind; });
+  };
+  // A kernel in which only warps wait may well be made for one.
+  const int64_t Most =
+      !Has(SyncKind::Block) && (Has(SyncKind::Warp) || Has(SyncKind::Lanes))
+          ? WarpSize
+          : Model.MaxThreads.value_or(LargeGuessedBlock);
   for (const int64_t Threads : {std::min(SmallGuessedBlock, Most), Most}) {
     BlockSetup Guess = C.Setup;
     Guess.IsGuessed = true;

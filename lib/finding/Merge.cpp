@@ -172,6 +172,8 @@ std::vector<Finding> conclude(std::vector<Finding> All) {
                          ? std::move(Parts.front())
                          : withSortedLists(joinParts(std::move(Parts))));
   llvm::sort(Result, [](const Finding &A, const Finding &B) {
+    if (A.isBug() != B.isBug())
+      return A.isBug();
     return std::tie(A.At, A.Check, A.Subject, A.Cause) <
            std::tie(B.At, B.Check, B.Subject, B.Cause);
   });

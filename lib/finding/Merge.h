@@ -33,7 +33,7 @@ Finding mergeSightings(std::vector<Finding> Same, Tie Break);
 bool countsToward(const Finding &Sighting, const Finding &Merged);
 
 /// Merges those with one cause, joins those that one edit ends, and sorts them
-/// by place.
+/// by place, with bugs first.
 std::vector<Finding> conclude(std::vector<Finding> All);
 
 } // namespace warplint

@@ -19,7 +19,7 @@ llvm::StringRef nameOf(Verdict V) {
 
 void sortFindings(std::vector<Finding> &Findings, SortKey By) {
   llvm::sort(Findings, [&](const Finding &A, const Finding &B) {
-    if (A.isBug() != B.isBug())
+    if (By != SortKey::Place && A.isBug() != B.isBug())
       return A.isBug();
     if (By == SortKey::SavedTime && A.savedShare() != B.savedShare())
       return A.savedShare() > B.savedShare();

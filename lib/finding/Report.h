@@ -104,8 +104,8 @@ struct Report {
 /// they hold. Their findings go through `conclude`.
 Report merge(std::vector<Report> Units);
 
-/// Bugs come first. For the last two, the largest comes first, and those with
-/// no estimate last.
+/// For the last two, bugs come first, then the largest, and last those with no
+/// estimate.
 enum class SortKey : uint8_t { Place, Gain, SavedTime };
 void sortFindings(std::vector<Finding> &Findings, SortKey By);
 

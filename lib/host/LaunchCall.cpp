@@ -1,4 +1,5 @@
 #include "host/LaunchCall.h"
+#include "ast/SourceQueries.h"
 #include "host/HostCalls.h"
 
 using namespace clang;
@@ -34,11 +35,10 @@ LaunchCall::LaunchCall(const CallExpr &Call) {
   if (const auto *Chevrons = dyn_cast<CUDAKernelCallExpr>(&Call)) {
     Kernel = Call.getCallee();
     Arguments = Given;
-    if (const CallExpr *Config = Chevrons->getConfig()) {
-      findShapes({Config->getArgs(), Config->getNumArgs()});
-      if (Config->getNumArgs() > 2)
-        SharedBytes = {Config->getArg(2)};
-    }
+    const ArrayRef<const Expr *> Config = chevronArguments(*Chevrons);
+    findShapes(Config);
+    if (Config.size() > 2)
+      SharedBytes = {Config[2]};
     return;
   }
   findShapes(Given);

@@ -103,8 +103,8 @@ public:
     HostParts Result;
     forEachHostNode(*Function.getBody(), {}, [&](const Stmt &S) {
       if (const auto *Call = dyn_cast<CUDAKernelCallExpr>(&S);
-          Call && Call->getDirectCallee() && Call->getConfig() &&
-          Call->getConfig()->getNumArgs() >= 3 &&
+          Call && Call->getDirectCallee() &&
+          chevronArguments(*Call).size() >= 3 &&
           !Call->isInstantiationDependent() && !Call->containsErrors())
         Result.Launches.push_back(formulaOf(*Call));
     });
@@ -139,21 +139,21 @@ private:
   }
 
   LaunchFormula formulaOf(const CUDAKernelCallExpr &Call) {
-    const CallExpr &Config = *Call.getConfig();
+    const ArrayRef<const Expr *> Config = chevronArguments(Call);
     LaunchFormula Made;
     Made.Kernel = comparableName(mangledName(*Call.getDirectCallee()));
     Nodes = 0;
-    for (const Expr *Shape : {Config.getArg(0), Config.getArg(1)})
+    for (const Expr *Shape : Config.take_front(2))
       if (isShape(Shape->getType()))
         for (const FieldDecl *Axis :
              Shape->getType()->getAsRecordDecl()->fields())
           Made.Sides.push_back(termOf(Shape, Axis, nullptr));
-    Made.Sides.push_back(termOf(Config.getArg(2), nullptr, nullptr));
+    Made.Sides.push_back(termOf(Config[2], nullptr, nullptr));
     for (const Expr *Given : Call.arguments())
       Made.Arguments.push_back(Given->getType()->isIntegralOrEnumerationType()
                                    ? termOf(Given, nullptr, nullptr)
                                    : Term());
-    Skipped.insert_range(ArrayRef(Config.getArgs(), 3));
+    Skipped.insert_range(Config.take_front(3));
     return Made;
   }
 

@@ -6,6 +6,13 @@ namespace warplint {
 constexpr int64_t MaxSharedBytes = 256 * 1024;
 constexpr int64_t WorkPerWord = 8;
 
+/// As in a CAS loop, or a test that spares most threads an atomicMax.
+static bool feeds(const Access &Load, const Access &Atomic) {
+  auto IsLoaded = [&](const Value *V) { return V == Load.Data; };
+  return dependsOn(Atomic.Data, IsLoaded) ||
+         (Atomic.At.Guard && dependsOn(Atomic.At.Guard, IsLoaded));
+}
+
 SharedMemory::SharedMemory(BlockEvaluator &Values, Witnesses &Found)
     : Values(Values), Found(Found), Clock(Values, Found.Divergences),
       Bounds(Values, Found.Overruns), Arrays(Values.sharedObjects().size()),
@@ -19,7 +26,8 @@ SharedMemory::SharedMemory(BlockEvaluator &Values, Witnesses &Found)
       WordBytes /= 2;
     if (A.Kind == AccessKind::Atomic)
       NextAtomic[A.Address] = &A;
-    else if (A.isLoad() && NextAtomic.contains(A.Address))
+    else if (const Access *Atomic = NextAtomic.lookup(A.Address);
+             Atomic && A.isLoad() && feeds(A, *Atomic))
       Probes.insert(&A);
   }
 }

@@ -129,7 +129,8 @@ void LaunchSite::setSides(Part Of, std::array<std::string, 3> Sides,
 std::optional<LaunchSite> siteOf(const Launch &L, const KernelModel &Model,
                                  Proof &Holds) {
   if (!Holds.require(L.Site && L.Site->getDirectCallee() &&
-                         L.Site->getConfig() && !L.Site->containsErrors(),
+                         chevronArguments(*L.Site).size() > 2 &&
+                         !L.Site->containsErrors(),
                      L.Location,
                      L.Location.isValid() ? "this launch does not name the "
                                             "kernel before a <<<"

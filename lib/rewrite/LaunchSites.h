@@ -3,6 +3,7 @@
 #ifndef WARPLINT_REWRITE_LAUNCHSITES_H
 #define WARPLINT_REWRITE_LAUNCHSITES_H
 
+#include "ast/SourceQueries.h"
 #include "model/KernelModel.h"
 #include "rewrite/Editor.h"
 #include "clang/AST/ExprCXX.h"
@@ -28,7 +29,7 @@ public:
 
 private:
   const clang::Expr &argument(Part Of) const {
-    return *Call.getConfig()->getArg(Of);
+    return *chevronArguments(Call)[Of];
   }
 
   const KernelModel &Model;

@@ -100,7 +100,7 @@ void converges(float *x, int n) {
 }
 
 void dependentSteps(float *m, float *sums, float **sides, cudaStream_t *streams, int n) {
-  for (int row = 1; row < n; ++row) fromAbove<<<1, 256>>>(m, row);
+  for (int row = 1; row < n; ++row) fromAbove<<<1, 256>>>(m, row); // NOLINT(cuda-wrong-stream)
   for (int row = 0; row < n; ++row) addTo<<<1, 256>>>(sums, m, row);
   for (int row = 1; row < n; ++row) copy<<<1, 256>>>(m + (row - 1) * 256, m + row * 256);
   for (int i = 0; i < n; ++i) copy<<<1, 256>>>(sides[i % 2], sides[1 - i % 2]);

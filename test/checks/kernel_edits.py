@@ -71,6 +71,10 @@ class KernelEdits(InScratchFolder):
             self.fixed(ROWS.replace("\n", "\r\n")), text.replace("\n", "\r\n")
         )
 
+    def test_a_launch_in_a_lambda(self):
+        text = ROWS.replace("{ mean<<<", "{ [&] { mean<<<").replace("4096);", "4096); }();")
+        self.assertIn("[&] { mean<<<64 * 32, 256>>>", self.fixed(text))
+
     def test_a_reordered_sum_is_not_safe(self):
         path = self.write("a.cu", ROWS)
         run("warplint", "--fix", path, "--", *FLAGS, status=1)

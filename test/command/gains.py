@@ -106,6 +106,7 @@ class Tiers(InScratchFolder):
               __shared__ float a[128][32], b[128][32];
               for (int i = 0; i < n; ++i) a[threadIdx.x][i % 32] = x[t] * i;
               for (int i = 0; i < 6; ++i) b[threadIdx.x][i % 32] = x[t] + i;
+              __syncthreads();
               x[t] = a[0][t % 32] + b[0][t % 32];
             }}"""
             + "void f(float *x) { k<<<65536, 128>>>(x, 64); }",

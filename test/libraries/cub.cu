@@ -42,3 +42,14 @@ template <class Pair> __global__ void clears(Pair *out) {
   out[blockIdx.x * 256 + threadIdx.x] = zero;
 }
 template __global__ void clears(__half2 *);
+
+// CUB's template arguments give the block.
+__global__ void reusesStorage(float *x) {
+  using Reduce = cub::BlockReduce<float, 128>;
+  __shared__ Reduce::TempStorage reducing;
+  const float sum = Reduce(reducing).Sum(x[threadIdx.x]);
+  __syncthreads();
+  const float squares = Reduce(reducing).Sum(x[threadIdx.x] * x[threadIdx.x]);
+  const float cubes = Reduce(reducing).Sum(x[threadIdx.x + 128]); // default: shared-race: 'reducing'
+  if (threadIdx.x == 0) x[0] = sum + squares + cubes;
+}

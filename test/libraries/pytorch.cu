@@ -25,7 +25,7 @@ template <class E> __global__ void rowSums(Narrow<E> x, E *sums) {
 
 void accessors(at::Tensor x, at::Tensor sums, dim3 grid) {
   AT_DISPATCH_FLOATING_TYPES(x.scalar_type(), "accessors", [&] {
-    alongRows32<<<grid, 256>>>(x.packed_accessor32<scalar_t, 2, at::RestrictPtrTraits>());
+    alongRows32<<<grid, 256>>>(x.packed_accessor32<scalar_t, 2, at::RestrictPtrTraits>()); // default: wrong-stream: PyTorch's current stream
     downColumns32<<<grid, 256>>>(x.packed_accessor32<scalar_t, 2, at::RestrictPtrTraits>());
     alongRows64<<<grid, 256>>>(x.packed_accessor64<scalar_t, 3, at::RestrictPtrTraits>());
     downColumns64<<<grid, 256>>>(x.packed_accessor64<scalar_t, 3, at::RestrictPtrTraits>());
@@ -50,7 +50,7 @@ template <class E> __global__ void field(E *x) {
 
 void halves(at::Tensor x, int blocks, int steps) {
   AT_DISPATCH_REDUCED_FLOATING_TYPES(x.scalar_type(), "halves", [&] {
-    decays<<<blocks, 256>>>(x.data_ptr<scalar_t>(), steps);
+    decays<<<blocks, 256>>>(x.data_ptr<scalar_t>(), steps); // default: wrong-stream
     vectors<<<blocks, 256>>>(x.data_ptr<scalar_t>());
     field<<<blocks, 256>>>(x.data_ptr<scalar_t>());
   });

@@ -26,7 +26,7 @@ def own_word(random: Random, threads: int, trip: str) -> str:
 
 
 def any_word(random: Random, threads: int, trip: str) -> str:
-    common = ["0", "t / 32 * 32", "t % 8", "t >> 1", trip, "t & ~31 | 5", "min(t, n)"]
+    common = ["0", "t / 32 * 32", "t % 8", "t >> 1", trip, "t & ~31 | 5", "min(t, 3)"]
     return random.choice([own_word(random, threads, trip), random.choice(common)])
 
 
@@ -58,7 +58,7 @@ def statement(random: Random, threads: int, trip: str) -> list[str]:
             f"{array}[{word}] = sum += t * 7 + 1;",
             f"{array}[{word}] += t + 1;",
             f"atomicAdd(&{array}[{other}], 1);",
-            f"((short *){array})[{word}] = sum += t * 5 + 1;",
+            f"HALVES({array})[{word}] = sum += t * 5 + 1;",
         ]
     )
     if random.random() < 0.35:
@@ -90,30 +90,31 @@ def kernel(seed: int) -> tuple[str, str]:
         after = ["if (SOME) {", *after, "}", "__syncthreads();"]
     body = "\n  ".join(before + after)
     definition = f"""__global__ void k_{seed}(int *out, int n, int total) {{
-  __shared__ int a[{WORDS}], b[{WORDS}];
+  SHARED(a, {WORDS}); SHARED(b, {WORDS});
   const int t = threadIdx.y * blockDim.x + threadIdx.x;
   int sum = out[t];
-  for (int i = t; i < {WORDS}; i += {x * y}) a[i] = b[i] = -i;
+  for (int i = t; i < {WORDS}; i += {x * y}) {{ a[i] = -i; b[i] = i; }}
   __syncthreads();
   {body}
-  out[t] = sum;
+  __syncthreads();
+  out[t] = sum + a[t] + b[t];
 }}
 """
-    return definition, f"k_{seed}<<<1, dim3({x}, {y})>>>(out, 2 + argc, 999 + argc);"
+    return definition, f"LAUNCH({seed}, {x}, {y}, out, 1 + argc, 999 + argc);"
 
 
 def program(seeds: range) -> str:
     definitions, launches = zip(*map(kernel, seeds), strict=True)
     calls = "\n  ".join(launches)
-    return f"""#ifdef OTHER
+    return f"""#include "racy.h"
+#ifdef OTHER
 #define SOME t < 32
 #else
 #define SOME true
 #endif
 {"".join(definitions)}int main(int argc, char **) {{
-  int *out;
-  cudaMalloc(&out, {WORDS} * sizeof(int));
+  int *out = allocate({WORDS});
   {calls}
-  return cudaDeviceSynchronize();
+  return finish();
 }}
 """
