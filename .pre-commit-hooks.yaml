@@ -1,6 +1,6 @@
 - id: warplint
   name: warplint
-  description: Finds CUDA performance mistakes, with the warplint on PATH
+  description: Finds CUDA bugs and slow code, with the warplint on PATH
   entry: warplint
   language: system
   files: \.(cuh?|py)$

@@ -4,7 +4,7 @@ if(SKBUILD)
 endif()
 # LLVM's package needs C to find its own dependencies.
 project(warplint VERSION 0.1.0 LANGUAGES C CXX
-        DESCRIPTION "Finds CUDA performance mistakes in source code")
+        DESCRIPTION "Finds CUDA bugs and slow code in source code")
 
 option(WARPLINT_WERROR "Treat compiler warnings as errors" OFF)
 option(WARPLINT_ASSERTIONS "Verify every kernel model" OFF)

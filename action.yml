@@ -1,5 +1,5 @@
 name: warplint
-description: Annotates CUDA performance mistakes, with no GPU and no toolkit
+description: Annotates CUDA bugs and slow code, with no GPU and no toolkit
 inputs:
   args:
     description: warplint's arguments, one on each line

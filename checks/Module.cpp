@@ -30,7 +30,7 @@ public:
 };
 
 const ClangTidyModuleRegistry::Add<Module>
-    Registration("warplint", "Finds CUDA performance mistakes.");
+    Registration("warplint", "Finds slow and wrong CUDA code.");
 
 } // namespace
 } // namespace warplint

@@ -59,6 +59,11 @@ struct Candidate {
 
 } // namespace
 
+static bool hasSync(const KernelModel &Model, SyncKind Kind) {
+  return llvm::any_of(Model.Syncs,
+                      [&](const Sync &S) { return S.Kind == Kind; });
+}
+
 static Candidate candidateFor(const Launch &L, const Launch::Shape &Demanded,
                               const KernelModel &Model) {
   Candidate C;
@@ -72,19 +77,22 @@ static Candidate candidateFor(const Launch &L, const Launch::Shape &Demanded,
       C.Setup.Block[Axis] = Side.value_or(1);
     else if (Model.UsesThreadAxis[Axis])
       C.Open.push_back(Axis);
+  // A kernel with rows of threads that shuffle has a warp in each.
+  if (C.Open == SmallVector<size_t, 3>{0, 1} && Model.MaxThreads &&
+      hasSync(Model, SyncKind::Lanes)) {
+    C.Setup.Block[0] = WarpSize;
+    C.Open = {1};
+  }
   return C;
 }
 
 static std::vector<BlockSetup> guesses(const Candidate &C,
                                        const KernelModel &Model) {
   std::vector<BlockSetup> Result;
-  auto Has = [&](SyncKind Kind) {
-    return llvm::any_of(Model.Syncs,
-                        [&](const Sync &S) { return S.Kind == Kind; });
-  };
   // A kernel in which only warps wait may well be made for one.
   const int64_t Most =
-      !Has(SyncKind::Block) && (Has(SyncKind::Warp) || Has(SyncKind::Lanes))
+      !hasSync(Model, SyncKind::Block) && (hasSync(Model, SyncKind::Warp) ||
+                                           hasSync(Model, SyncKind::Lanes))
           ? WarpSize
           : Model.MaxThreads.value_or(LargeGuessedBlock);
   for (const int64_t Threads : {std::min(SmallGuessedBlock, Most), Most}) {

@@ -11,7 +11,7 @@ using namespace clang;
 namespace warplint {
 
 /// No more instantiations of a template are started past this, in one unit.
-constexpr int64_t TemplateWork = 60'000'000;
+constexpr int64_t TemplateWork = 20'000'000;
 /// What building a model costs, in the same units.
 constexpr int64_t WorkPerModelValue = 400;
 

@@ -67,6 +67,8 @@ void Interpreter::bindKernelParameter(const ParmVarDecl &Parameter) {
     Model.Names[V] = Bodies.nameOf(Parameter, L, Layout);
     pointIntoBuffer(*V, V, Model.Names[V].Text,
                     Scalar ? Parameter.getType() : L.Type);
+    if (V->Base)
+      V->Base->Owner->Slot = V->Imm;
     // nvcc ignores `__restrict__` on a member.
     if (V->Base && Scalar)
       V->Base->Owner->Unaliased =

@@ -68,6 +68,8 @@ struct Object {
   const clang::VarDecl *Variable = nullptr;
   /// For a buffer, the user's name for the pointer to it.
   std::string Name;
+  /// And the argumentSlot of that pointer, if the kernel is given it.
+  std::optional<int64_t> Slot;
   const InlinedCall *Scope = nullptr;
   Region Whole;
   const Value *Address = nullptr;

@@ -24,7 +24,7 @@ static std::vector<const Access *> boundedAccesses(const KernelModel &Model,
       continue;
     const auto [Core, Offset] = splitOffset(A.Address);
     const int64_t Begin = A.Address->Base->Begin + Offset;
-    if (const std::optional<int64_t> Extent = extentOf(*A.Target, Setup, Model);
+    if (const std::optional<int64_t> Extent = extentOf(*A.Target, Setup);
         Extent &&
         !(Core->is(Op::Address) && Begin >= 0 && Begin <= *Extent - A.Bytes))
       Result.push_back(&A);

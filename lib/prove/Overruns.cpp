@@ -3,20 +3,14 @@
 
 namespace warplint {
 
-std::optional<int64_t> extentOf(const Object &O, const BlockSetup &Setup,
-                                const KernelModel &Model) {
+std::optional<int64_t> extentOf(const Object &O, const BlockSetup &Setup) {
   if (isDynamicShared(O))
     return Setup.DynamicSharedBytes;
   if (O.Whole.Bytes)
     return O.Whole.Bytes;
-  if (Setup.Allocations.empty())
-    return std::nullopt;
-  for (const auto &[V, Name] : Model.Names)
-    if (V->is(Op::Argument) && V->Base == &O.Whole)
-      if (const auto It = Setup.Allocations.find(V->Imm);
-          It != Setup.Allocations.end())
-        return It->second;
-  return std::nullopt;
+  const auto It = Setup.Allocations.find(O.Slot.value_or(-1));
+  return It == Setup.Allocations.end() ? std::nullopt
+                                       : std::optional(It->second);
 }
 
 std::optional<int64_t> Overruns::offsetOutside(const Access &A, size_t Thread) {
@@ -32,7 +26,7 @@ std::optional<int64_t> Overruns::offsetOutside(const Access &A, size_t Thread) {
 }
 
 bool Overruns::wants(const Access &A) {
-  Bytes = *extentOf(*A.Target, Values.Setup, Values.Plan.Model);
+  Bytes = extentOf(*A.Target, Values.Setup).value_or(INT64_MAX);
   const BlockValue &Address = Values.evaluate(A.Address);
   const auto [Least, Most] = std::minmax_element(Address.Number.items().begin(),
                                                  Address.Number.items().end());

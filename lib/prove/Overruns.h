@@ -30,8 +30,7 @@ private:
 };
 
 /// The bytes of \p O under \p Setup, if they are known.
-std::optional<int64_t> extentOf(const Object &O, const BlockSetup &Setup,
-                                const KernelModel &Model);
+std::optional<int64_t> extentOf(const Object &O, const BlockSetup &Setup);
 
 } // namespace warplint
 

@@ -19,7 +19,7 @@ SharedMemory::SharedMemory(BlockEvaluator &Values, Witnesses &Found)
       Clobbered(Arrays.size()) {
   const KernelModel &Model = Values.Plan.Model;
   for (const Object *O : Values.sharedObjects())
-    Extents.push_back(extentOf(*O, Values.Setup, Model));
+    Extents.push_back(extentOf(*O, Values.Setup));
   llvm::DenseMap<const Value *, const Access *> NextAtomic;
   for (const Access &A : llvm::reverse(Model.Accesses)) {
     while (A.isIn(Space::Shared) && A.Bytes % WordBytes)
@@ -261,6 +261,7 @@ void SharedMemory::access(const Access &A, const Threads &By) {
       Stores && Values.Plan.WithData ? &Values.evaluate(A.Data) : nullptr;
   const Trust Rests = (By.Rests | Address.Rests).Level;
 
+  bool Overran = false;
   for (int64_t T = 0; T < Values.Setup.threads(); ++T) {
     Reach Came = By.Come[T];
     if (Came == Reach::No && (!Stores || Address.Symbol[T]))
@@ -286,7 +287,7 @@ void SharedMemory::access(const Access &A, const Threads &By) {
         (P->Offset < 0 ||
          P->Offset >
              std::min(Extent.value_or(INT64_MAX), MaxSharedBytes) - A.Bytes)) {
-      if (Extent && Came == Reach::Yes)
+      if (Extent && Came == Reach::Yes && !std::exchange(Overran, true))
         Bounds.outside(A, By, T, *Values.sharedObjects()[P->Array], P->Offset,
                        *Extent);
       continue;

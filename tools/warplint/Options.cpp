@@ -206,7 +206,7 @@ Expected<Options> parseOptions(ArrayRef<const char *> Line) {
   });
   if (!cl::ParseCommandLineOptions(
           Ours.size(), Ours.data(),
-          "Finds CUDA performance mistakes in source code.\n\n"
+          "Finds CUDA bugs and slow code in source code.\n\n"
           "Exit status: 0 clean, 1 findings, 2 wrong usage or code that was "
           "not analysed.\n",
           &errs()))
