@@ -56,11 +56,12 @@ SharedRepair passStream(const StrayWork &Found, const FunctionDecl &Function,
       Edits.replace(Work.stream()->getSourceRange(), Stream);
       continue;
     }
-    Edits.insertAfter(Work.Arguments.back()->getSourceRange(),
-                      (Work.Arguments.size() < Work.Place ? ", 0, " : ", ") +
-                          Stream);
-    if (!isa<CUDAKernelCallExpr>(Work.Call) &&
-        Work.Call->getNumArgs() == Work.Place)
+    // Before the `>>>` or `)`, as the last argument may be a macro.
+    const auto *Launch = dyn_cast<CUDAKernelCallExpr>(Work.Call);
+    Edits.insertBefore(
+        (Launch ? Launch->getConfig() : Work.Call)->getRParenLoc(),
+        (Work.Arguments.size() < Work.Place ? ", 0, " : ", ") + Stream);
+    if (!Launch && Work.Call->getNumArgs() == Work.Place)
       Edits.replace(Work.Call->getCallee()->getSourceRange(),
                     "cudaMemsetAsync");
   }

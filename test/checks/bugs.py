@@ -17,7 +17,9 @@ RACE = """%s__global__ void turn(int *out, int n) {
 }
 """
 LAUNCH = "void turns(int *out, int n) { turn<<<1, 128>>>(out, n); }\n"
-STREAM = """__global__ void bump(int *cell) { *cell += 1; }
+STREAM = """#define ONE 1
+#define TWICE(...) __VA_ARGS__(); __VA_ARGS__()
+__global__ void bump(int *cell) { *cell += 1; }
 void bumps(int *cell, cudaStream_t stream) {
   %s
 }
@@ -92,7 +94,14 @@ class Bugs(InScratchFolder):
             ("bump<<<1, 1>>>(cell);", "bump<<<1, 1, 0, stream>>>(cell);"),
             ("bump<<<1, 1, 8>>>(cell);", "bump<<<1, 1, 8, stream>>>(cell);"),
             ("bump<<<1, 1, 8, 0>>>(cell);", "bump<<<1, 1, 8, stream>>>(cell);"),
-            ("[&] { bump<<<1, 1>>>(cell); }();", "[&] { bump<<<1, 1, 0, stream>>>(cell); }();"),
+            (
+                "[&] { bump<<<1, 1>>>(cell); }();",
+                "[&] { bump<<<1, 1, 0, stream>>>(cell); }();",
+            ),
+            (
+                "TWICE([&] { bump<<<1, ONE>>>(cell); });",
+                "TWICE([&] { bump<<<1, ONE, 0, stream>>>(cell); });",
+            ),
             ("cudaMemset(cell, 0, 4);", "cudaMemsetAsync(cell, 0, 4, stream);"),
             ("cudaMemsetAsync(cell, 0, 4);", "cudaMemsetAsync(cell, 0, 4, stream);"),
         ]:

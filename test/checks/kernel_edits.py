@@ -72,7 +72,9 @@ class KernelEdits(InScratchFolder):
         )
 
     def test_a_launch_in_a_lambda(self):
-        text = ROWS.replace("{ mean<<<", "{ [&] { mean<<<").replace("4096);", "4096); }();")
+        text = ROWS.replace("{ mean<<<", "{ [&] { mean<<<").replace(
+            "4096);", "4096); }();"
+        )
         self.assertIn("[&] { mean<<<64 * 32, 256>>>", self.fixed(text))
 
     def test_a_reordered_sum_is_not_safe(self):

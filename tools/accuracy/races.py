@@ -22,7 +22,9 @@ def logged(source: Path) -> set[int]:
     binary = source.with_suffix(".out")
     output_of("g++", "-std=c++17", "-w", "-xc++", source, "-o", binary)
     # A loop with a run-time bound makes two trips, and then three.
-    return set(map(int, (output_of(binary).stdout + output_of(binary, "3").stdout).split()))
+    return set(
+        map(int, (output_of(binary).stdout + output_of(binary, "3").stdout).split())
+    )
 
 
 def sanitized(source: Path) -> set[int]:
@@ -65,7 +67,9 @@ def main() -> int:
         source.write_text(program(seeds))
         racy = logged(source)
         found = sanitized(source) if options.gpu else flagged(options.warplint, source)
-        print(f"of {len(seeds)} kernels, {len(racy)} race; {len(found & racy)} are found")
+        print(
+            f"of {len(seeds)} kernels, {len(racy)} race; {len(found & racy)} are found"
+        )
         print("missed:", *sorted(racy - found))
         print("false:", *sorted(found - racy))
         if options.gpu:

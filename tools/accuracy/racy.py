@@ -71,7 +71,9 @@ def statements(random: Random, threads: int) -> list[str]:
     lines = []
     for _ in range(random.randint(2, 4)):
         if random.random() < 0.3:
-            lines.append(f"for (int i = 0; i < {random.choice(['2', '4', 'n'])}; ++i) {{")
+            lines.append(
+                f"for (int i = 0; i < {random.choice(['2', '4', 'n'])}; ++i) {{"
+            )
             for _ in range(random.randint(1, 2)):
                 lines += statement(random, threads, "i")
             lines.append("}")
