@@ -1,6 +1,7 @@
 #include "checks/wrong-stream/PassStream.h"
 #include "ast/SourceQueries.h"
 #include "rewrite/Editor.h"
+#include "clang/Basic/SourceManager.h"
 
 using namespace clang;
 
@@ -33,6 +34,15 @@ static const ValueDecl *streamHolder(const StrayWork &Found) {
                                               : nullptr;
 }
 
+/// Where \p At is written, if that is in a macro's argument. Each expansion of
+/// a dispatch macro's lambda wants the same edit.
+static SourceLocation inArgument(SourceLocation At, const ASTContext &Context) {
+  const SourceManager &Sources = Context.getSourceManager();
+  return Sources.getFileLoc(At) == Sources.getSpellingLoc(At)
+             ? Sources.getFileLoc(At)
+             : At;
+}
+
 SharedRepair passStream(const StrayWork &Found, const FunctionDecl &Function,
                         WrittenCode &Code) {
   Editor Edits(Code);
@@ -58,9 +68,10 @@ SharedRepair passStream(const StrayWork &Found, const FunctionDecl &Function,
     }
     // Before the `>>>` or `)`, as the last argument may be a macro.
     const auto *Launch = dyn_cast<CUDAKernelCallExpr>(Work.Call);
-    Edits.insertBefore(
-        (Launch ? Launch->getConfig() : Work.Call)->getRParenLoc(),
-        (Work.Arguments.size() < Work.Place ? ", 0, " : ", ") + Stream);
+    const CallExpr &Taker = Launch ? *Launch->getConfig() : *Work.Call;
+    Edits.insertBefore(inArgument(Taker.getRParenLoc(), Code.Context),
+                       (Work.Arguments.size() < Work.Place ? ", 0, " : ", ") +
+                           Stream);
     if (!Launch && Work.Call->getNumArgs() == Work.Place)
       Edits.replace(Work.Call->getCallee()->getSourceRange(),
                     "cudaMemsetAsync");

@@ -88,17 +88,19 @@ void BugHunt::search(const Instance &I, TranslationUnit &Source,
   }
   Work +=
       WorkPerModelValue * static_cast<int64_t>(Model->Graph.values().size());
-  if (const StringRef Reason = obstacleToRuns(*Model); !Reason.empty())
-    leaveOut(I, Reason);
+  StringRef Reason = obstacleToRuns(*Model);
   for (const BlockSetup &Setup : I.Setups) {
     Witnesses Found = searchForBugs(*Model, Setup, Work);
     if (Setup.IsGuessed && I.Setups.size() > 1 && !Found.empty())
       keepCommon(Found, searchForBugs(*Model, I.Setups.back(), Work));
     for (KernelCheck *Check : Checks)
       Check->visitWitnesses(*Model, Found);
+    Reason = Reason.empty() ? Found.Unfinished : Reason;
     if (Setup.IsGuessed)
       break;
   }
+  if (!Reason.empty())
+    leaveOut(I, Reason);
 }
 
 void BugHunt::run(TranslationUnit &Source) {

@@ -29,7 +29,7 @@ std::string threadName(const Witness &Seen, int64_t Thread) {
 std::string wordName(const Witness &Seen) {
   const Object &O = *Seen.Target;
   const VarDecl *Variable = O.Variable;
-  const std::string Name =
+  std::string Name =
       Variable ? "'" + Variable->getNameAsString() + "'" : "'" + O.Name + "'";
   if (!Variable || !Variable->getType()->isArrayType())
     return Name;

@@ -37,13 +37,14 @@ public:
   const llvm::DenseSet<unsigned> &reached() const { return Reached; }
   /// Some thread has failed an assertion.
   bool trapped() const { return Trapped; }
+  /// It has trapped, or used up its budget.
+  bool isOver() const { return Trapped || Values.Work > Budget; }
 
 private:
   class LoopRun;
 
   void runBody(const Schedule::Body &Body, const Threads &Running);
   Threads threadsAt(const Point &P, const Threads &Running, bool Wanted = true);
-  bool isOver() const { return Trapped || Values.Work > Budget; }
 
   BlockEvaluator &Values;
   const Schedule &Plan;

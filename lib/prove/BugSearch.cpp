@@ -105,10 +105,14 @@ private:
     Run.run();
     Reached.insert_range(Run.reached());
     Work += Values.Work;
-    if (How.Ragged || Run.trapped())
+    if (Run.isOver() && How.Setup == &First && !How.Aim && !How.Ragged)
+      Found.Unfinished = Run.trapped()
+                             ? "an assertion fails in the block that was tried"
+                             : "it is too long to run to its end";
+    if (How.Ragged || Run.trapped()) {
       Seen.Races.clear();
-    if (How.Ragged || Run.trapped())
       Seen.Overruns.clear();
+    }
     if (Run.trapped())
       Seen.Divergences.clear();
     return Seen;

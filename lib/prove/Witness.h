@@ -54,6 +54,8 @@ struct Witnesses {
   std::vector<Race> Races;
   std::vector<Divergence> Divergences;
   std::vector<Overrun> Overruns;
+  /// Why the first run of shared memory did not get to the end; "" if it did.
+  llvm::StringRef Unfinished;
 
   bool empty() const {
     return Races.empty() && Divergences.empty() && Overruns.empty();

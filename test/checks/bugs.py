@@ -55,6 +55,18 @@ class Bugs(InScratchFolder):
         said = run("warplint", path, "--", *FLAGS).stderr
         self.assertIn("1 kernel not checked for races", said)
 
+    def test_a_run_that_does_not_end_is_counted(self):
+        steps = "out[0] += line[threadIdx.x];\n" * 10000
+        for between, reason in [(steps, "too long"), ("__trap();", "assertion")]:
+            path = self.write("a.cu", RACE % ("", between) + LAUNCH)
+            (unit,) = lint(path, "--", *FLAGS)["files"]
+            self.assertIn(reason, unit["not_checked_for_races"][0]["reason"])
+
+    def test_the_block_may_be_stated(self):
+        path = self.write("a.cu", RACE % ("// warplint: typical blockDim.x=96\n", ""))
+        (found,) = lint(path, "--", *FLAGS)["findings"]
+        self.assertIn("thread 95 may still write", found["message"])
+
     def test_the_block_may_come_from_another_unit(self):
         self.write("kernel.cu", RACE % ("", ""))
         self.write("host.cu", "__global__ void turn(int *, int);\n" + LAUNCH)
