@@ -80,6 +80,23 @@ class Clangd(InScratchFolder):
         self.database("nvcc -c inc/nearer.cu", "nvcc -G -Iinc -DVALUE=1 -c src/user.cu")
         self.assertEqual(self.shown(header), [(2, "cuda-strided-access")])
 
+    def test_an_instantiation_gets_only_its_own_launches(self):
+        header = self.write(
+            "turn.cuh",
+            "template <int N> __global__ void turn(int *x) {\n"
+            "  __shared__ int s[N]; s[threadIdx.x] = x[threadIdx.x];\n"
+            "  __syncthreads(); x[threadIdx.x] = s[0]; }\n"
+            "inline void small(int *x) { turn<64><<<1, 64>>>(x); }\n",
+        )
+        self.write(
+            "user.cu",
+            '#include "turn.cuh"\nvoid run(int *x) { turn<256><<<1, 256>>>(x); }\n',
+        )
+        self.database("nvcc -c user.cu")
+        self.assertEqual(self.shown(header), [])
+        short = header.read_text().replace("s[N]", "s[N - 1]")
+        self.assertEqual(self.shown(header, short), [(2, "cuda-out-of-bounds")])
+
     def test_follows_the_database(self):
         unit = self.write("a.cu", f"#ifdef ON\n{bad_kernel()}#endif\n")
         self.database("nvcc -arch=sm_90 -c a.cu")

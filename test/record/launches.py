@@ -51,6 +51,14 @@ class Launches(InScratchFolder):
         self.assertIn("never ran in the record", found["unused"]["message"])
         self.assertNotIn("gain_if_small", found["slices"]["estimate"])
 
+    def test_a_race_is_shown_in_the_recorded_block(self):
+        self.change(lambda r: r["kernels"][0].pop("written_as"))
+        racy = SOURCE.replace("__syncthreads();", "")
+        self.write("model.cu", racy.replace("<<<rows, 256>>>", "<<<rows, argc * 64>>>"))
+        first = lint("--launches=run.json")["findings"][0]
+        self.assertEqual((first["check"], first["guesses"]), ("cuda-shared-race", []))
+        self.assertIn("thread 128", first["message"])
+
     def test_a_saving_is_a_share_of_the_whole_programs_time(self):
         slices = self.lint()["slices"]
         times = {k["name"]: k["ns"] for k in json.loads(RECORD)["kernels"]}

@@ -1,4 +1,5 @@
 #include "tools/editors/OpenFiles.h"
+#include "ast/Instantiations.h"
 #include "frontend/Inputs.h"
 #include "frontend/Parse.h"
 #include "interpret/TranslationUnit.h"
@@ -11,6 +12,12 @@ using namespace clang;
 
 namespace warplint {
 namespace {
+
+/// Tells apart overloads and instantiations.
+std::string fullName(const FunctionDecl &Kernel) {
+  return Kernel.getQualifiedNameAsString() + " " + nameWithArguments(Kernel) +
+         Kernel.getType().getCanonicalType().getAsString();
+}
 
 class CollectLaunches : public ASTFrontendAction {
 public:
@@ -27,9 +34,12 @@ private:
     TranslationUnit Source(getCompilerInstance().getASTContext(), *Log, false);
     for (const TranslationUnit::Kernel &K : Source.kernels())
       for (Launch L : Source.launchesOf(*K.Function)) {
-        // Its place would mean nothing in another parse.
+        // Its places would mean nothing in another parse.
         L.Location = {};
+        L.Site = nullptr;
+        L.Chain.clear();
         L.Timed = false;
+        Found[fullName(*K.Function)].push_back(L);
         Found[K.Function->getQualifiedNameAsString()].push_back(std::move(L));
       }
   }
@@ -101,7 +111,12 @@ std::vector<Launch> OpenFiles::launchesOf(const FunctionDecl &Kernel) {
     }
     Known = {Digest, std::move(Action.Found)};
   }
-  return Known.Launches.lookup(Kernel.getQualifiedNameAsString());
+  // A template that is only tried takes the launches of any instantiation.
+  const bool Tried =
+      Kernel.getTemplateSpecializationKind() == TSK_ImplicitInstantiation &&
+      !Kernel.isReferenced();
+  return Known.Launches.lookup(Tried ? Kernel.getQualifiedNameAsString()
+                                     : fullName(Kernel));
 }
 
 } // namespace warplint
