@@ -1,6 +1,7 @@
 #include "checks/shared-race/Barrier.h"
 #include "engine/KernelCheck.h"
 #include "engine/WitnessWording.h"
+#include "prove/BugSearch.h"
 
 namespace warplint {
 namespace {
@@ -48,8 +49,7 @@ private:
                          "__syncwarp() between the two, or __syncthreads() if "
                          "words pass between warps too");
       if ((First.Volatile && Second.Volatile) ||
-          llvm::any_of(Model.Syncs,
-                       [](const Sync &S) { return S.Kind == SyncKind::Fence; }))
+          hasSync(Model.Syncs, SyncKind::Fence))
         W.Basis.Doubt = "it works for as long as the warp runs in step";
     } else {
       W.note(W.Location, "put __syncthreads() between the two");

@@ -1,6 +1,7 @@
 #include "engine/BlockSetups.h"
 #include "ast/SourceQueries.h"
 #include "host/LaunchContext.h"
+#include "prove/BugSearch.h"
 #include "clang/AST/DeclTemplate.h"
 
 using namespace clang;
@@ -59,11 +60,6 @@ struct Candidate {
 
 } // namespace
 
-static bool hasSync(const KernelModel &Model, SyncKind Kind) {
-  return llvm::any_of(Model.Syncs,
-                      [&](const Sync &S) { return S.Kind == Kind; });
-}
-
 static Candidate candidateFor(const Launch &L, const Launch::Shape &Demanded,
                               const KernelModel &Model) {
   Candidate C;
@@ -79,7 +75,7 @@ static Candidate candidateFor(const Launch &L, const Launch::Shape &Demanded,
       C.Open.push_back(Axis);
   // A kernel with rows of threads that shuffle has a warp in each.
   if (C.Open == SmallVector<size_t, 3>{0, 1} && Model.MaxThreads &&
-      hasSync(Model, SyncKind::Lanes)) {
+      hasSync(Model.Syncs, SyncKind::Lanes)) {
     C.Setup.Block[0] = WarpSize;
     C.Open = {1};
   }
@@ -90,11 +86,11 @@ static std::vector<BlockSetup> guesses(const Candidate &C,
                                        const KernelModel &Model) {
   std::vector<BlockSetup> Result;
   // A kernel in which only warps wait may well be made for one.
-  const int64_t Most =
-      !hasSync(Model, SyncKind::Block) && (hasSync(Model, SyncKind::Warp) ||
-                                           hasSync(Model, SyncKind::Lanes))
-          ? WarpSize
-          : Model.MaxThreads.value_or(LargeGuessedBlock);
+  const int64_t Most = !hasSync(Model.Syncs, SyncKind::Block) &&
+                               (hasSync(Model.Syncs, SyncKind::Warp) ||
+                                hasSync(Model.Syncs, SyncKind::Lanes))
+                           ? WarpSize
+                           : Model.MaxThreads.value_or(LargeGuessedBlock);
   for (const int64_t Threads : {std::min(SmallGuessedBlock, Most), Most}) {
     BlockSetup Guess = C.Setup;
     Guess.IsGuessed = true;

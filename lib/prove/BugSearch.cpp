@@ -9,11 +9,14 @@ constexpr int64_t SharedRunWork = 8'000'000, PrivateRunWork = 2'000'000,
 /// Those that aim at code which the earlier ones did not reach.
 constexpr unsigned MaxAimedRuns = 3;
 
+bool hasSync(llvm::ArrayRef<Sync> Among, SyncKind Kind) {
+  return llvm::any_of(Among, [&](const Sync &S) { return S.Kind == Kind; });
+}
+
 bool threadsCooperate(const KernelModel &Model) {
   return llvm::any_of(Model.Accesses,
                       [](const Access &A) { return A.isIn(Space::Shared); }) ||
-         llvm::any_of(Model.Syncs,
-                      [](const Sync &S) { return S.Kind == SyncKind::Block; });
+         hasSync(Model.Syncs, SyncKind::Block);
 }
 
 static std::vector<const Access *> boundedAccesses(const KernelModel &Model,
@@ -38,8 +41,7 @@ bool mayOverrun(const KernelModel &Model, const BlockSetup &Setup) {
 
 /// Whether \p L waits for a flag in shared memory, or for a lock.
 static bool spins(const Loop &L, const KernelModel &Model) {
-  if (llvm::any_of(within(Model.Syncs, L),
-                   [](const Sync &S) { return S.Kind == SyncKind::Block; }))
+  if (hasSync(within(Model.Syncs, L), SyncKind::Block))
     return false;
   return llvm::any_of(within(Model.Accesses, L), [&](const Access &A) {
     const bool Atomic = A.Kind == AccessKind::Atomic;
@@ -53,8 +55,7 @@ static bool spins(const Loop &L, const KernelModel &Model) {
 }
 
 llvm::StringRef obstacleToRuns(const KernelModel &Model) {
-  if (llvm::any_of(Model.Syncs,
-                   [](const Sync &S) { return S.Kind == SyncKind::Unknown; }))
+  if (hasSync(Model.Syncs, SyncKind::Unknown))
     return "it may synchronise in a way that is not modelled";
   if (llvm::any_of(Model.Loops,
                    [&](const Loop *L) { return spins(*L, Model); }))
@@ -78,10 +79,11 @@ public:
     if (threadsCooperate(Model))
       searchShared();
     searchOthers();
-    // Threads that are out of step race everywhere.
-    if (!obstacleToRuns(Model).empty())
+    const bool Obstructed = !obstacleToRuns(Model).empty();
+    if (Obstructed)
       Found.Divergences.clear();
-    if (!obstacleToRuns(Model).empty() || !Found.Divergences.empty())
+    // Threads that are out of step race everywhere.
+    if (Obstructed || !Found.Divergences.empty())
       Found.Races.clear();
     return std::move(Found);
   }

@@ -8,6 +8,8 @@
 
 namespace warplint {
 
+bool hasSync(llvm::ArrayRef<Sync> Among, SyncKind Kind);
+
 /// Whether its threads share memory or wait for one another.
 bool threadsCooperate(const KernelModel &Model);
 /// Whether it has an access that a run could find out of bounds, apart from
