@@ -1,4 +1,4 @@
-"""Generates kernels that share memory, about half of them with a race."""
+"""Generates kernels that share memory, about three in four of them with a race."""
 
 from random import Random
 
