@@ -36,7 +36,7 @@ public:
     Load.MemOp = &A;
     if (!variesIn(A.Address, *L)) {
       for (const Access *Store : llvm::make_second_range(Stores[L]))
-        if (!Load.Aliasing && mayAlias(A, *Store, *L)) {
+        if (!Load.Aliasing && mayAlias(A, *Store, L->At.Order)) {
           Load.Aliasing = Store;
           Load.Is = UniformLoad::Form::Reload;
         }

@@ -73,7 +73,8 @@ std::vector<Accumulator> findAccumulators(const KernelModel &Model) {
       continue;
     const LoopTraffic &Own = Loops.try_emplace(L, *L, Model).first->second;
     const auto Aliasing = llvm::find_if(Own.Loads, [&](const Access *Load) {
-      return Load->Target != Store.Target && mayAlias(Store, *Load, *L);
+      return Load->Target != Store.Target &&
+             mayAlias(Store, *Load, L->At.Order);
     });
     // In its own buffer, a moving access may really meet the location.
     if (!Own.HasVolatile && !Own.Walked.contains(Store.Target) &&

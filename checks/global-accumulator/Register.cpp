@@ -10,14 +10,6 @@ using namespace clang;
 
 namespace warplint {
 
-/// Equal for expressions that are written alike, with the same variables.
-static llvm::FoldingSetNodeID shapeOf(const Stmt &S,
-                                      const ASTContext &Context) {
-  llvm::FoldingSetNodeID Shape;
-  S.Profile(Shape, Context, /*Canonical=*/true);
-  return Shape;
-}
-
 /// The place that the statement of \p Store assigns to.
 static const Expr *placeOf(const Access &Store) {
   const auto *Node = dyn_cast<Expr>(Store.At.Node);

@@ -25,21 +25,19 @@ public:
         Thread(threadNumberOf(Kernel)) {}
 
   SharedRepair run() {
-    const auto *Named = llvm::find_if(Kernel.parameters(), [&](auto *P) {
-      return P->getName() == Buffer.Name;
-    });
+    const ParmVarDecl *Named = parameterNamed(Buffer.Name, Kernel);
     allIndexUses(Model, Code, Holds);
-    Holds.require(Named != Kernel.param_end(), Kernel.getLocation(),
+    Holds.require(Named, Kernel.getLocation(),
                   "the buffer is no parameter of the kernel");
     Holds.require(Thread && isFixed(*Thread), Kernel.getLocation(),
                   "no variable holds the thread's number along x");
     if (!Holds.refusal()) {
       for (const LaunchSite &Site : allLaunchSites(Model, Code, Holds))
-        requirePrivate(Site, (*Named)->getFunctionScopeIndex());
+        requirePrivate(Site, Named->getFunctionScopeIndex());
       chooseCount();
     }
     if (!Holds.refusal())
-      editUses(**Named);
+      editUses(*Named);
     Holds.assume("each thread keeps within its own slice of '" + Buffer.Name +
                  "', and reads only what it has written in the same launch");
     return Edits.finishKernel("interleave '" + Buffer.Name + "'");
@@ -169,9 +167,7 @@ private:
                   (!Variable || constantValue(*Variable) ||
                    (isa<ParmVarDecl>(Variable) && isFixed(*Variable)));
     });
-    llvm::FoldingSetNodeID Shape;
-    Length.Profile(Shape, Code.Context, /*Canonical=*/true);
-    Lengths.insert(Shape);
+    Lengths.insert(shapeOf(Length, Code.Context));
     return IsShared && Lengths.size() == 1;
   }
 

@@ -1,5 +1,7 @@
+#include "checks/non-interleaved-buffer/AssumeAligned.h"
 #include "checks/non-interleaved-buffer/Interleave.h"
 #include "checks/non-interleaved-buffer/Rows.h"
+#include "checks/non-interleaved-buffer/VectorLoop.h"
 #include "checks/non-interleaved-buffer/WarpPerRow.h"
 #include "engine/KernelCheck.h"
 #include "engine/Wording.h"
@@ -94,10 +96,23 @@ private:
       Own.Edit = [this, &S, &Model] {
         return giveRowsWarps(*S.Walk, Model, uses());
       };
+    else if (Is == Kind::Vector)
+      Own.Edit = [this, &S, &Model] { return useVectors(S, Model); };
     else if (Is == Kind::Interleave && !Own.KernelWide)
       Own.Edit = [this, &S, &Model] {
         return interleaveScratch(*S.MemOp->Target, Model, uses());
       };
+  }
+
+  /// The shorter edit, if it will do.
+  SharedRepair useVectors(const StridedAccess &S, const KernelModel &Model) {
+    if (!Origins)
+      Origins.emplace(written().Context);
+    SharedRepair Hint = assumeAligned(*S.MemOp, Model, *Origins, written());
+    return Hint->Holds.refusal() && S.Walk &&
+                   S.Walk->MaxTrips.value_or(WarpSize) >= WarpSize
+               ? walkInVectors(*S.Walk, Model, uses())
+               : Hint;
   }
 
   static void advise(Warning &W, const StridedAccess &S,
@@ -181,6 +196,7 @@ private:
                    S.ElementName, S.ThreadName);
   }
 
+  std::optional<PointerOrigins> Origins;
   const int64_t MinSectorRatio = option("MinSectorRatio");
   const int64_t MinReadBytes = option("MinReadBytes");
   const int64_t MinWriteBytes = option("MinWriteBytes");

@@ -34,15 +34,6 @@ static const ValueDecl *streamHolder(const StrayWork &Found) {
                                               : nullptr;
 }
 
-/// Where \p At is written, if that is in a macro's argument. Each expansion of
-/// a dispatch macro's lambda wants the same edit.
-static SourceLocation inArgument(SourceLocation At, const ASTContext &Context) {
-  const SourceManager &Sources = Context.getSourceManager();
-  return Sources.getFileLoc(At) == Sources.getSpellingLoc(At)
-             ? Sources.getFileLoc(At)
-             : At;
-}
-
 SharedRepair passStream(const StrayWork &Found, const FunctionDecl &Function,
                         WrittenCode &Code) {
   Editor Edits(Code);
@@ -69,7 +60,8 @@ SharedRepair passStream(const StrayWork &Found, const FunctionDecl &Function,
     // Before the `>>>` or `)`, as the last argument may be a macro.
     const auto *Launch = dyn_cast<CUDAKernelCallExpr>(Work.Call);
     const CallExpr &Taker = Launch ? *Launch->getConfig() : *Work.Call;
-    Edits.insertBefore(inArgument(Taker.getRParenLoc(), Code.Context),
+    Edits.allowInArgument(*Work.Call);
+    Edits.insertBefore(Taker.getRParenLoc(),
                        (Work.Arguments.size() < Work.Place ? ", 0, " : ", ") +
                            Stream);
     if (!Launch && Work.Call->getNumArgs() == Work.Place)

@@ -6,6 +6,7 @@
 #include "project/SourceTree.h"
 #include "support/Paths.h"
 #include "support/Text.h"
+#include "target/Gain.h"
 #include <set>
 
 using namespace llvm;
@@ -69,6 +70,17 @@ std::map<FindingName, Remainder> remaindersIn(ArrayRef<Report> Units) {
   return Result;
 }
 
+/// The time that the model gives the kernel of each finding that has an
+/// estimate.
+std::map<FindingName, double> timesIn(ArrayRef<Report> Units) {
+  std::map<FindingName, double> Result;
+  for (const Report &Unit : Units)
+    for (const Finding &F : Unit.Findings)
+      Result[F.name()] =
+          std::max(Result[F.name()], F.Advised.Pays.Total.Before);
+  return Result;
+}
+
 /// Finds the fixes that together add no error to any unit, and end their
 /// findings.
 class TrialBuild {
@@ -83,6 +95,7 @@ public:
     if (Error Failure = lintEach(Units, Given, {}).moveInto(Before))
       return Failure;
     Remained = remaindersIn(Before);
+    Took = timesIn(Before);
     return admit(Fixes);
   }
 
@@ -90,8 +103,13 @@ public:
   std::vector<Finding> Dropped;
 
 private:
-  /// "" if nothing is.
-  Expected<std::string> whatIsWrongWith(ArrayRef<Finding *> Fixes) const {
+  struct Faults {
+    /// Why a build breaks, which any of the fixes may be to blame for.
+    std::string Broken;
+    std::map<const Finding *, std::string> Own;
+  };
+
+  Expected<Faults> whatIsWrongWith(ArrayRef<Finding *> Fixes) {
     Expected<Rewrites> Planned = planRewrites(Fixes);
     if (!Planned)
       return Planned.takeError();
@@ -105,44 +123,66 @@ private:
       // A Python file may have no program that could be linted.
       if (!Old.Files.empty() &&
           (New.Files.empty() || isWorse(New.Files.front(), Old.Files.front())))
-        return "that would break the build of '" +
-               Files.path(Old.Files.front().File) + "'";
+        return Faults{"that would break the build of '" +
+                          Files.path(Old.Files.front().File) + "'",
+                      {}};
 
+    Faults Found;
+    std::map<FindingName, double> Takes = timesIn(*After);
     std::map<FindingName, Remainder> Remains = remaindersIn(*After);
-    // Another edit may show what its own fault has hidden.
-    for (const auto &[Name, Left] : Remains)
-      if (Left[0] && !Remained.count(Name) &&
-          any_of(Fixes, [&, &Name = Name](const Finding *F) {
-            return F->Repair.OfKernel && F->Function == Name[1];
-          }))
-        return "that would bring a warning of " + Name[2];
     auto Ends = [&](const Finding &Part) {
       const auto It = Remained.find(Part.name());
       return It == Remained.end() || Remains[It->first] < It->second;
     };
-    return all_of(Fixes,
-                  [&](const Finding *F) { return any_of(F->parts(), Ends); })
-               ? ""
-               : "that would not end the finding";
+    for (const Finding *F : Fixes) {
+      // Another edit may show what its own fault has hidden.
+      for (const auto &[Name, Left] : Remains)
+        if (Left[0] && !Remained.count(Name) && F->Repair.OfKernel &&
+            F->Function == Name[1])
+          Found.Own.try_emplace(F, "that would bring a warning of " + Name[2]);
+      // An edit that pays may leave a lesser finding, as vectors do for a tile.
+      const double Time = Takes[F->name()];
+      if (none_of(F->parts(), Ends) &&
+          !(Time > 0 && Time * DefaultMinGain <= Took[F->name()]))
+        Found.Own.try_emplace(F, "that would not end the finding");
+    }
+    return Found;
   }
 
+  void drop(const Finding &F, const std::string &Why) {
+    Dropped.emplace_back(F).Repair.refuse({F.At, Why});
+  }
+
+  /// Each trial lints the project again, so it bisects only where it must.
   Error admit(ArrayRef<Finding *> Fixes) {
+    if (Fixes.empty())
+      return Error::success();
     std::vector<Finding *> All = Kept;
     append_range(All, Fixes);
-    Expected<std::string> Wrong = whatIsWrongWith(All);
+    Expected<Faults> Wrong = whatIsWrongWith(All);
     if (!Wrong)
       return Wrong.takeError();
-    if (Wrong->empty()) {
+    if (Wrong->Broken.empty() && Wrong->Own.empty()) {
       Kept = std::move(All);
-    } else if (Fixes.size() == 1) {
-      Finding &F = Dropped.emplace_back(*Fixes.front());
-      F.Repair.refuse({F.At, *Wrong});
-    } else {
-      if (Error Failure = admit(Fixes.take_front(Fixes.size() / 2)))
-        return Failure;
-      return admit(Fixes.drop_front(Fixes.size() / 2));
+      return Error::success();
     }
-    return Error::success();
+    std::vector<Finding *> Rest;
+    for (Finding *F : Fixes)
+      if (const auto It = Wrong->Own.find(F); It != Wrong->Own.end())
+        drop(*F, It->second);
+      else
+        Rest.push_back(F);
+    if (Rest.size() < Fixes.size())
+      return admit(Rest);
+    if (Fixes.size() == 1) {
+      drop(*Fixes.front(), Wrong->Broken.empty()
+                               ? "that would spoil another edit"
+                               : Wrong->Broken);
+      return Error::success();
+    }
+    if (Error Failure = admit(Fixes.take_front(Fixes.size() / 2)))
+      return Failure;
+    return admit(Fixes.drop_front(Fixes.size() / 2));
   }
 
   const std::vector<Job> Units;
@@ -150,6 +190,7 @@ private:
   const Sources &Files;
   std::vector<Report> Before;
   std::map<FindingName, Remainder> Remained;
+  std::map<FindingName, double> Took;
 };
 
 /// Neither git nor patch takes a path that leads out of its folder.

@@ -205,6 +205,27 @@ bool isCompiledForHost(const FunctionDecl &Function) {
           !Function.hasAttr<CUDAGlobalAttr>());
 }
 
+llvm::FoldingSetNodeID shapeOf(const Stmt &S, const ASTContext &Context) {
+  llvm::FoldingSetNodeID Shape;
+  S.Profile(Shape, Context, /*Canonical=*/true);
+  return Shape;
+}
+
+const VarDecl *variableIn(const Stmt &S) {
+  const auto *E = dyn_cast<Expr>(&S);
+  const auto *Name =
+      E ? dyn_cast<DeclRefExpr>(E->IgnoreParenImpCasts()) : nullptr;
+  return Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+}
+
+const ParmVarDecl *parameterNamed(StringRef Name,
+                                  const FunctionDecl &Function) {
+  const auto *It = llvm::find_if(Function.parameters(), [&](auto *P) {
+    return !Name.empty() && P->getName() == Name;
+  });
+  return It == Function.param_end() ? nullptr : *It;
+}
+
 bool standsInBlock(const Stmt &S, const ParentMap &Parents) {
   const Stmt *Parent = Parents.getParent(&S);
   return isa_and_nonnull<CompoundStmt>(isa_and_nonnull<AttributedStmt>(Parent)

@@ -47,6 +47,17 @@ void forEachNode(const clang::Stmt &Root,
 llvm::SmallVector<const clang::DeclRefExpr *>
 usesOf(const clang::Decl &Variable, const clang::Stmt &In);
 
+/// Equal for expressions that are written alike, with the same variables.
+llvm::FoldingSetNodeID shapeOf(const clang::Stmt &S,
+                               const clang::ASTContext &Context);
+
+/// The variable that \p S names, but for parentheses and implicit conversions.
+const clang::VarDecl *variableIn(const clang::Stmt &S);
+
+/// Null if \p Function has none.
+const clang::ParmVarDecl *parameterNamed(llvm::StringRef Name,
+                                         const clang::FunctionDecl &Function);
+
 /// Whether a statement can be put beside \p S.
 bool standsInBlock(const clang::Stmt &S, const clang::ParentMap &Parents);
 

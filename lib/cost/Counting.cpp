@@ -163,7 +163,8 @@ private:
 
   bool mayMeet(const Access &A, const Access &B, const Loop &L) const {
     return A.Target->In == B.Target->In &&
-           (A.isIn(Space::Global) ? mayAlias(A, B, L) : A.Target == B.Target);
+           (A.isIn(Space::Global) ? mayAlias(A, B, L.At.Order)
+                                  : A.Target == B.Target);
   }
 
   /// Whether \p A must be made in every trip of \p L.

@@ -238,6 +238,10 @@ Frequencies::Count Frequencies::countTrips(const Loop &L) {
     if (Least || !L.At.InLoop)
       break;
   }
+  if ((!Least || Least->Assumed) && isRemainderLoop(L)) {
+    Remainders.insert(&L);
+    return {1};
+  }
   const Count Found = Least.value_or(Count{scaled(AssumedSearchTrips), true});
   // Other warps may enter a loop that the sampled one does not.
   return {std::max(std::min(Found.Value, Longest), 1.0), Found.Assumed};
@@ -288,8 +292,10 @@ double Frequencies::share(const Point &At) {
   const auto [It, New] = Shares.try_emplace({At.Guard, At.InLoop});
   if (New) {
     double Most = 1;
-    for (const Loop *L = At.InLoop; L; L = L->At.InLoop)
+    for (const Loop *L = At.InLoop; L; L = L->At.InLoop) {
       Most /= runsOnceIn(At, *L) ? trips(*L).Value : 1;
+      Most *= Remainders.contains(L) ? RareShare : 1;
+    }
     It->second = std::min(shareOfWarps(At.Guard), Most);
   }
   return It->second;

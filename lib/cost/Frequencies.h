@@ -57,6 +57,8 @@ private:
   std::array<Count, 3> Grid;
   llvm::DenseMap<const Loop *, Count> Trips;
   llvm::DenseSet<const Value *> LoopTests;
+  /// Loops that an assumed size, being round, leaves nothing for.
+  llvm::DenseSet<const Loop *> Remainders;
   llvm::DenseMap<const Value *, double> Chances;
   llvm::DenseMap<std::pair<const Value *, const Loop *>, double> Shares;
   /// What is assumed of the arguments that bound the grid and a loop alike.

@@ -44,7 +44,8 @@ constexpr Row Functions[] = {
     {"__nv_fmax __nv_fmaxf", {Kind::Math, Op::Max, 1}},
     // Their string keeps Clang from calling them const.
     {"nan nanf __builtin_nan*", {Kind::Math, {}, 1}},
-    {"__builtin_expect __builtin_assume_aligned __builtin_launder "
+    {"__builtin_assume_aligned", {Kind::Aligned}},
+    {"__builtin_expect __builtin_launder "
      "__builtin_addressof __cvta_* __nv_cvta_* __nvvm_get_smem_pointer",
      {Kind::Identity}},
     {"__builtin_assume __builtin_unreachable __builtin_is_constant_evaluated",

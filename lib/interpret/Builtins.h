@@ -20,6 +20,7 @@ struct Builtin {
     MulHigh,   ///< The upper half of a product of Number-bit integers.
     Math,      ///< No effect; about Number instructions. See RealOperators.
     Identity,  ///< Returns its first argument.
+    Aligned,   ///< The same, and says that it is a multiple of the second.
     Hint,      ///< Does nothing at run time.
     Load,      ///< Reads through its first argument.
     Store,     ///< Writes its second argument through its first.

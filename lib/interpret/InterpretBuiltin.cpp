@@ -231,7 +231,11 @@ const Value *Interpreter::callBuiltin(const Call &C, const Builtin &Meaning) {
   }
 
   Values Arguments = argumentValues(C);
-  if (Meaning.Is == Kind::Identity)
+  if (Meaning.Is == Kind::Aligned && Arguments.size() == 2 &&
+      Arguments[1]->is(Op::Constant) && Now.Reachable)
+    Model.AlignmentHints.push_back(
+        {here(C.Node), Arguments[0], Arguments[1]->Imm});
+  if (Meaning.Is == Kind::Identity || Meaning.Is == Kind::Aligned)
     return Arguments.front();
   if (Meaning.Is == Kind::Integer)
     return work(WorkKind::Index, 1,

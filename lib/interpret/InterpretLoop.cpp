@@ -27,8 +27,9 @@ private:
     std::apply([&](auto &...List) { (Visit(List), ...); },
                std::tie(M.Loops, M.Accesses, M.Works, M.Conversions, M.Effects,
                         M.Syncs, M.Statements, M.Assignments, M.Escapes,
-                        M.Sinks, M.Narrowings, M.RowIndices, M.Unknowns,
-                        M.ExternalCalls, M.Skipped, M.Overridden, Owner.Jumps));
+                        M.Sinks, M.Narrowings, M.RowIndices, M.AlignmentHints,
+                        M.Unknowns, M.ExternalCalls, M.Skipped, M.Overridden,
+                        Owner.Jumps));
   }
 
   Interpreter &Owner;

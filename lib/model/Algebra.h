@@ -26,6 +26,11 @@ public:
   Polynomial coefficientOf(const Value &Atom) const;
   Polynomial without(const Value &Atom) const;
   std::optional<int64_t> constant() const;
+  int64_t constantTerm() const {
+    return !Terms.empty() && Terms.begin()->first.empty()
+               ? Terms.begin()->second
+               : 0;
+  }
 
   const std::map<Product, int64_t> &terms() const { return Terms; }
 

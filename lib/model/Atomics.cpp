@@ -13,6 +13,12 @@ static bool callsAtomic(const Access &A, llvm::StringRef Part) {
          Callee->getName().contains_insensitive(Part);
 }
 
+bool isAtomic(const Effect &E, const KernelModel &Model) {
+  return llvm::any_of(Model.Accesses, [&](const Access &A) {
+    return A.At.Node == E.At.Node && A.Kind == AccessKind::Atomic;
+  });
+}
+
 bool isCasUpdate(const Access &A) {
   return callsAtomic(A, "cas") && A.Data->is(Op::Phi) &&
          A.Data->InLoop == A.At.InLoop;

@@ -78,4 +78,61 @@ bool mayDiverge(const Point &P, const KernelModel &Model) {
   return P.Guard && Model.variation(P.Guard) >= Variation::Thread;
 }
 
+/// The end that the only test of \p L has, but for a constant.
+static const Value *boundOf(const Loop &L) {
+  const bool Negated = L.Continues->is(Op::Not);
+  const Value *Test = Negated ? L.Continues->operand() : L.Continues;
+  return Test->is(Op::Less)
+             ? splitOffset(Negated ? Test->lhs() : Test->rhs()).first
+             : nullptr;
+}
+
+/// The constant of `Of Kind constant`, if \p V is that; otherwise zero.
+static int64_t constantIn(const Value *V, Op Kind, const Value *Of) {
+  return V->is(Kind) && V->lhs() == Of && V->rhs()->is(Op::Constant)
+             ? V->rhs()->Imm
+             : 0;
+}
+
+static bool testsAlignment(const Value *Test) {
+  return llvm::any_of(conjuncts(Test), [](const Value *Part) {
+    return Part->is(Op::Equal) && Part->rhs()->isConstant(0) &&
+           (Part->lhs()->is(Op::Rem) || Part->lhs()->is(Op::And)) &&
+           Part->lhs()->rhs()->is(Op::Constant);
+  });
+}
+
+/// Whether \p Start is, or adds to, \p Bound rounded down to a short step.
+static bool isRoundedDown(const Value *Start, const Value *Bound) {
+  constexpr int64_t LongestStep = 32;
+  auto IsShort = [](int64_t Step) { return Step > 1 && Step <= LongestStep; };
+  switch (Start->Kind) {
+  case Op::Add:
+    return isRoundedDown(Start->lhs(), Bound) ||
+           isRoundedDown(Start->rhs(), Bound);
+  case Op::Select:
+    return testsAlignment(Start->condition()) &&
+           isRoundedDown(Start->ifTrue(), Bound);
+  case Op::AfterLoop:
+    return (!Start->operand()->is(Op::Phi) || Start->operand()->step()) &&
+           boundOf(*Start->InLoop) == Bound;
+  case Op::Mul:
+    return IsShort(constantIn(Start->lhs(), Op::Div, Bound)) &&
+           Start->rhs() == Start->lhs()->rhs();
+  case Op::Sub:
+    return Start->lhs() == Bound &&
+           IsShort(constantIn(Start->rhs(), Op::Rem, Bound));
+  default:
+    return IsShort(
+        *applyOperator(Op::Sub, 0, constantIn(Start, Op::And, Bound)));
+  }
+}
+
+bool isRemainderLoop(const Loop &L) {
+  const Value *Bound = L.Continues->is(Op::Less) ? boundOf(L) : nullptr;
+  const Value *Index = Bound ? L.Continues->lhs() : nullptr;
+  return Bound &&
+         isRoundedDown(Index->is(Op::Phi) ? Index->initial() : Index, Bound);
+}
+
 } // namespace warplint

@@ -15,6 +15,10 @@ bool precedesExit(const Point &P, const Loop &L);
 /// variable that \p L only counts up.
 bool runsOnceIn(const Point &P, const Loop &L);
 
+/// Whether \p L takes the few elements that whole vectors or steps leave over,
+/// as it does from `n / 4 * 4` up to `n`. A test of alignment is taken to pass.
+bool isRemainderLoop(const Loop &L);
+
 /// Whether lanes of one warp may disagree on a condition on the way to \p P.
 bool mayDiverge(const Point &P, const KernelModel &Model);
 

@@ -148,10 +148,11 @@ struct Access {
   bool isIn(Space S) const { return Target && Target->In == S; }
 };
 
-/// Whether nvcc must allow for two accesses in \p L, to known buffers, to meet.
-inline bool mayAlias(const Access &A, const Access &B, const Loop &L) {
+/// Whether nvcc must allow for two accesses to known buffers to meet, in the
+/// code from the Order \p From on.
+inline bool mayAlias(const Access &A, const Access &B, unsigned From) {
   auto IsApart = [&](const Access &X) {
-    return X.Target->Unaliased || X.RestrictedSince < L.At.Order;
+    return X.Target->Unaliased || X.RestrictedSince < From;
   };
   return !IsApart(A) && !IsApart(B) &&
          (A.Target == B.Target || !A.Target->Variable || !B.Target->Variable);
@@ -240,6 +241,13 @@ struct RowIndex {
   int64_t Length = 0;
 };
 
+/// A call of `__builtin_assume_aligned`.
+struct AlignmentHint {
+  Point At;
+  const Value *Pointer = nullptr;
+  int64_t Bytes = 1;
+};
+
 /// A value that the model cannot follow, and why.
 struct Unknown {
   Point At;
@@ -313,6 +321,7 @@ struct KernelModel {
   std::vector<FalseSink> Sinks;
   std::vector<Narrowing> Narrowings;
   std::vector<RowIndex> RowIndices;
+  std::vector<AlignmentHint> AlignmentHints;
   std::vector<Unknown> Unknowns;
   std::vector<ExternalCall> ExternalCalls;
   /// Code that a constant condition switches off.
@@ -360,16 +369,22 @@ private:
   mutable llvm::DenseMap<const void *, std::shared_ptr<void>> Analyses;
 };
 
-/// The entries of one of the model's lists that lie in \p L.
+/// The entries of one of the model's lists from one Order up to another.
 template <typename T>
-llvm::ArrayRef<T> within(const std::vector<T> &List, const Loop &L) {
+llvm::ArrayRef<T> between(const std::vector<T> &List, unsigned Begin,
+                          unsigned End) {
   auto From = [&](unsigned Order) {
     return List.data() +
            (llvm::partition_point(
                 List, [&](const T &Item) { return Item.At.Order < Order; }) -
             List.begin());
   };
-  return {From(L.At.Order), From(L.End)};
+  return {From(Begin), From(End)};
+}
+
+template <typename T>
+llvm::ArrayRef<T> within(const std::vector<T> &List, const Loop &L) {
+  return between(List, L.At.Order, L.End);
 }
 
 } // namespace warplint

@@ -27,6 +27,7 @@ public:
     verifyList(Model.Effects);
     verifyList(Model.Syncs);
     verifyList(Model.Assignments);
+    verifyList(Model.AlignmentHints);
     verifyList(Model.Unknowns);
     return Failed;
   }

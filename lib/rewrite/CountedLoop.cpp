@@ -1,5 +1,6 @@
 #include "rewrite/CountedLoop.h"
 #include "ast/SourceQueries.h"
+#include "model/Atomics.h"
 #include "model/Source.h"
 #include "prove/Independence.h"
 #include "rewrite/LoopVariables.h"
@@ -10,35 +11,22 @@ using namespace clang;
 
 namespace warplint {
 
-static bool names(const Expr *E, const Decl &Variable) {
-  const auto *Name = dyn_cast<DeclRefExpr>(E->IgnoreParenImpCasts());
-  return Name && Name->getDecl() == &Variable;
-}
-
-/// One that a shuffle can move.
-static bool isWordOrMore(QualType T, const ASTContext &Context) {
-  return T->isBuiltinType() && T->isArithmeticType() &&
-         !T.isVolatileQualified() &&
-         llvm::is_contained({32U, 64U}, Context.getTypeSize(T));
-}
-
 CountedLoop::CountedLoop(const Loop &L, const KernelModel &Model,
                          UseClassifier &Uses, Editor &Edits)
-    : L(L), Model(Model), Uses(Uses), Edits(Edits), Holds(Edits.Holds),
-      For(dyn_cast<ForStmt>(L.At.Node)) {
-  const SourceLocation At = innermostLocation(L.At);
-  if (!Holds.require(!L.At.In->Caller && !L.At.InLoop, At,
-                     "this loop is in a callee, or in another loop") ||
-      !Holds.require(For && readHeader(), At,
-                     "this loop does not count one variable up to a bound"))
+    : L(L), Model(Model), Uses(Uses), Edits(Edits), Holds(Edits.Holds) {
+  Holds.require(!L.At.In->Caller && !L.At.InLoop, innermostLocation(L.At),
+                "this loop is in a callee, or in another loop");
+  const std::optional<LoopHeader> Found = headerOf(L, Uses, Holds);
+  if (!Found)
     return;
+  Header = *Found;
   LoopVariables Fixed(L, Model, Uses, Holds);
-  Fixed.requireInvariant(*cast<BinaryOperator>(For->getCond())->getRHS());
-  if (Step)
-    Fixed.requireInvariant(*Step);
+  Fixed.requireInvariant(*Header.Test->getRHS());
+  if (Header.Step)
+    Fixed.requireInvariant(*Header.Step);
   Holds.add(proveIndependent(L, Model));
   if (!Holds.refusal())
-    readBody();
+    findTotals();
 
   // Another thread will make the trip, and nothing would wait for it.
   for (const Access &Write : within(Model.Accesses, L))
@@ -53,65 +41,23 @@ CountedLoop::CountedLoop(const Loop &L, const KernelModel &Model,
                     innermostLocation(Write.At),
                     "code outside the loop may use what this writes");
   for (const Effect &E : Model.Effects)
-    Holds.require(E.Kind == EffectKind::Barrier
-                      ? E.At.Order < L.At.Order
-                      : llvm::any_of(
-                            Model.Accesses,
-                            [&](const Access &A) {
-                              return A.At.Node == E.At.Node &&
-                                     A.Kind == AccessKind::Atomic;
-                            }),
+    Holds.require(E.Kind == EffectKind::Barrier ? E.At.Order < L.At.Order
+                                                : isAtomic(E, Model),
                   innermostLocation(E.At),
                   "this depends on which threads make the trips");
 }
 
-bool CountedLoop::readHeader() {
-  const ASTContext &Context = Uses.Code.Context;
-  const auto *Start = dyn_cast_or_null<DeclStmt>(For->getInit());
-  Counter = Start && Start->isSingleDecl()
-                ? dyn_cast<VarDecl>(Start->getSingleDecl())
-                : nullptr;
-  const auto *Test = dyn_cast_or_null<BinaryOperator>(For->getCond());
-  if (!Counter || !Counter->getInit() ||
-      Counter->getInitStyle() != VarDecl::CInit ||
-      Counter->getType()->getContainedAutoType() ||
-      !Counter->getType()->isIntegerType() ||
-      !isWordOrMore(Counter->getType(), Context) || !isPlain(first()) ||
-      !Test || !llvm::is_contained({BO_LT, BO_LE}, Test->getOpcode()) ||
-      !names(Test->getLHS(), *Counter) || !For->getInc())
-    return false;
-  if (const auto *Next = dyn_cast<UnaryOperator>(For->getInc()))
-    return Next->isIncrementOp() && names(Next->getSubExpr(), *Counter);
-  const auto *Add = dyn_cast<CompoundAssignOperator>(For->getInc());
-  Step = Add ? Add->getRHS() : nullptr;
-  return Add && Add->getOpcode() == BO_AddAssign &&
-         names(Add->getLHS(), *Counter) && Step->getType()->isIntegerType();
-}
-
 bool CountedLoop::isInLoop(SourceLocation At) const {
   const SourceManager &Sources = Uses.Code.Context.getSourceManager();
-  return Sources.isPointWithin(Sources.getExpansionLoc(At), For->getBeginLoc(),
-                               Sources.getExpansionLoc(For->getEndLoc()));
+  return Sources.isPointWithin(
+      Sources.getExpansionLoc(At), Header.For->getBeginLoc(),
+      Sources.getExpansionLoc(Header.For->getEndLoc()));
 }
 
-void CountedLoop::readBody() {
-  const ParentMap &Parents = Uses.Code.parents(*Model.Kernel);
-  forEachNode(*For->getBody(), [&](const Stmt &S) {
-    const Stmt *Left = &S;
-    while (isa<BreakStmt>(S) &&
-           !isa<ForStmt, WhileStmt, DoStmt, SwitchStmt, CXXForRangeStmt>(Left))
-      Left = Parents.getParent(Left);
-    Holds.require(!isa<ReturnStmt>(S) && Left != For, S.getBeginLoc(),
-                  "this leaves the loop early");
-    if (const auto *Name = dyn_cast<DeclRefExpr>(&S);
-        Name && Name->getDecl() == Counter)
-      Holds.require(Uses.classify(*Name, *Model.Kernel) == Use::Read,
-                    S.getBeginLoc(), "this may change the loop's counter");
-  });
-
+void CountedLoop::findTotals() {
   llvm::SetVector<const Object *> Changed;
   for (const Assignment &A : within(Model.Assignments, L))
-    if (A.Target->Variable && A.Target->Variable != Counter &&
+    if (A.Target->Variable && A.Target->Variable != Header.Counter &&
         A.Target->Declared < L.At.Order)
       Changed.insert(A.Target);
   for (const Object *O : Changed)
@@ -128,7 +74,7 @@ void CountedLoop::readBody() {
 static std::optional<std::string> combinerIn(const Stmt &Line,
                                              const VarDecl &Variable) {
   const auto *Assign = dyn_cast<BinaryOperator>(&Line);
-  if (!Assign || !names(Assign->getLHS(), Variable))
+  if (!Assign || variableIn(*Assign->getLHS()) != &Variable)
     return std::nullopt;
   const size_t Reads = usesOf(Variable, *Assign->getRHS()).size();
   // An integer would be cut off after each term.
@@ -144,7 +90,8 @@ static std::optional<std::string> combinerIn(const Stmt &Line,
       isStandard(*Callee) || Call->getNumArgs() != 2 ||
       !llvm::is_contained({"max", "min", "fmaxf", "fminf", "fmax", "fmin"},
                           Callee->getName()) ||
-      !(names(Call->getArg(0), Variable) || names(Call->getArg(1), Variable)))
+      (variableIn(*Call->getArg(0)) != &Variable &&
+       variableIn(*Call->getArg(1)) != &Variable))
     return std::nullopt;
   return Callee->getName().str();
 }
@@ -161,7 +108,7 @@ void CountedLoop::addTotal(const VarDecl &Variable) {
       Line = Parents.getParent(Line);
     if (!isInLoop(Name->getLocation()))
       IsSetBefore |= Context.getSourceManager().isBeforeInTranslationUnit(
-          Name->getLocation(), For->getBeginLoc());
+          Name->getLocation(), Header.For->getBeginLoc());
     else
       Ways.insert(isStatement(*Line, Parents) ? combinerIn(*Line, Variable)
                                               : std::nullopt);
@@ -187,22 +134,22 @@ void CountedLoop::deal(StringRef Place, StringRef Takers) {
   const std::optional<int64_t> Start = integerConstant(first(), Context);
   // An unsigned place would turn a negative start into a large one.
   const QualType Given = first().IgnoreParenImpCasts()->getType();
-  Holds.require(
-      Start >= 0 || Given->isUnsignedIntegerType() ||
-          Context.getTypeSize(Given) >= Context.getTypeSize(Counter->getType()),
-      first().getBeginLoc(), "this start is narrower than its counter");
-  if (Context.getTypeSize(Counter->getType()) < 64)
-    Holds.assume("a longer step does not overflow '" +
-                 Counter->getNameAsString() + "'");
-  const std::string Scale = Step ? " * " + Edits.operand(*Step) : "";
+  Holds.require(Start >= 0 || Given->isUnsignedIntegerType() ||
+                    Context.getTypeSize(Given) >=
+                        Context.getTypeSize(Header.Counter->getType()),
+                first().getBeginLoc(),
+                "this start is narrower than its counter");
+  assumeNoOverflow(Header, Holds);
+  const std::string Scale =
+      Header.Step ? " * " + Edits.operand(*Header.Step) : "";
   const bool IsZero = isa<IntegerLiteral>(first().IgnoreParenImpCasts()) &&
                       Start == 0 && first().getBeginLoc().isFileID();
-  const bool IsSum = Place.contains('+') && Step;
+  const bool IsSum = Place.contains('+') && Header.Step;
   Edits.replace(first().getSourceRange(),
                 (IsZero ? "" : Edits.operand(first(), /*InSum=*/true) + " + ") +
                     (IsSum ? "(" + Place + ")" : Twine(Place)) + Scale);
-  Edits.replace(For->getInc()->getSourceRange(),
-                Counter->getName() + " += " + Takers + Scale);
+  Edits.replace(Header.For->getInc()->getSourceRange(),
+                Header.Counter->getName() + " += " + Takers + Scale);
 }
 
 } // namespace warplint

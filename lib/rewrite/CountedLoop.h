@@ -6,7 +6,7 @@
 
 #include "model/KernelModel.h"
 #include "rewrite/Editor.h"
-#include "rewrite/Uses.h"
+#include "rewrite/LoopHeader.h"
 
 namespace warplint {
 
@@ -26,18 +26,17 @@ public:
               Editor &Edits);
 
   llvm::ArrayRef<Total> totals() const { return Totals; }
-  const clang::ForStmt &node() const { return *For; }
-  const clang::Expr &first() const { return *Counter->getInit(); }
+  const clang::ForStmt &node() const { return *Header.For; }
+  const clang::Expr &first() const { return *Header.Counter->getInit(); }
   /// Null for `++i`.
-  const clang::Expr *step() const { return Step; }
+  const clang::Expr *step() const { return Header.Step; }
 
   /// Each of \p Takers then starts at its \p Place, and skips the others'
   /// trips.
   void deal(llvm::StringRef Place, llvm::StringRef Takers);
 
 private:
-  bool readHeader();
-  void readBody();
+  void findTotals();
   void addTotal(const clang::VarDecl &Variable);
   bool isInLoop(clang::SourceLocation At) const;
 
@@ -46,9 +45,7 @@ private:
   UseClassifier &Uses;
   Editor &Edits;
   Proof &Holds;
-  const clang::ForStmt *For = nullptr;
-  const clang::VarDecl *Counter = nullptr;
-  const clang::Expr *Step = nullptr;
+  LoopHeader Header;
   std::vector<Total> Totals;
 };
 

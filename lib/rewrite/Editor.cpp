@@ -26,16 +26,57 @@ StringRef Editor::Span::level() const {
 }
 
 std::string Editor::Span::indented(StringRef Line) const {
-  std::string Text = Line.starts_with("#") ? "" : indent().str();
+  std::string Text =
+      Line.empty() || Line.starts_with("#") ? "" : indent().str();
   while (Line.consume_front("\t"))
     Text += level();
   return Text + Line.str();
 }
 
+std::string Editor::copy(SourceRange Tokens, Replacements Replaced) {
+  const std::optional<Span> All = need(Tokens);
+  if (!All)
+    return "";
+  std::string Text;
+  size_t Done = All->Begin;
+  for (const auto &[Part, Other] : Replaced)
+    if (const std::optional<Span> At = need(Part->getSourceRange());
+        At && Holds.require(At->Begin >= Done, Part->getBeginLoc(),
+                            "this would be edited twice"))
+      Text += All->Buffer.slice(std::exchange(Done, At->End), At->Begin).str() +
+              Other;
+  return Text + All->Buffer.slice(Done, All->End).str();
+}
+
+std::vector<std::string> Editor::copyLines(const Stmt &Body,
+                                           Replacements Replaced) {
+  const auto *Block = dyn_cast<CompoundStmt>(&Body);
+  const SourceRange Tokens =
+      Block && !Block->body_empty()
+          ? SourceRange(Block->body_front()->getBeginLoc(),
+                        Block->body_back()->getEndLoc())
+          : Body.getSourceRange();
+  std::string Text = copy(Tokens, Replaced);
+  const std::optional<Span> At = locate(Tokens);
+  if (!Holds.require(!StringRef(Text).contains('\\') &&
+                         !StringRef(Text).contains("R\""),
+                     Body.getBeginLoc(), "these lines cannot be indented") ||
+      !At)
+    return {};
+  if (At->Buffer.substr(At->End).ltrim().starts_with(";"))
+    Text += ';';
+  std::vector<std::string> Lines;
+  for (StringRef Line : llvm::split(Text, '\n')) {
+    Line.consume_front(At->indent());
+    Lines.emplace_back(Line.ltrim().starts_with("#") ? Line.trim()
+                                                     : Line.rtrim());
+  }
+  return Lines;
+}
+
 std::string Editor::operand(const Expr &E, bool InSum) {
   const Expr *Plain = E.IgnoreImplicit();
-  const std::optional<Span> At = need(E.getSourceRange());
-  const std::string Text = At ? At->Buffer.slice(At->Begin, At->End).str() : "";
+  const std::string Text = copy(E.getSourceRange());
   const auto *Binary = dyn_cast<BinaryOperator>(Plain);
   // Another build's macro may be a sum.
   const bool IsTight =
@@ -53,26 +94,46 @@ std::string Editor::freshName(StringRef Stem, const Stmt &Near) {
                           .getDecomposedExpansionLoc(Near.getBeginLoc())
                           .first;
   auto IsTaken = [&](StringRef Name) {
-    return !Code.placesOf(Name, File).empty() ||
+    return !Code.placesOf(Name, File).empty() || Named.contains(Name) ||
            Context.Idents.get(Name).hadMacroDefinition();
   };
   std::string Name = Stem.str();
   for (unsigned Number = 2; IsTaken(Name); ++Number)
     Name = Stem.str() + std::to_string(Number);
+  Named.insert(Name);
   return Name;
 }
 
-std::optional<Editor::Span> Editor::locate(SourceRange Tokens) const {
+std::optional<Editor::Span> Editor::spanOf(SourceRange Tokens) const {
   const SourceManager &Sources = Context.getSourceManager();
-  // A macro's argument may be expanded twice, so it is left alone too.
   const CharSourceRange Range = Lexer::makeFileCharRange(
       CharSourceRange::getTokenRange(Tokens), Sources, Context.getLangOpts());
-  if (Range.isInvalid() || Sources.isInSystemHeader(Range.getBegin()) ||
-      Range.getBegin() != Sources.getExpansionLoc(Tokens.getBegin()))
+  if (Range.isInvalid() || Sources.isInSystemHeader(Range.getBegin()))
     return std::nullopt;
   const auto [File, Begin] = Sources.getDecomposedLoc(Range.getBegin());
   return Span{File, Sources.getBufferData(File), Begin,
               Sources.getFileOffset(Range.getEnd())};
+}
+
+void Editor::allowInArgument(const Expr &Call) {
+  if (const std::optional<Span> At = spanOf(Call.getSourceRange()))
+    Allowed.push_back(*At);
+}
+
+std::optional<Editor::Span> Editor::locate(SourceRange Tokens) const {
+  const std::optional<Span> At = spanOf(Tokens);
+  // A macro's argument may be expanded twice, and mean two things.
+  if (!At || Context.getSourceManager()
+                     .getDecomposedExpansionLoc(Tokens.getBegin())
+                     .second == At->Begin)
+    return At;
+  return llvm::any_of(Allowed,
+                      [&](const Span &Call) {
+                        return Call.File == At->File &&
+                               Call.Begin <= At->Begin && At->End <= Call.End;
+                      })
+             ? At
+             : std::nullopt;
 }
 
 StringRef Editor::text(SourceRange Tokens) const {

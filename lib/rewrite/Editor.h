@@ -17,12 +17,25 @@ public:
   /// The text of these tokens; "" if they have none of their own.
   llvm::StringRef text(clang::SourceRange Tokens) const;
 
+  /// Other text for some expressions, in the order in which they are written.
+  using Replacements =
+      llvm::ArrayRef<std::pair<const clang::Expr *, std::string>>;
+  /// The same, but the fix fails without it.
+  std::string copy(clang::SourceRange Tokens, Replacements Replaced = {});
+  /// The statements of a loop's \p Body, without their indentation.
+  std::vector<std::string> copyLines(const clang::Stmt &Body,
+                                     Replacements Replaced);
   /// The text of \p E, in parentheses unless it can be a factor without them;
   /// or with \p InSum, the first term of a sum.
   std::string operand(const clang::Expr &E, bool InSum = false);
-  /// \p Stem, or that with a number if the file of \p Near has such a word.
+  /// \p Stem, or that with a number if the file of \p Near or this fix has such
+  /// a word.
   std::string freshName(llvm::StringRef Stem, const clang::Stmt &Near);
   WrittenCode &code() const { return Code; }
+
+  /// Lets the text of \p Call be edited where all of it is in a macro's
+  /// argument. Each expansion of a dispatch macro's lambda wants the same edit.
+  void allowInArgument(const clang::Expr &Call);
 
   void replace(clang::SourceRange Tokens, const llvm::Twine &Text);
   void insertBefore(clang::SourceRange Tokens, const llvm::Twine &Text);
@@ -78,6 +91,8 @@ private:
     std::string indented(llvm::StringRef Line) const;
   };
 
+  std::optional<Span> spanOf(clang::SourceRange Tokens) const;
+  /// The same, if it may be edited.
   std::optional<Span> locate(clang::SourceRange Tokens) const;
   /// The same, but the fix fails without it.
   std::optional<Span> need(clang::SourceRange Tokens);
@@ -87,6 +102,8 @@ private:
   const clang::ASTContext &Context;
   std::vector<clang::FixItHint> Edits;
   llvm::DenseSet<clang::SourceRange> Edited;
+  std::vector<Span> Allowed;
+  llvm::StringSet<> Named;
   bool OfKernel = false;
 };
 

@@ -55,11 +55,6 @@ static const Expr *onlyValueOf(const VarDecl &Variable, SourceLocation Use,
   return Unseen.empty() ? Variable.getInit() : nullptr;
 }
 
-static const VarDecl *variableIn(const Stmt &S) {
-  const auto *Name = dyn_cast<DeclRefExpr>(&S);
-  return Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
-}
-
 /// Deeper chains of variables are taken to vary.
 constexpr unsigned MaxSteps = 6;
 
@@ -98,6 +93,7 @@ std::optional<int64_t> LaunchSite::fixedSide(Part Of, unsigned Axis,
 }
 
 std::array<std::string, 3> LaunchSite::sides(Part Of, Editor &Edits) const {
+  Edits.allowInArgument(Call);
   const Expr *Given = shapeIn(&argument(Of));
   std::array<std::string, 3> Sides;
   const CXXConstructExpr *Make = sidesIn(Given);
@@ -117,6 +113,7 @@ std::array<std::string, 3> LaunchSite::sides(Part Of, Editor &Edits) const {
 
 void LaunchSite::setSides(Part Of, std::array<std::string, 3> Sides,
                           Editor &Edits) const {
+  Edits.allowInArgument(Call);
   SmallVector<std::string, 3> Given(Sides.begin(), Sides.end());
   while (Given.size() > 1 && Given.back().empty())
     Given.pop_back();
@@ -154,11 +151,11 @@ std::vector<LaunchSite> allLaunchSites(const KernelModel &Model,
   llvm::SmallDenseSet<FileID> Files = {Home, Sources.getMainFileID()};
   for (const Launch &L : Model.WrittenLaunches)
     if (const std::optional<LaunchSite> Site = siteOf(L, Model, Holds))
-      if (const SourceLocation At =
-              Site->Call.getCallee()->IgnoreParenImpCasts()->getExprLoc();
+      if (const SourceLocation At = Sources.getFileLoc(
+              Site->Call.getCallee()->IgnoreParenImpCasts()->getExprLoc());
           Known.insert(At).second) {
         Sites.push_back(*Site);
-        Files.insert(Sources.getFileID(Sources.getExpansionLoc(At)));
+        Files.insert(Sources.getFileID(At));
       }
   for (const FunctionDecl *Declared : Written.redecls()) {
     Known.insert(Declared->getLocation());

@@ -174,6 +174,29 @@ MaybeObstacle otherSize(const VarDecl &Declared, WrittenCode &Code) {
   return Walk.Same.refusal();
 }
 
+QualType writtenPointee(const VarDecl &Pointer, SourceLocation Use,
+                        WrittenCode &Code, Proof &Holds) {
+  QualType T;
+  auto Consider = [&](const Decl *D) {
+    if (isa<VarDecl>(D) && D->getLocation() == Pointer.getLocation())
+      T = cast<VarDecl>(D)->getType();
+  };
+  if (const auto *In = dyn_cast<FunctionDecl>(Pointer.getDeclContext())) {
+    llvm::for_each(writtenForm(*In).parameters(), Consider);
+    llvm::for_each(writtenForm(*In).decls(), Consider);
+  }
+  Holds.requireNo(otherType(Pointer, Use, Code));
+  return Holds.require(!T.isNull() && T->isPointerType() &&
+                           !T->getContainedAutoType() &&
+                           !T->getPointeeType()->isArrayType() &&
+                           (!T->isDependentType() ||
+                            T->getPointeeType()->isTemplateTypeParmType()),
+                       Pointer.getLocation(),
+                       "it is not declared in the function as a plain pointer")
+             ? T->getPointeeType()
+             : QualType();
+}
+
 MaybeObstacle otherPrecision(const Expr &E, const FunctionDecl &In,
                              WrittenCode &Code) {
   const ParentMap &Parents = Code.parents(In);

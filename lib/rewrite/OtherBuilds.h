@@ -28,6 +28,12 @@ MaybeObstacle otherType(const clang::DeclaratorDecl &Declared,
 /// The same, or another size.
 MaybeObstacle otherSize(const clang::VarDecl &Declared, WrittenCode &Code);
 
+/// What \p Pointer points to, as it is written for every instantiation and
+/// build; or null, with the reason in \p Holds.
+clang::QualType writtenPointee(const clang::VarDecl &Pointer,
+                               clang::SourceLocation Use, WrittenCode &Code,
+                               Proof &Holds);
+
 /// Why a real number in the statement around \p E may have another precision.
 MaybeObstacle otherPrecision(const clang::Expr &E,
                              const clang::FunctionDecl &In, WrittenCode &Code);

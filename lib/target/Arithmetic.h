@@ -78,6 +78,14 @@ inline bool branches(Arithmetic Does, bool Wide) {
          (Wide && Does != Arithmetic::Plain && Does != Arithmetic::Conversion);
 }
 
+/// Whether it has one before ptxas, when nvcc makes its vectors.
+inline bool branchesInPtx(Arithmetic Does, bool Wide) {
+  return Does == Arithmetic::Log || Does == Arithmetic::Pow ||
+         Does == Arithmetic::Sin ||
+         (Wide &&
+          (Does == Arithmetic::Exp || Does == Arithmetic::IntegerDivision));
+}
+
 } // namespace warplint
 
 #endif

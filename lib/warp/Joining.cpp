@@ -1,4 +1,6 @@
 #include "warp/Joining.h"
+#include "warp/AlignedRuns.h"
+#include "warp/Unrolled.h"
 #include <numeric>
 
 namespace warplint {
@@ -20,44 +22,6 @@ Joining &joiningOf(const KernelModel &Model) {
   return Model.analysis<makeJoining>();
 }
 
-namespace {
-
-/// The bytes that an access covers once the loops around it are unrolled.
-struct Unrolled {
-  Polynomial Base;
-  llvm::SmallVector<int64_t> Offsets;
-  /// The place of the outermost of those loops, or else of the access.
-  const Point *At = nullptr;
-};
-
-} // namespace
-
-/// The loop's own test is one guard.
-static bool isOnEveryTrip(const Point &P, const Loop &L) {
-  return P.Guard == L.At.Guard ||
-         (P.Guard && !L.TestsLast && P.Guard->outerGuard() == L.At.Guard);
-}
-
-static Unrolled unroll(const Access &A, const Polynomial &Address,
-                       int64_t Fixed) {
-  constexpr int64_t MostOffsets = 256;
-  Unrolled U{Address + Polynomial(Fixed, {}) * -1, {Fixed}, &A.At};
-  for (const Loop *L = A.At.InLoop;
-       L && L->unrolled() && L->ExactTrips && isOnEveryTrip(*U.At, *L);
-       L = L->At.InLoop) {
-    const std::optional<int64_t> Step =
-        U.Base.coefficientOf(*L->Counter).constant();
-    const int64_t Count = U.Offsets.size();
-    if (!Step || *L->MaxTrips > MostOffsets / Count)
-      break;
-    for (int64_t I = Count; I < Count * *L->MaxTrips; ++I)
-      U.Offsets.push_back(*applyOperator(Op::Add, U.Offsets[I - Count], *Step));
-    U.Base = U.Base.without(*L->Counter);
-    U.At = &L->At;
-  }
-  return U;
-}
-
 void Joining::findRepeated() {
   struct Earlier {
     const Access *By;
@@ -75,7 +39,7 @@ void Joining::findRepeated() {
       continue;
     for (; Next != End && Next->At.Order < A.At.Order; ++Next)
       Fenced = std::max(Fenced, Next->At.Order);
-    const Unrolled U = unroll(A, Math.expand(A.Address), fixedPart(A));
+    const Unrolled U(A, Math.expand(A.Address));
     auto &Known = Held[U.Base.terms()];
     auto IsHeld = [&](int64_t Offset) {
       const auto It = Known.find(Offset);
@@ -103,21 +67,10 @@ void Joining::findRepeated() {
   }
 }
 
-/// A load may fetch a field too many, and a store may not. nvcc does not join
-/// the elements that a loop takes from a member array.
+/// nvcc does not join the elements that a loop takes from a member array.
 int64_t Joining::widthInRecord(const Access &A) {
-  const int64_t Most = std::min(A.RecordAlignment, MaxAccessBytes);
-  const std::set<int64_t> &Offsets = Neighbours[familyOf(A)];
-  int64_t Run = Most;
-  for (; Run > A.Width; Run /= 2) {
-    const int64_t Piece = fixedPart(A) & -Run;
-    const int64_t Used =
-        A.Width * std::distance(Offsets.lower_bound(Piece),
-                                Offsets.lower_bound(Piece + Run));
-    if (A.isLoad() ? Used > Run / 2 : Used == Run)
-      break;
-  }
-  return std::max(Run, A.Width);
+  return widestPiece(A, fixedPart(A), Neighbours[familyOf(A)],
+                     std::min(A.RecordAlignment, MaxAccessBytes));
 }
 
 Lanes alignedDown(Lanes Addresses, int64_t Width) {
@@ -127,9 +80,7 @@ Lanes alignedDown(Lanes Addresses, int64_t Width) {
 }
 
 int64_t Joining::fixedPart(const Access &A) {
-  const auto &Terms = Math.expand(A.Address).terms();
-  return !Terms.empty() && Terms.begin()->first.empty() ? Terms.begin()->second
-                                                        : 0;
+  return Math.expand(A.Address).constantTerm();
 }
 
 Joining::Family Joining::familyOf(const Access &A) {
@@ -142,7 +93,8 @@ int64_t Joining::widthOf(const Access &A) {
   if (A.Volatile || A.Kind == AccessKind::Atomic)
     return A.Width;
   if (!A.isIn(Space::Shared))
-    return isInWiderRecord(A) ? widthInRecord(A) : A.Width;
+    return std::max(isInWiderRecord(A) ? widthInRecord(A) : A.Width,
+                    hintedWidth(A, Model));
   int64_t Run = A.Width;
   const std::set<int64_t> &Offsets = Neighbours[familyOf(A)];
   const int64_t Own = fixedPart(A), Piece = Own & -MaxAccessBytes;

@@ -1,5 +1,5 @@
 // How nvcc joins neighbouring accesses into wider ones: in shared memory, and
-// within an aligned record in global memory.
+// in global memory within an aligned record or behind an aligned pointer.
 
 #ifndef WARPLINT_WARP_JOINING_H
 #define WARPLINT_WARP_JOINING_H

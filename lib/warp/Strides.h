@@ -7,6 +7,7 @@
 #ifndef WARPLINT_WARP_STRIDES_H
 #define WARPLINT_WARP_STRIDES_H
 
+#include "model/Guards.h"
 #include "warp/WarpCost.h"
 
 namespace warplint {
@@ -64,11 +65,12 @@ struct StridedAccess {
   int64_t width() const { return Request.Width; }
   int64_t stride() const { return std::abs(Cost.Stride); }
 
-  /// An access that a few lanes make is a border case, and costs little. Bytes
-  /// and halves are compared with words, as those were timed.
+  /// An access that a few lanes make, or a tail, is a border case, and costs
+  /// little. Bytes and halves are compared with words, as those were timed.
   bool costsAtLeast(int64_t Ratio) const {
     return Cost.Sectors >= std::max(Cost.Ideal, Cost.ActiveLanes / 8) * Ratio &&
-           Cost.ActiveLanes >= WarpSize / 2 && !PickedByData;
+           Cost.ActiveLanes >= WarpSize / 2 && !PickedByData &&
+           !(Walk && isRemainderLoop(*Walk));
   }
 };
 

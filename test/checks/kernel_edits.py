@@ -77,6 +77,19 @@ class KernelEdits(InScratchFolder):
         )
         self.assertIn("[&] { mean<<<64 * 32, 256>>>", self.fixed(text))
 
+    def test_a_launch_in_a_dispatch_macro(self):
+        kernel = ROWS[: ROWS.index("void means")].replace("float", "T")
+        text = f"""template <class T>
+{kernel}
+#define CASE(type, ...) {{ using T = type; __VA_ARGS__(); }}
+#define DISPATCH(...) if (wide) CASE(double, __VA_ARGS__) else CASE(float, __VA_ARGS__)
+#define THREADS 256
+void means(void *in, void *out, bool wide) {{
+  DISPATCH([&] {{ mean<T><<<64, THREADS>>>((T *)in, (T *)out, 16384, 4096); }})
+}}
+"""
+        self.assertIn("mean<T><<<64 * 32, THREADS>>>", self.fixed(text))
+
     def test_a_reordered_sum_is_not_safe(self):
         path = self.write("a.cu", ROWS)
         run("warplint", "--fix", path, "--", *FLAGS, status=1)

@@ -18,9 +18,10 @@ from random import Random
 
 from judges import output_of
 from rewritable import Program, atomic, column, exchange, rows, scratch, spread, table
+from vectorizable import records, walks
 
 BATCH = 40
-KINDS = [rows, spread, exchange, scratch, atomic, column, table]
+KINDS = [rows, spread, exchange, scratch, atomic, column, table, records, walks]
 # The first ones have the most ways to go wrong.
 DRAWN = [rows, rows, spread, atomic, *KINDS]
 FLAGS = ["-std=c++17", "-arch=sm_80"]

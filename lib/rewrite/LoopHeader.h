@@ -1,0 +1,33 @@
+// The parts of `for (int i = first; i < end; i += step)`.
+
+#ifndef WARPLINT_REWRITE_LOOPHEADER_H
+#define WARPLINT_REWRITE_LOOPHEADER_H
+
+#include "model/KernelModel.h"
+#include "rewrite/Uses.h"
+
+namespace warplint {
+
+struct LoopHeader {
+  const clang::ForStmt *For = nullptr;
+  const clang::VarDecl *Counter = nullptr;
+  /// `<` or `<=`.
+  const clang::BinaryOperator *Test = nullptr;
+  /// Null for `++i`.
+  const clang::Expr *Step = nullptr;
+};
+
+/// Proves that \p L has that form, and that its body neither changes the
+/// counter nor leaves early.
+std::optional<LoopHeader> headerOf(const Loop &L, UseClassifier &Uses,
+                                   Proof &Holds);
+
+/// For an edit that makes the counter take longer steps.
+void assumeNoOverflow(const LoopHeader &Header, Proof &Holds);
+
+/// Whether a shuffle can move a \p T.
+bool isWordOrMore(clang::QualType T, const clang::ASTContext &Context);
+
+} // namespace warplint
+
+#endif
