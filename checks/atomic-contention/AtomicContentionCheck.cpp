@@ -1,8 +1,10 @@
+#include "checks/atomic-contention/Histogram.h"
 #include "checks/atomic-contention/Reduce.h"
 #include "engine/KernelCheck.h"
 #include "engine/Wording.h"
 #include "model/Atomics.h"
 #include "model/Guards.h"
+#include "llvm/ADT/SetVector.h"
 
 namespace warplint {
 namespace {
@@ -15,7 +17,12 @@ public:
 
 private:
   void checkKernel(const KernelModel &Model) override {
-    for (const Contention &C : findContention(Model)) {
+    const std::vector<Contention> All = findContention(Model);
+    llvm::SmallSetVector<const Object *, 2> Tables;
+    for (const Contention &C : All)
+      if (C.Is == Contention::Among::Bins)
+        Tables.insert(C.MemOp->Target);
+    for (const Contention &C : All) {
       Warning W = aboutBuffer(*C.MemOp);
       W.Config = C.Config;
       if (C.Is == Contention::Among::Lanes)
@@ -29,6 +36,10 @@ private:
         if (C.Is == Contention::Among::Lanes)
           Own.Edit = [this, C, &Model] {
             return reduceInWarp(C, Model, uses());
+          };
+        else if (C.Is == Contention::Among::Bins)
+          Own.Edit = [this, Tables, &Model] {
+            return countInShared(Tables.getArrayRef(), Model, uses());
           };
       }
       report(std::move(W));

@@ -70,9 +70,7 @@ static bool isOneForBlock(const Expr &Address, const FunctionDecl &In,
     if (const std::optional<IndexUse> Index = indexUseOf(*E))
       Same = Index->Is != Op::ThreadIdx;
     else if (Variable && isa<ParmVarDecl>(Variable))
-      Same = !Uses.usesOf(*Variable, In).firstBut([](const Use &U) {
-        return U.Is == Use::Read;
-      });
+      Same = !Uses.mayChange(*Variable, In);
     else if (Variable)
       Same = isSharedVariable(*Variable) || !Variable->hasLocalStorage();
     else if (isa<BinaryOperator, UnaryOperator, ArraySubscriptExpr>(E))

@@ -3,6 +3,7 @@
 #include "engine/KernelCheck.h"
 #include "engine/Wording.h"
 #include "model/Source.h"
+#include "rewrite/Restrict.h"
 
 namespace warplint {
 namespace {
@@ -45,8 +46,9 @@ private:
       if (Load.Is == Form::Reload) {
         const auto [It, New] = Hoists.try_emplace(Load.InLoop);
         if (New && mayFix())
-          It->second = hoistLoads(reloadsBeside(Load, Loads), *Load.InLoop,
-                                  Model, uses());
+          It->second = restrictOr(hoistLoads(reloadsBeside(Load, Loads),
+                                             *Load.InLoop, Model, uses()),
+                                  *Load.InLoop, Model, uses());
         W.Repair = It->second;
       }
       report(std::move(W));

@@ -3,6 +3,7 @@
 #include "engine/KernelCheck.h"
 #include "engine/Wording.h"
 #include "model/Source.h"
+#include "rewrite/Restrict.h"
 
 namespace warplint {
 namespace {
@@ -23,7 +24,9 @@ private:
         Stores[A.InLoop].push_back(A.Store);
     llvm::DenseMap<const Loop *, SharedRepair> Repairs;
     for (const auto &[L, Own] : Stores)
-      Repairs[L] = keepInRegisters(Own, *L, Model, uses());
+      if (mayFix())
+        Repairs[L] = restrictOr(keepInRegisters(Own, *L, Model, uses()), *L,
+                                Model, uses());
     for (const Accumulator &A : All) {
       Warning W = aboutBuffer(*A.Store);
       W.InLoop = A.InLoop;

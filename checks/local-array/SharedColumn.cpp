@@ -1,5 +1,6 @@
 #include "checks/local-array/SharedColumn.h"
 #include "ast/SourceQueries.h"
+#include "model/Source.h"
 #include "rewrite/LaunchSites.h"
 #include "rewrite/OtherBuilds.h"
 #include "clang/AST/ASTContext.h"
@@ -16,8 +17,7 @@ static int64_t columnsFor(const KernelModel &Model, WrittenCode &Code,
   for (const LaunchSite &Site : allLaunchSites(Model, Code, Holds)) {
     const std::optional<int64_t> Threads =
         Site.fixedSide(LaunchSite::Block, 0, Code);
-    Holds.require(Threads && Site.fixedSide(LaunchSite::Block, 1, Code) == 1 &&
-                      Site.fixedSide(LaunchSite::Block, 2, Code) == 1,
+    Holds.require(Threads && Site.isFlat(LaunchSite::Block, Code),
                   Site.Call.getBeginLoc(), "this block is not one fixed row");
     const Expr &Dynamic = *chevronArguments(Site.Call)[2];
     Holds.require(integerConstant(Dynamic, Code.Context) == 0,
@@ -38,76 +38,156 @@ static bool isAllZeros(const Expr &Init, const ASTContext &Context) {
          });
 }
 
+/// The statement that declares \p Own in the kernel's own text.
+static const DeclStmt *
+declarationOf(const VarDecl &Own, const KernelModel &Model, WrittenCode &Code) {
+  const DeclStmt *Line = nullptr;
+  forEachNode(*Model.Kernel->getBody(), [&](const Stmt &S) {
+    if (const auto *Declares = dyn_cast<DeclStmt>(&S);
+        Declares && llvm::is_contained(Declares->decls(), &Own))
+      Line = Declares;
+  });
+  return Line && Own.getDeclContext() == Model.Kernel &&
+                 standsInBlock(*Line, Code.parents(*Model.Kernel))
+             ? Line
+             : nullptr;
+}
+
+/// Proves that a pointer to a row of shared memory can stand for \p Array.
+static void requireRow(const Object &Array, const Uses &All,
+                       const KernelModel &Model, WrittenCode &Code,
+                       Proof &Holds) {
+  const VarDecl &Own = *Array.Variable;
+  Holds.require(!Array.Lost && !Model.Kernel->isTemplateInstantiation(),
+                Own.getLocation(),
+                "its address goes where warplint cannot follow");
+  Holds.requireNo(All.firstBut([&](const Use &U) {
+    const auto *Cast = dyn_cast_or_null<ImplicitCastExpr>(
+        Code.parents(*Model.Kernel).getParentIgnoreParens(U.Name));
+    return Cast && Cast->getCastKind() == CK_ArrayToPointerDecay &&
+           !U.Name->refersToEnclosingVariableOrCapture();
+  }));
+  const int64_t Element =
+      Code.Context
+          .getTypeSizeInChars(Code.Context.getBaseElementType(Own.getType()))
+          .getQuantity();
+  for (const Access &A : Model.Accesses)
+    if (A.Target == &Array) {
+      Holds.require(A.Width <= Element, innermostLocation(A.At),
+                    "a row would not be aligned for this");
+      Holds.require(Model.variation(A.Address) <= Variation::Warp,
+                    innermostLocation(A.At),
+                    "the lanes' rows would meet in the banks here");
+    }
+}
+
+/// Takes \p Own out of a statement that declares others too.
+static void removeDeclarator(const VarDecl &Own, const DeclStmt &Line,
+                             Editor &Edits) {
+  Edits.Holds.require(usesOf(Own, Line).empty(), Own.getLocation(),
+                      "its own statement uses it");
+  const auto *At = llvm::find(Line.decls(), &Own);
+  const bool IsLast = At + 1 == Line.decl_end();
+  const auto *Next = IsLast ? nullptr : dyn_cast<VarDecl>(At[1]);
+  if (IsLast)
+    Edits.removeAfter(At[-1]->getEndLoc(), Own.getEndLoc());
+  else if (Edits.Holds.require(Next && Next->getType()
+                                           ->getBaseElementTypeUnsafe()
+                                           ->isArithmeticType(),
+                               Own.getLocation(),
+                               "a pointer is declared with it"))
+    Edits.removeBefore(Own.getLocation(), Next->getLocation());
+}
+
 SharedRepair makeSharedColumn(const Object &Array, const KernelModel &Model,
                               UseClassifier &Uses) {
   WrittenCode &Code = Uses.Code;
   const ASTContext &Context = Code.Context;
   const VarDecl &Own = *Array.Variable;
-  const std::string Description =
-      "keep '" + Own.getNameAsString() + "' in shared memory";
+  const std::string Name = Own.getNameAsString(),
+                    Description = "keep '" + Name + "' in shared memory";
   const SourceLocation At = Own.getLocation();
   Editor Edits(Code);
   Proof &Holds = Edits.Holds;
   const ConstantArrayType *Type = Context.getAsConstantArrayType(Own.getType());
-  const DeclStmt *Line = nullptr;
-  forEachNode(*Model.Kernel->getBody(), [&](const Stmt &S) {
-    if (const auto *Declares = dyn_cast<DeclStmt>(&S);
-        Declares && Declares->isSingleDecl() &&
-        Declares->getSingleDecl() == &Own)
-      Line = Declares;
-  });
-  if (!Holds.require(Line && Own.getDeclContext() == Model.Kernel &&
-                         standsInBlock(*Line, Code.parents(*Model.Kernel)),
-                     At,
+  const DeclStmt *Line = declarationOf(Own, Model, Code);
+  const auto Brackets =
+      Own.getTypeSourceInfo()->getTypeLoc().getAs<ArrayTypeLoc>();
+  if (!Holds.require(Line, At,
                      "it is not declared in a statement of the kernel's own") ||
-      !Holds.require(
-          Type && Type->getElementType()->isArithmeticType() &&
-              !Type->getElementType().hasQualifiers() && !Own.hasAttrs() &&
-              Own.getTypeSourceInfo()->getTypeLoc().getAs<ArrayTypeLoc>(),
-          At, "it is not a plain array of numbers"))
+      !Holds.require(Type && Type->getElementType()->isArithmeticType() &&
+                         !Type->getElementType().hasQualifiers() &&
+                         !Own.hasAttrs() && Brackets && Brackets.getSizeExpr(),
+                     At, "it is not a plain array of numbers"))
     return Edits.finishKernel(Description);
   Holds.require(Context.getTypeSize(Type->getElementType()) >= 32, At,
                 "its elements are smaller than a bank");
   Holds.requireNo(otherSize(Own, Code));
-  Holds.require(!Code.codeVaries(Model.Kernel->getBody()->getSourceRange()), At,
-                "macros decide what else the kernel declares");
-  const int64_t Columns = columnsFor(Model, Code, Holds);
-  int64_t Bytes = Array.Whole.Bytes * Columns;
-  for (const Object &Other : Model.Objects)
-    Bytes += Other.In == Space::Shared ? Other.Whole.Bytes : 0;
-  Holds.require(Bytes <= MaxStaticSharedBytes, At, "it would not fit");
-
+  const auto Declared = Code.mentions("__shared__", *Model.Kernel->getBody());
+  Holds.require(!Code.codeVaries(Model.Kernel->getBody()->getSourceRange()) ||
+                    (Declared && llvm::none_of(*Declared,
+                                               [&](SourceLocation Other) {
+                                                 return Code.isConditional(
+                                                     Other, At);
+                                               })),
+                At, "macros decide what else the kernel declares");
+  Holds.require(!Own.getInit() || isAllZeros(*Own.getInit(), Context), At,
+                "it does not start as zeros");
   if (Model.Kernel->isTemplateInstantiation())
     Holds.assume("it fits in instantiations that were not seen too");
 
+  // Code that is given its address needs the elements side by side. Rows of an
+  // odd length start in different banks.
   const warplint::Uses &All = Uses.usesOf(Own, *Model.Kernel);
-  Holds.requireNo(All.firstBut([](const Use &U) {
-    return U.Is <= Use::Write && U.Element &&
-           !U.Name->refersToEnclosingVariableOrCapture();
-  }));
-  if (Holds.refusal())
+  const bool AsRow = All.firstBut([](const Use &U) {
+                          return U.Is <= Use::Write && U.Element &&
+                                 !U.Name->refersToEnclosingVariableOrCapture();
+                        })
+                         .has_value();
+  if (AsRow)
+    requireRow(Array, All, Model, Code, Holds);
+  const int64_t Threads = columnsFor(Model, Code, Holds),
+                Length = Type->getSExtSize();
+  int64_t Bytes = Array.Whole.Bytes / Length * (Length | AsRow) * Threads;
+  for (const Object &Other : Model.Objects)
+    Bytes += Other.In == Space::Shared ? Other.Whole.Bytes : 0;
+  if (!Holds.require(Bytes <= MaxStaticSharedBytes, At, "it would not fit"))
     return Edits.finishKernel(Description);
-  for (const Use &U : All.All)
-    Edits.insertAfter(U.Element->getSourceRange(), "[threadIdx.x]");
 
-  const auto Brackets =
-      Own.getTypeSourceInfo()->getTypeLoc().castAs<ArrayTypeLoc>();
-  Edits.insertBefore(Line->getSourceRange(), "__shared__ ");
-  const std::string Width = llvm::formatv("][{0}]", Columns);
-  const Expr *Init = Own.getInit();
-  Edits.replace({Brackets.getRBracketLoc(),
-                 Init ? Init->getEndLoc() : Brackets.getRBracketLoc()},
-                Width);
-  if (Init &&
-      Holds.require(isAllZeros(*Init, Context) && Brackets.getSizeExpr(),
-                    Init->getBeginLoc(), "it does not start as zeros")) {
-    const std::string Index = Edits.freshName("element", *Line);
-    Edits.addLinesAfter(
-        *Line,
-        {llvm::formatv("for (int {0} = 0; {0} < {1}; ++{0})", Index,
-                       Edits.operand(*Brackets.getSizeExpr(), /*InSum=*/true)),
-         llvm::formatv("\t{0}[{1}][threadIdx.x] = 0;", Own.getName(), Index)});
+  const std::string Element =
+                        Edits.copy(Brackets.getElementLoc().getSourceRange()),
+                    Size =
+                        Edits.operand(*Brackets.getSizeExpr(), /*InSum=*/true),
+                    Column = AsRow ? "" : "[threadIdx.x]";
+  std::vector<std::string> Lines;
+  if (AsRow) {
+    const std::string Rows = Edits.freshName(Name + "_rows", *Line);
+    llvm::append_values(
+        Lines,
+        llvm::formatv("__shared__ {0} {1}[{2}][{3}{4}];", Element, Rows,
+                      Threads, Size, Length % 2 ? "" : " + 1"),
+        llvm::formatv("{0} *{1} = {2}[threadIdx.x];", Element, Name, Rows));
+  } else {
+    Lines.push_back(llvm::formatv("__shared__ {0} {1}[{2}][{3}];", Element,
+                                  Name, Size, Threads));
+    for (const Use &U : All.All)
+      Edits.insertAfter(U.Element->getSourceRange(), Column);
   }
+  if (Own.getInit()) {
+    const std::string Index = Edits.freshName("element", *Line);
+    llvm::append_values(
+        Lines,
+        llvm::formatv("for (int {0} = 0; {0} < {1}; ++{0})", Index, Size),
+        llvm::formatv("\t{0}[{1}]{2} = 0;", Name, Index, Column));
+  }
+  if (Line->isSingleDecl()) {
+    Edits.replaceStatement(*Line, Lines.front());
+    Lines.erase(Lines.begin());
+  } else {
+    removeDeclarator(Own, *Line, Edits);
+  }
+  if (!Lines.empty())
+    Edits.addLinesAfter(*Line, Lines);
   return Edits.finishKernel(Description);
 }
 

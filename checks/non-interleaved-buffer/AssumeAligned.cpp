@@ -38,10 +38,11 @@ static void requireVectors(const Access &A, const KernelModel &Model,
 }
 
 SharedRepair assumeAligned(const Access &A, const KernelModel &Model,
-                           const PointerOrigins &Origins, WrittenCode &Code) {
+                           UseClassifier &Uses) {
   const std::string &Name = A.Target->Name;
   const std::string Description = "tell nvcc that '" + Name + "' is aligned",
                     Bytes = llvm::itostr(MaxAccessBytes);
+  WrittenCode &Code = Uses.Code;
   Editor Edits(Code);
   Proof &Holds = Edits.Holds;
   const FunctionDecl &Kernel = *Model.Kernel;
@@ -61,7 +62,7 @@ SharedRepair assumeAligned(const Access &A, const KernelModel &Model,
   Holds.requireNo(otherCallers(Kernel, Code));
   for (const FunctionDecl *Form : formsOf(Kernel))
     if (const ParmVarDecl *Own = parameterNamed(Name, *Form))
-      Holds.requireNo(Origins.misaligned(*Own, MaxAccessBytes));
+      Holds.requireNo(Uses.origins().misaligned(*Own, MaxAccessBytes));
   const QualType Pointee =
       writtenPointee(*Pointer, First.getBeginLoc(), Code, Holds);
   if (!Holds.refusal())

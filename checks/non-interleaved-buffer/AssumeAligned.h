@@ -3,16 +3,14 @@
 #ifndef WARPLINT_CHECKS_NON_INTERLEAVED_BUFFER_ASSUMEALIGNED_H
 #define WARPLINT_CHECKS_NON_INTERLEAVED_BUFFER_ASSUMEALIGNED_H
 
-#include "ast/WrittenCode.h"
 #include "model/KernelModel.h"
-#include "rewrite/PointerOrigins.h"
-#include "rewrite/Repair.h"
+#include "rewrite/Uses.h"
 
 namespace warplint {
 
 /// Says, at the top of the kernel, that the buffer of \p A is aligned.
 SharedRepair assumeAligned(const Access &A, const KernelModel &Model,
-                           const PointerOrigins &Origins, WrittenCode &Code);
+                           UseClassifier &Uses);
 
 } // namespace warplint
 

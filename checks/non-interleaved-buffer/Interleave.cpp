@@ -45,9 +45,7 @@ public:
 
 private:
   bool isFixed(const VarDecl &Variable) {
-    return !Uses.usesOf(Variable, Kernel).firstBut([](const Use &U) {
-      return U.Is == Use::Read;
-    });
+    return !Uses.mayChange(Variable, Kernel);
   }
 
   /// The host only allocates it, gives it to this kernel, and frees it.
@@ -96,10 +94,7 @@ private:
                   Variable->getLocation(),
                   "code that was not parsed may use this buffer");
     // Threads that differ only along another axis would share a slice.
-    for (const auto Of : {LaunchSite::Grid, LaunchSite::Block})
-      Holds.require(Site.fixedSide(Of, 1, Code) == 1 &&
-                        Site.fixedSide(Of, 2, Code) == 1,
-                    Site.Call.getBeginLoc(), "this launch is not flat");
+    Site.requireFlat(Code, Holds);
   }
 
   /// The slices are those of all threads, or of the `n` in `if (t < n)`.

@@ -106,9 +106,7 @@ private:
 
   /// The shorter edit, if it will do.
   SharedRepair useVectors(const StridedAccess &S, const KernelModel &Model) {
-    if (!Origins)
-      Origins.emplace(written().Context);
-    SharedRepair Hint = assumeAligned(*S.MemOp, Model, *Origins, written());
+    SharedRepair Hint = assumeAligned(*S.MemOp, Model, uses());
     return Hint->Holds.refusal() && S.Walk &&
                    S.Walk->MaxTrips.value_or(WarpSize) >= WarpSize
                ? walkInVectors(*S.Walk, Model, uses())
@@ -196,7 +194,6 @@ private:
                    S.ElementName, S.ThreadName);
   }
 
-  std::optional<PointerOrigins> Origins;
   const int64_t MinSectorRatio = option("MinSectorRatio");
   const int64_t MinReadBytes = option("MinReadBytes");
   const int64_t MinWriteBytes = option("MinWriteBytes");

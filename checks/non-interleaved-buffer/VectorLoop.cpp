@@ -63,7 +63,7 @@ private:
                         D->getLocation(), "there would be two of this");
     });
     for (const Effect &E : within(Model.Effects, Walk))
-      Holds.require(isAtomic(E, Model), innermostLocation(E.At),
+      Holds.require(isAtomic(E.At, Model), innermostLocation(E.At),
                     "this depends on which lanes make a trip together");
     for (const StridedAccess &S : stridesOf(Model))
       if (S.Walk == &Walk && S.Is == StridedAccess::Shape::Slice &&
@@ -77,7 +77,7 @@ private:
         At, "this loop starts in the middle of a vector");
     for (Row &R : Rows)
       proveApart(R);
-    assumeNoOverflow(Header, Holds);
+    assumeNoOverflow(*Header.Counter, Holds);
   }
 
   /// The edit evaluates \p E once for several trips.

@@ -52,7 +52,6 @@ static std::vector<std::string> joinLanes(const CountedLoop &Counted,
 SharedRepair giveRowsWarps(const Loop &Walk, const KernelModel &Model,
                            UseClassifier &Uses) {
   constexpr llvm::StringLiteral Description = "give each row a warp";
-  constexpr size_t IndicesOfNumber = 3;
   WrittenCode &Code = Uses.Code;
   Editor Edits(Code);
   Proof &Holds = Edits.Holds;
@@ -78,8 +77,7 @@ SharedRepair giveRowsWarps(const Loop &Walk, const KernelModel &Model,
     Holds.require(
         Site.fixedSide(LaunchSite::Block, 0, Code).value_or(1) % WarpSize ==
                 0 &&
-            Site.fixedSide(LaunchSite::Block, 1, Code) == 1 &&
-            Site.fixedSide(LaunchSite::Block, 2, Code) == 1,
+            Site.isFlat(LaunchSite::Block, Code),
         Site.Call.getBeginLoc(), "this block is not known to be whole warps");
     std::array<std::string, 3> Sides = Site.sides(LaunchSite::Grid, Edits);
     Sides[0] += " * 32";

@@ -3,18 +3,15 @@
 #include "cost/Workload.h"
 #include "model/Atomics.h"
 #include "model/Source.h"
-#include "rewrite/CountedLoop.h"
 #include "rewrite/LaunchSites.h"
-#include "rewrite/ThreadIndices.h"
+#include "rewrite/WorkItems.h"
 #include "clang/AST/ASTContext.h"
 
 using namespace clang;
 
 namespace warplint {
 
-/// Enough for the largest GPUs.
-constexpr int64_t FillingThreads = 1 << 18, UsualBlock = 256,
-                  MaxGridSide = 65535;
+constexpr int64_t MaxGridSide = 65535;
 
 /// Every new thread runs the code outside the loop too. So that may only add
 /// the loop's sums to memory, each as it is.
@@ -59,19 +56,6 @@ static void requireOnlySumsOutside(const Loop &L, const CountedLoop &Counted,
                     "this needs the whole of the loop's result");
 }
 
-/// Whether \p E is \p Is itself, or a variable that nothing else reads and that
-/// is.
-static bool isOnly(const Expr *E, bool (*Is)(const Expr &),
-                   const FunctionDecl &Kernel) {
-  const auto *Name =
-      E ? dyn_cast<DeclRefExpr>(E->IgnoreParenImpCasts()) : nullptr;
-  const auto *Variable = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
-  if (Variable && Variable->isLocalVarDecl() &&
-      usesOf(*Variable, *Kernel.getBody()).size() == 1)
-    E = Variable->getInit();
-  return E && Is(*E);
-}
-
 SharedRepair spreadLoop(const Underfill &U, const KernelModel &Model,
                         UseClassifier &Uses) {
   Editor Edits(Uses.Code);
@@ -114,13 +98,7 @@ SharedRepair spreadLoop(const Underfill &U, const KernelModel &Model,
   };
   const SourceLocation At = Site->Call.getBeginLoc();
   if (U.ByGrid) {
-    // Three make the thread's number, and two the step.
-    constexpr size_t OwnIndices = 5;
-    Holds.require(isOnly(&Counted.first(), isThreadNumber, *Model.Kernel) &&
-                      isOnly(Counted.step(), isThreadCount, *Model.Kernel) &&
-                      Indices.size() == OwnIndices,
-                  innermostLocation(L.At),
-                  "more than this loop's start and step depends on the grid");
+    requireGridStride(Counted, Indices.size(), *Model.Kernel, Holds);
     Holds.require(IsOne(LaunchSite::Grid, 1) && IsOne(LaunchSite::Grid, 2), At,
                   "its grid is not flat");
     Site->setSides(LaunchSite::Grid,
@@ -142,7 +120,8 @@ SharedRepair spreadLoop(const Underfill &U, const KernelModel &Model,
                   "its grid has no free axis");
     const std::string Letter(1, "xyz"[Axis]);
     Counted.deal("blockIdx." + Letter, "gridDim." + Letter);
-    std::array<std::string, 3> Sides = Site->sides(LaunchSite::Grid, Edits);
+    std::array<std::string, 3> Sides =
+        Site->sides(LaunchSite::Grid, Edits, /*AsFactors=*/false);
     const auto Wanted =
         static_cast<int64_t>(llvm::bit_floor(static_cast<uint64_t>(
             FillingThreads / (U.Blocks * U.Config.threads()))));

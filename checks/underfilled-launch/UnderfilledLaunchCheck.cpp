@@ -1,3 +1,4 @@
+#include "checks/underfilled-launch/FullBlocks.h"
 #include "checks/underfilled-launch/Spread.h"
 #include "engine/KernelCheck.h"
 #include "engine/Wording.h"
@@ -48,8 +49,8 @@ private:
     }
   }
 
-  static void describeBlock(Warning &W, const Underfill &U,
-                            const KernelModel &Model) {
+  void describeBlock(Warning &W, const Underfill &U,
+                     const KernelModel &Model) const {
     if (hasBarrier(Model, 0, UINT_MAX))
       W.Basis.Doubt =
           "its threads work together, so the block's size may be the "
@@ -65,7 +66,10 @@ private:
     W.advise(W.Location,
              "launch fewer blocks of 128 to 256 threads, and give each thread "
              "the work that it has now",
-             Remedy{Remedy::Kind::FullBlock});
+             Remedy{Remedy::Kind::FullBlock})
+        .Edit = [this, From = U.Config.From, &Model] {
+      return fillBlocks(*From, Model, uses());
+    };
   }
 
   void describeGrid(Warning &W, const Underfill &U,

@@ -21,11 +21,15 @@ static ArrayRef<T> between(const std::vector<T> &List, unsigned Begin,
       .take_while([&](const T &Item) { return Item.Offset <= End; });
 }
 
+static bool hasParameters(ArrayRef<Token> AfterName) {
+  return !AfterName.empty() && AfterName[0].is(tok::l_paren) &&
+         !AfterName[0].hasLeadingSpace();
+}
+
 /// The words in a macro's \p Definition, from its name on, but its parameters.
 static std::vector<StringRef> wordsAdded(ArrayRef<Token> Definition) {
   Definition = Definition.drop_front();
-  bool InParameters = !Definition.empty() && Definition[0].is(tok::l_paren) &&
-                      !Definition[0].hasLeadingSpace();
+  bool InParameters = hasParameters(Definition);
   std::vector<StringRef> Parameters, Words;
   for (const Token &T : Definition) {
     InParameters &= T.isNot(tok::r_paren);
@@ -82,14 +86,16 @@ WrittenCode::File &WrittenCode::lex(FileID Id) {
           Opened.Tests.push_back(WordAt(I));
         Branches.push_back(Offset + 1);
       }
-      if (Name == "define" && !WordAt(1).empty())
-        Result.Macros[WordAt(1)].push_back(
-            {Offset, wordsAdded(ArrayRef(Line).drop_front()),
-             Line.size() > 2 &&
-                 llvm::none_of(
-                     llvm::drop_begin(Line, 2), [](const Token &Part) {
-                       return Part.isOneOf(tok::raw_identifier, tok::semi);
-                     })});
+      if (Name == "define" && !WordAt(1).empty()) {
+        Macro &M = Result.Macros[WordAt(1)].emplace_back(Macro{
+            Offset, wordsAdded(ArrayRef(Line).drop_front()), "",
+            Line.size() > 2 && !hasParameters(ArrayRef(Line).drop_front(2))});
+        for (const Token &Part : llvm::drop_begin(Line)) {
+          M.Text +=
+              Lexer::getSpelling(Part, Sources, Context.getLangOpts()) + ' ';
+          M.IsExpression &= Part.isNot(tok::semi);
+        }
+      }
       Result.Directives.push_back(
           {Offset, UINT_MAX, Name, WordAt(1), Before, Branches.back()});
       continue;
@@ -113,45 +119,66 @@ WrittenCode::File &WrittenCode::lex(FileID Id) {
   return Result;
 }
 
-/// A macro's other definitions are looked for in the files of those that were
-/// seen, and in the file that uses it.
-void WrittenCode::expand(StringRef Name, SourceLocation Use, Stretch &Into) {
+/// They are looked for in the files of those that were seen, and in the file
+/// that uses it.
+std::vector<std::pair<FileID, const WrittenCode::Macro *>>
+WrittenCode::definitionsOf(StringRef Name, SourceLocation Use) {
   const SourceManager &Sources = Context.getSourceManager();
   SmallVector<FileID, 2> Homes = {Sources.getFileID(Use)};
-  size_t Definitions = 0;
-  bool Varies = false, IsNumber = true;
-  std::vector<StringRef> Words;
   for (const MacroDirective *D =
            PP.getLocalMacroDirectiveHistory(PP.getIdentifierInfo(Name));
        D; D = D->getPrevious()) {
-    const auto *Definition = dyn_cast<DefMacroDirective>(D);
-    if (!Definition || D->getLocation().isInvalid() ||
+    if (!isa<DefMacroDirective>(D) || D->getLocation().isInvalid() ||
         Sources.isInSystemHeader(D->getLocation()))
       continue;
     if (const FileID Home = Sources.getFileID(D->getLocation());
         !llvm::is_contained(Homes, Home))
       Homes.push_back(Home);
   }
-  for (const FileID Home : Homes) {
+  std::vector<std::pair<FileID, const Macro *>> All;
+  for (const FileID Home : Homes)
+    if (const auto It = lex(Home).Macros.find(Name);
+        It != lex(Home).Macros.end())
+      for (const Macro &M : It->second)
+        All.emplace_back(Home, &M);
+  return All;
+}
+
+bool WrittenCode::isConstant(StringRef Name, SourceLocation Use,
+                             unsigned Depth) {
+  constexpr unsigned MaxDepth = 4;
+  const auto All = definitionsOf(Name, Use);
+  return !All.empty() && Depth < MaxDepth &&
+         llvm::all_of(
+             llvm::make_second_range(All),
+             [&](const Macro *M) {
+               return M->IsExpression &&
+                      llvm::all_of(M->Words, [&](StringRef Word) {
+                        return isConstant(Word, Use, Depth + 1);
+                      });
+             });
+}
+
+void WrittenCode::expand(StringRef Name, SourceLocation Use, Stretch &Into) {
+  const SourceManager &Sources = Context.getSourceManager();
+  const auto All = definitionsOf(Name, Use);
+  bool Varies = false;
+  for (const auto &[Home, M] : All) {
     File &Text = lex(Home);
-    const auto It = Text.Macros.find(Name);
-    for (const Macro &M :
-         It == Text.Macros.end() ? ArrayRef<Macro>() : ArrayRef(It->second)) {
-      const SourceLocation At = Sources.getComposedLoc(Home, M.Offset);
-      const unsigned Around = Text.branchAt(M.Offset);
-      // The command may define it, or replace its default.
-      Varies |=
-          ++Definitions > 1 || !Sources.getFileEntryRefForID(Home) ||
-          isConditional(At, Use) ||
-          (Around && llvm::is_contained(Text.Branches[Around].Tests, Name));
-      IsNumber &= M.IsNumber;
-      llvm::append_range(Words, M.Words);
-    }
+    const unsigned Around = Text.branchAt(M->Offset);
+    // Another build may include other files. The command may define it, or
+    // replace its default.
+    Varies |= (Home != All[0].first && M->Text != All[0].second->Text) ||
+              !Sources.getFileEntryRefForID(Home) ||
+              isConditional(Sources.getComposedLoc(Home, M->Offset), Use) ||
+              (Around && llvm::is_contained(Text.Branches[Around].Tests, Name));
   }
-  (IsNumber ? Into.NumbersVary : Into.CodeVaries) |= Varies;
-  for (const StringRef Added : Words)
-    if (Into.FromMacros.insert(Added).second && Added != Paste)
-      expand(Added, Use, Into);
+  if (Varies)
+    (isConstant(Name, Use) ? Into.NumbersVary : Into.CodeVaries) = true;
+  for (const Macro *M : llvm::make_second_range(All))
+    for (const StringRef Added : M->Words)
+      if (Into.FromMacros.insert(Added).second && Added != Paste)
+        expand(Added, Use, Into);
 }
 
 const WrittenCode::Stretch &WrittenCode::read(SourceRange Tokens) {
@@ -165,7 +192,7 @@ const WrittenCode::Stretch &WrittenCode::read(SourceRange Tokens) {
   const auto [Id, Begin] = Sources.getDecomposedLoc(Range.getBegin());
   const auto [EndId, End] = Sources.getDecomposedLoc(Range.getEnd());
   if (Id.isInvalid() || Id != EndId) {
-    Result.Opaque = Result.HasDirective = true;
+    Result.Opaque = Result.HasDirective = Result.HasCondition = true;
     return Result;
   }
   const File &Text = lex(Id);
@@ -177,6 +204,8 @@ const WrittenCode::Stretch &WrittenCode::read(SourceRange Tokens) {
   for (const Directive &D : between(Text.Directives, Begin, End)) {
     Result.Opaque |= D.Name.starts_with("include");
     Result.HasDirective |= D.Name != "pragma";
+    Result.HasCondition |=
+        !llvm::is_contained({"pragma", "define", "undef"}, D.Name);
   }
   return Result;
 }
@@ -230,6 +259,11 @@ bool WrittenCode::meaningVaries(SourceRange Tokens) {
 bool WrittenCode::codeVaries(SourceRange Tokens) {
   const Stretch &Code = read(Tokens);
   return Code.CodeVaries || Code.HasDirective;
+}
+
+bool WrittenCode::codeVariesInPlace(SourceRange Tokens) {
+  const Stretch &Code = read(Tokens);
+  return Code.CodeVaries || Code.HasCondition;
 }
 
 bool WrittenCode::inOneBranch(SourceLocation A, SourceLocation B) {

@@ -58,8 +58,10 @@ public:
   /// Whether \p Tokens have an `#if`, or use a macro that another build may
   /// define in another way.
   bool meaningVaries(clang::SourceRange Tokens);
-  /// The same, but a macro that is always a number does not count.
+  /// The same, but a macro that is always a constant does not count.
   bool codeVaries(clang::SourceRange Tokens);
+  /// Nor does a `#define` there, which matters only to text that is moved.
+  bool codeVariesInPlace(clang::SourceRange Tokens);
   /// Whether the file of \p Use includes \p Header before it, under any macros.
   bool includesBefore(llvm::StringRef Header, clang::SourceLocation Use);
 
@@ -95,7 +97,10 @@ private:
     unsigned Offset = 0;
     /// Those that it adds to its user's.
     std::vector<llvm::StringRef> Words;
-    bool IsNumber = false;
+    /// Its tokens, from its name on.
+    std::string Text;
+    /// It has no parameter or semicolon.
+    bool IsExpression = false;
   };
 
   struct File {
@@ -115,12 +120,17 @@ private:
   struct Stretch {
     llvm::StringMap<std::vector<clang::SourceLocation>> Written;
     llvm::StringSet<> FromMacros;
-    bool Opaque = false, HasDirective = false;
+    bool Opaque = false, HasDirective = false, HasCondition = false;
     bool NumbersVary = false, CodeVaries = false;
   };
 
   File &lex(clang::FileID Id);
   const Stretch &read(clang::SourceRange Tokens);
+  /// The user's definitions of \p Name, in any branch.
+  std::vector<std::pair<clang::FileID, const Macro *>>
+  definitionsOf(llvm::StringRef Name, clang::SourceLocation Use);
+  bool isConstant(llvm::StringRef Name, clang::SourceLocation Use,
+                  unsigned Depth = 0);
   void expand(llvm::StringRef Name, clang::SourceLocation Use, Stretch &Into);
 
   clang::Preprocessor &PP;

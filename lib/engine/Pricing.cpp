@@ -134,7 +134,9 @@ void priceGroups(const KernelModel &Model, llvm::ArrayRef<Group> Groups,
       if (!C.Chosen || !C.MootAfter.empty())
         continue;
       for (const Alternative &Own : W->Alternatives)
-        if (Own.Change && Own.Change->Is == C.Chosen->Change->Is)
+        // A finding may be reported for its memory, and its edit gain nothing.
+        if (Own.Change && Own.Change->Is == C.Chosen->Change->Is &&
+            C.Advised.Pays.Gain >= DefaultMinGain)
           addEdit(*W, Own, Model, *G.Check);
       if (C.Chosen->OthersDepend && W->Basis.Doubt.empty() &&
           C.Advised.Pays.Gain >= DefaultMinGain)

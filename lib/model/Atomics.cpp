@@ -13,9 +13,9 @@ static bool callsAtomic(const Access &A, llvm::StringRef Part) {
          Callee->getName().contains_insensitive(Part);
 }
 
-bool isAtomic(const Effect &E, const KernelModel &Model) {
+bool isAtomic(const Point &P, const KernelModel &Model) {
   return llvm::any_of(Model.Accesses, [&](const Access &A) {
-    return A.At.Node == E.At.Node && A.Kind == AccessKind::Atomic;
+    return A.At.Node == P.Node && A.Kind == AccessKind::Atomic;
   });
 }
 

@@ -11,8 +11,9 @@ namespace warplint {
 /// may be put off, and joined with others.
 const std::vector<const Access *> &atomicSumsOf(const KernelModel &Model);
 
-/// Whether \p E is no more than an atomic, which any thread may make.
-bool isAtomic(const Effect &E, const KernelModel &Model);
+/// Whether the effect at \p P is no more than an atomic, which any thread may
+/// make.
+bool isAtomic(const Point &P, const KernelModel &Model);
 
 /// Whether \p A is the atomicCAS of a loop that tries again with the value that
 /// it has found. That of a lock expects a constant.

@@ -26,7 +26,8 @@ public:
     for (const auto &[Phi, Held] : llvm::zip(Body.Phis, Carried))
       Held = Values.evaluate(Phi->initial());
 
-    int64_t Chosen = 0;
+    // An outer loop must not push an open bound further on each of its trips.
+    int64_t Chosen = MustLeave ? 0 : Owner.ChosenSoFar.lookup(&L);
     for (int64_t Trip = 0; !Running.none() && !Owner.isOver(); ++Trip) {
       if (Trip >= ChosenTrips &&
           (!Running.has(Reach::Yes) || Values.Work > Limit ||
@@ -36,6 +37,7 @@ public:
         Values.Wishes[Test] = false;
       Chosen += runTrip(Trip);
     }
+    Owner.ChosenSoFar[&L] = Chosen;
     if (MustLeave)
       Values.Wishes.erase(Test);
     finish();

@@ -52,6 +52,8 @@ private:
   const int64_t Budget;
   llvm::DenseSet<unsigned> Reached;
   bool Trapped = false;
+  /// The trips of each loop that have taken a choice.
+  llvm::DenseMap<const Loop *, int64_t> ChosenSoFar;
 };
 
 } // namespace warplint

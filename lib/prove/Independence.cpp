@@ -1,4 +1,5 @@
 #include "prove/Independence.h"
+#include "model/Atomics.h"
 #include "model/Source.h"
 #include "prove/Constraints.h"
 #include "prove/Recurrences.h"
@@ -15,11 +16,19 @@ public:
                      SharedAmong Takers)
       : L(L), Model(Model), Takers(Takers), Math(Model) {}
 
-  Proof run() {
+  Proof run(llvm::ArrayRef<const Access *> Sums = {}) {
+    auto IsSum = [&](const Access &A) { return llvm::is_contained(Sums, &A); };
+    auto IsOnlyAddedTo = [&](const Object *Buffer) {
+      return llvm::all_of(within(Model.Accesses, L), [&](const Access &A) {
+        return IsSum(A) || (A.Target && A.Target != Buffer);
+      });
+    };
     for (const Access &A : within(Model.Accesses, L))
-      if (!A.isIn(Space::Local) && Model.isLive(A) &&
-          require(!A.Volatile && (A.Target || A.isLoad()), A.At,
-                  "an access is volatile, or to memory that is not known"))
+      if (IsSum(A) && IsOnlyAddedTo(A.Target))
+        Holds.assume("different buffers do not overlap");
+      else if (!A.isIn(Space::Local) && Model.isLive(A) &&
+               require(!A.Volatile && (A.Target || A.isLoad()), A.At,
+                       "an access is volatile, or to memory that is not known"))
         (A.isLoad() ? Buffers[A.Target].Loads : Buffers[A.Target].Writes)
             .push_back(&A);
     if (Buffers.size() > 1 && llvm::any_of(Buffers, [](const auto &B) {
@@ -30,7 +39,8 @@ public:
     for (const ExternalCall &Call : within(Model.ExternalCalls, L))
       require(Call.Followed, Call.At, "it calls a function that was not seen");
     for (const Unknown &U : within(Model.Unknowns, L))
-      require(!U.Callee, U.At, "it calls a function that was not followed");
+      require(!U.Callee || (!Sums.empty() && isAtomic(U.At, Model)), U.At,
+              "it calls a function that was not followed");
     // Such a variable has no Phi.
     for (const Assignment &A : within(Model.Assignments, L))
       require(!A.Target->Lost || A.Target->Declared > L.At.Order, A.At,
@@ -233,6 +243,11 @@ private:
 Proof proveIndependent(const Loop &L, const KernelModel &Model,
                        SharedAmong Takers) {
   return IndependenceProver(L, Model, Takers).run();
+}
+
+Proof proveIndependentButForSums(const Loop &L, const KernelModel &Model) {
+  return IndependenceProver(L, Model, SharedAmong::Threads)
+      .run(atomicSumsOf(Model));
 }
 
 bool stridesByGrid(const Loop &L) {

@@ -24,7 +24,7 @@ CountedLoop::CountedLoop(const Loop &L, const KernelModel &Model,
   Fixed.requireInvariant(*Header.Test->getRHS());
   if (Header.Step)
     Fixed.requireInvariant(*Header.Step);
-  Holds.add(proveIndependent(L, Model));
+  Holds.add(proveIndependentButForSums(L, Model));
   if (!Holds.refusal())
     findTotals();
 
@@ -42,7 +42,7 @@ CountedLoop::CountedLoop(const Loop &L, const KernelModel &Model,
                     "code outside the loop may use what this writes");
   for (const Effect &E : Model.Effects)
     Holds.require(E.Kind == EffectKind::Barrier ? E.At.Order < L.At.Order
-                                                : isAtomic(E, Model),
+                                                : isAtomic(E.At, Model),
                   innermostLocation(E.At),
                   "this depends on which threads make the trips");
 }
@@ -139,7 +139,7 @@ void CountedLoop::deal(StringRef Place, StringRef Takers) {
                         Context.getTypeSize(Header.Counter->getType()),
                 first().getBeginLoc(),
                 "this start is narrower than its counter");
-  assumeNoOverflow(Header, Holds);
+  assumeNoOverflow(*Header.Counter, Holds);
   const std::string Scale =
       Header.Step ? " * " + Edits.operand(*Header.Step) : "";
   const bool IsZero = isa<IntegerLiteral>(first().IgnoreParenImpCasts()) &&

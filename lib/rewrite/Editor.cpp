@@ -33,6 +33,12 @@ std::string Editor::Span::indented(StringRef Line) const {
   return Text + Line.str();
 }
 
+/// A string or a spliced line would get the spaces too.
+static bool canIndent(StringRef Text) {
+  return !Text.contains("\\\n") && !Text.contains("\\\r") &&
+         !Text.contains("R\"");
+}
+
 std::string Editor::copy(SourceRange Tokens, Replacements Replaced) {
   const std::optional<Span> All = need(Tokens);
   if (!All)
@@ -58,12 +64,11 @@ std::vector<std::string> Editor::copyLines(const Stmt &Body,
           : Body.getSourceRange();
   std::string Text = copy(Tokens, Replaced);
   const std::optional<Span> At = locate(Tokens);
-  if (!Holds.require(!StringRef(Text).contains('\\') &&
-                         !StringRef(Text).contains("R\""),
-                     Body.getBeginLoc(), "these lines cannot be indented") ||
+  if (!Holds.require(canIndent(Text), Body.getBeginLoc(),
+                     "these lines cannot be indented") ||
       !At)
     return {};
-  if (At->Buffer.substr(At->End).ltrim().starts_with(";"))
+  if (At->endWithSemicolon() != At->End)
     Text += ';';
   std::vector<std::string> Lines;
   for (StringRef Line : llvm::split(Text, '\n')) {
@@ -168,6 +173,44 @@ void Editor::insertAfter(SourceRange Tokens, const Twine &Text) {
     edit(*At, At->End, At->End, Text);
 }
 
+void Editor::removeAfter(SourceLocation Kept, SourceLocation Last) {
+  if (const auto From = need(Kept), To = need(Last); From && To)
+    edit(*To, From->End, To->End, "");
+}
+
+void Editor::removeBefore(SourceLocation First, SourceLocation Kept) {
+  if (const auto From = need(First), To = need(Kept); From && To)
+    edit(*To, From->Begin, To->Begin, "");
+}
+
+void Editor::replaceStatement(const Stmt &S, const Twine &Text) {
+  const std::optional<Span> At = need(S.getSourceRange());
+  if (!At)
+    return;
+  const size_t End = At->endWithSemicolon();
+  const StringRef Rest = At->Buffer.substr(End).split('\n').first;
+  if (Text.str().empty() && Rest.trim().empty() &&
+      At->lineStart() + At->indent().size() == At->Begin)
+    edit(*At, At->lineStart(), End + Rest.size() + 1, "");
+  else
+    edit(*At, At->Begin, End, Text);
+}
+
+void Editor::indent(const Stmt &After, const Stmt &Last) {
+  const std::optional<Span> From = need(After.getSourceRange()),
+                            To = need(Last.getSourceRange());
+  if (!From || !To)
+    return;
+  const StringRef All = To->Buffer.slice(From->End, To->End),
+                  Level = From->level();
+  Holds.require(canIndent(All), Last.getBeginLoc(),
+                "these lines cannot be indented");
+  for (const StringRef Line : llvm::drop_begin(llvm::split(All, '\n')))
+    if (const size_t Start = Line.data() - To->Buffer.data();
+        !Line.trim().empty() && !Line.ltrim().starts_with("#"))
+      edit(*To, Start, Start, Level);
+}
+
 std::optional<Editor::Span> Editor::need(SourceRange Tokens) {
   std::optional<Span> At = locate(Tokens);
   Holds.require(At.has_value(), Tokens.getBegin(),
@@ -220,10 +263,7 @@ void Editor::addLinesAfter(const Stmt &S, ArrayRef<std::string> Lines) {
   const std::optional<Span> At = need(S.getSourceRange());
   if (!At)
     return;
-  // An expression statement's range stops short of its semicolon.
-  StringRef Rest = At->Buffer.substr(At->End);
-  if (Rest.ltrim().starts_with(";"))
-    Rest = Rest.ltrim().drop_front();
+  StringRef Rest = At->Buffer.substr(At->endWithSemicolon());
   if (Rest.ltrim(" \t").starts_with("//"))
     Rest = Rest.substr(Rest.find_first_of("\r\n"));
   const size_t Where = At->Buffer.size() - Rest.size();

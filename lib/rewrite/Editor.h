@@ -41,6 +41,15 @@ public:
   void insertBefore(clang::SourceRange Tokens, const llvm::Twine &Text);
   void insertAfter(clang::SourceRange Tokens, const llvm::Twine &Text);
 
+  /// Deletes what follows the token \p Kept, up to and with \p Last.
+  void removeAfter(clang::SourceLocation Kept, clang::SourceLocation Last);
+  /// Deletes from \p First on, up to the token \p Kept.
+  void removeBefore(clang::SourceLocation First, clang::SourceLocation Kept);
+  /// With its semicolon; and with its line, if \p Text leaves that empty.
+  void replaceStatement(const clang::Stmt &S, const llvm::Twine &Text);
+  /// Indents the lines after that of \p After, up to the end of \p Last.
+  void indent(const clang::Stmt &After, const clang::Stmt &Last);
+
   /// Each gets a line of its own, indented like the statement unless it is a
   /// directive. Before a loop, they go before the loop's pragma too. Each tab
   /// that starts a line is one more level.
@@ -82,6 +91,13 @@ private:
     }
     llvm::StringRef newline() const {
       return Buffer.split('\n').first.ends_with("\r") ? "\r\n" : "\n";
+    }
+    /// Of a statement, whose range may stop short of its semicolon.
+    size_t endWithSemicolon() const {
+      const llvm::StringRef Rest = Buffer.substr(End).ltrim();
+      return Rest.starts_with(";") && Buffer[End - 1] != ';'
+                 ? Buffer.size() - Rest.size() + 1
+                 : End;
     }
     /// The line before, without its ending.
     llvm::StringRef lineAbove() const;

@@ -32,7 +32,8 @@ SharedRepair exchangeAxes(unsigned Axis, const KernelModel &Model,
                   Site.Call.getBeginLoc(), "this block may be too wide for z");
     if (Width && Width == Site.fixedSide(LaunchSite::Block, Axis, Code))
       continue;
-    std::array<std::string, 3> Sides = Site.sides(LaunchSite::Block, Edits);
+    std::array<std::string, 3> Sides =
+        Site.sides(LaunchSite::Block, Edits, /*AsFactors=*/false);
     std::swap(Sides[0], Sides[Axis]);
     Site.setSides(LaunchSite::Block, Sides, Edits);
   }

@@ -1,7 +1,7 @@
 #include "rewrite/LaunchSites.h"
 #include "ast/Instantiations.h"
 #include "ast/SourceQueries.h"
-#include "rewrite/OtherBuilds.h"
+#include "rewrite/FixedValues.h"
 #include "clang/AST/ASTContext.h"
 
 using namespace clang;
@@ -24,55 +24,6 @@ static const CXXConstructExpr *sidesIn(const Expr *Shape) {
   return Make && Make->getNumArgs() == 3 ? Make : nullptr;
 }
 
-/// What \p Variable holds wherever it is read, or null.
-static const Expr *onlyValueOf(const VarDecl &Variable, SourceLocation Use,
-                               WrittenCode &Code) {
-  if (isa<ParmVarDecl>(Variable) || !Variable.getInit() ||
-      Variable.getType()->isReferenceType() || otherSize(Variable, Code) ||
-      Code.isConditional(Variable.getLocation(), Use))
-    return nullptr;
-  if (Variable.getType().isConstQualified())
-    return Variable.getInit();
-  const auto *Host = dyn_cast<FunctionDecl>(Variable.getDeclContext());
-  if (!Host)
-    return nullptr;
-  const ParentMap &Parents = Code.parents(*Host);
-  const auto Written = Code.mentions(Variable.getName(), *Host->getBody());
-  if (!Written)
-    return nullptr;
-  std::vector<SourceLocation> Unseen = *Written;
-  llvm::erase(Unseen, Variable.getLocation());
-  for (const DeclRefExpr *Name : usesOf(Variable, *Host->getBody())) {
-    const Stmt *User = Parents.getParent(Name);
-    while (isa_and_nonnull<MemberExpr, ParenExpr>(User))
-      User = Parents.getParent(User);
-    const auto *Cast = dyn_cast_or_null<ImplicitCastExpr>(User);
-    if (!Cast || (Cast->isGLValue() && !Cast->getType().isConstQualified()))
-      return nullptr;
-    llvm::erase(Unseen, Code.Context.getSourceManager().getSpellingLoc(
-                            Name->getLocation()));
-  }
-  return Unseen.empty() ? Variable.getInit() : nullptr;
-}
-
-/// Deeper chains of variables are taken to vary.
-constexpr unsigned MaxSteps = 6;
-
-/// Whether no caller, macro or template argument can change \p E.
-static bool isSettled(const Expr &E, WrittenCode &Code,
-                      unsigned Steps = MaxSteps) {
-  bool Settled = Steps && !Code.meaningVaries(E.getSourceRange());
-  forEachNode(E, [&](const Stmt &S) {
-    Settled &= !isa<CallExpr, CXXThisExpr, SubstNonTypeTemplateParmExpr,
-                    UnaryExprOrTypeTraitExpr>(S);
-    if (const VarDecl *Variable = Settled ? variableIn(S) : nullptr) {
-      const Expr *Value = onlyValueOf(*Variable, S.getBeginLoc(), Code);
-      Settled = Value && isSettled(*Value, Code, Steps - 1);
-    }
-  });
-  return Settled;
-}
-
 std::optional<int64_t> LaunchSite::fixedSide(Part Of, unsigned Axis,
                                              WrittenCode &Code) const {
   // The model's value may be one caller's, so the text must show that it holds.
@@ -92,7 +43,8 @@ std::optional<int64_t> LaunchSite::fixedSide(Part Of, unsigned Axis,
   return std::nullopt;
 }
 
-std::array<std::string, 3> LaunchSite::sides(Part Of, Editor &Edits) const {
+std::array<std::string, 3> LaunchSite::sides(Part Of, Editor &Edits,
+                                             bool AsFactors) const {
   Edits.allowInArgument(Call);
   const Expr *Given = shapeIn(&argument(Of));
   std::array<std::string, 3> Sides;
@@ -105,7 +57,8 @@ std::array<std::string, 3> LaunchSite::sides(Part Of, Editor &Edits) const {
              : Axis && fixedSide(Of, Axis, Edits.code()) == 1)
       continue;
     else if (Make)
-      Side = Edits.operand(*Make->getArg(Axis));
+      Side = AsFactors ? Edits.operand(*Make->getArg(Axis))
+                       : Edits.copy(Make->getArg(Axis)->getSourceRange());
     else
       Side = Edits.operand(*Given) + "." + "xyz"[Axis];
   return Sides;

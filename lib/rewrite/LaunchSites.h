@@ -21,8 +21,19 @@ public:
   std::optional<int64_t> fixedSide(Part Of, unsigned Axis,
                                    WrittenCode &Code) const;
 
-  /// The text of each side, for use in a product. An empty one is 1.
-  std::array<std::string, 3> sides(Part Of, Editor &Edits) const;
+  /// Whether its y and z are always 1.
+  bool isFlat(Part Of, WrittenCode &Code) const {
+    return fixedSide(Of, 1, Code) == 1 && fixedSide(Of, 2, Code) == 1;
+  }
+  /// Proves that of its grid and its block.
+  void requireFlat(WrittenCode &Code, Proof &Holds) const {
+    Holds.require(isFlat(Grid, Code) && isFlat(Block, Code), Call.getBeginLoc(),
+                  "this launch is not flat");
+  }
+
+  /// The text of each side. An empty one is 1.
+  std::array<std::string, 3> sides(Part Of, Editor &Edits,
+                                   bool AsFactors = true) const;
   void setSides(Part Of, std::array<std::string, 3> Sides, Editor &Edits) const;
 
   const clang::CUDAKernelCallExpr &Call;

@@ -62,8 +62,7 @@ std::optional<LoopHeader> headerOf(const Loop &L, UseClassifier &Uses,
   return Holds.refusal() ? std::nullopt : std::optional(Header);
 }
 
-void assumeNoOverflow(const LoopHeader &Header, Proof &Holds) {
-  const VarDecl &Counter = *Header.Counter;
+void assumeNoOverflow(const VarDecl &Counter, Proof &Holds) {
   if (Counter.getASTContext().getTypeSize(Counter.getType()) < 64)
     Holds.assume("a longer step does not overflow '" +
                  Counter.getNameAsString() + "'");

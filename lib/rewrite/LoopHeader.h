@@ -22,8 +22,8 @@ struct LoopHeader {
 std::optional<LoopHeader> headerOf(const Loop &L, UseClassifier &Uses,
                                    Proof &Holds);
 
-/// For an edit that makes the counter take longer steps.
-void assumeNoOverflow(const LoopHeader &Header, Proof &Holds);
+/// For an edit that makes \p Counter take longer steps.
+void assumeNoOverflow(const clang::VarDecl &Counter, Proof &Holds);
 
 /// Whether a shuffle can move a \p T.
 bool isWordOrMore(clang::QualType T, const clang::ASTContext &Context);

@@ -162,15 +162,12 @@ static bool keepsAlignment(const Expr &E, int64_t Bytes,
   return Element && MovesBy(Element->getIdx());
 }
 
-MaybeObstacle PointerOrigins::misaligned(const ParmVarDecl &Parameter,
-                                         int64_t Bytes) const {
-  llvm::SetVector<const Expr *> Origins;
+std::vector<const Expr *>
+PointerOrigins::of(const ParmVarDecl &Parameter) const {
+  llvm::SetVector<const Expr *, std::vector<const Expr *>> Origins;
   Origins.insert_range(Passed.lookup(keyOf(Parameter)));
   for (size_t Next = 0; Next < Origins.size(); ++Next) {
     const Expr &E = *Origins[Next];
-    if (!keepsAlignment(E, Bytes, Context))
-      return Obstacle{E.getExprLoc(), "this pointer may be no multiple of " +
-                                          llvm::itostr(Bytes) + " bytes"};
     if (const Decl *Named = declarationNamedBy(E))
       for (const Sources *List : {&Passed, &Assigned})
         Origins.insert_range(List->lookup(keyOf(*Named)));
@@ -181,6 +178,31 @@ MaybeObstacle PointerOrigins::misaligned(const ParmVarDecl &Parameter,
           (!Part->getType()->isArithmeticType() || Part->isGLValue()))
         Origins.insert(Part);
   }
+  return Origins.takeVector();
+}
+
+MaybeObstacle PointerOrigins::misaligned(const ParmVarDecl &Parameter,
+                                         int64_t Bytes) const {
+  for (const Expr *E : of(Parameter))
+    if (!keepsAlignment(*E, Bytes, Context))
+      return Obstacle{E->getExprLoc(), "this pointer may be no multiple of " +
+                                           llvm::itostr(Bytes) + " bytes"};
+  return std::nullopt;
+}
+
+MaybeObstacle PointerOrigins::related(const ParmVarDecl &First,
+                                      const ParmVarDecl &Second) const {
+  llvm::DenseSet<const Decl *> Holders;
+  for (const Expr *E : of(First))
+    if (const Decl *Named = declarationNamedBy(*E);
+        isa_and_nonnull<VarDecl, FieldDecl>(Named))
+      Holders.insert(keyOf(*Named));
+  for (const Expr *E : of(Second))
+    if (const Decl *Named = declarationNamedBy(*E);
+        Named && Holders.contains(keyOf(*Named)))
+      return Obstacle{E->getExprLoc(), "this may be passed for both '" +
+                                           First.getNameAsString() + "' and '" +
+                                           Second.getNameAsString() + "'"};
   return std::nullopt;
 }
 

@@ -18,7 +18,15 @@ public:
   MaybeObstacle misaligned(const clang::ParmVarDecl &Parameter,
                            int64_t Bytes) const;
 
+  /// Why a caller may pass pointers into one buffer for both.
+  MaybeObstacle related(const clang::ParmVarDecl &First,
+                        const clang::ParmVarDecl &Second) const;
+
 private:
+  /// Every expression that has a part in what is passed for \p Parameter.
+  std::vector<const clang::Expr *>
+  of(const clang::ParmVarDecl &Parameter) const;
+
   class Collector;
   using Sources = llvm::DenseMap<const clang::Decl *,
                                  llvm::SmallVector<const clang::Expr *, 1>>;

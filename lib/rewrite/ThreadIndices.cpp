@@ -1,5 +1,6 @@
 #include "rewrite/ThreadIndices.h"
 #include "ast/SourceQueries.h"
+#include "model/Atomics.h"
 #include "model/Source.h"
 #include "clang/AST/ASTContext.h"
 
@@ -94,7 +95,7 @@ std::vector<IndexUse> allIndexUses(const KernelModel &Model, WrittenCode &Code,
     Holds.require(false, innermostLocation(Call.At),
                   "this calls a function that was not seen");
   for (const Unknown &U : Model.Unknowns)
-    Holds.require(!U.Callee, innermostLocation(U.At),
+    Holds.require(!U.Callee || isAtomic(U.At, Model), innermostLocation(U.At),
                   "this calls a function that was not followed");
   for (const Point &P : Model.Skipped)
     Holds.require(P.In->InLibrary || !P.Node ||
@@ -108,7 +109,8 @@ std::vector<IndexUse> allIndexUses(const KernelModel &Model, WrittenCode &Code,
     const Stmt *Body = Call.Function->getBody();
     if (!Body || Holds.refusal() || !Seen.insert(Call.Function).second)
       continue;
-    Holds.require(Call.InLibrary || !Code.codeVaries(Body->getSourceRange()),
+    Holds.require(Call.InLibrary ||
+                      !Code.codeVariesInPlace(Body->getSourceRange()),
                   Body->getBeginLoc(), "macros decide what this code does");
     forEachNode(*Body, [&](const Stmt &S) {
       const std::optional<IndexUse> Use = useAt(S);
@@ -133,9 +135,11 @@ void requireNoLaneWork(const KernelModel &Model, Proof &Holds) {
           llvm::none_of(Model.Graph.values(),
                         [](const Value *V) { return V->is(Op::LaneId); }),
       At, "the lanes of a warp work together");
+  // Threads may wait for one another by any other atomic.
   for (const Access &A : Model.Accesses)
-    Holds.require(!A.Volatile, innermostLocation(A.At),
-                  "this access is volatile");
+    Holds.require(!A.Volatile || llvm::is_contained(atomicSumsOf(Model), &A),
+                  innermostLocation(A.At),
+                  "this access is volatile, or an atomic but no plain sum");
 }
 
 const VarDecl *threadNumberOf(const FunctionDecl &Kernel) {

@@ -22,6 +22,9 @@ struct IndexUse {
 /// Nothing unless \p E is one, but for parentheses and conversions.
 std::optional<IndexUse> indexUseOf(const clang::Expr &E);
 
+/// The uses that make up a thread's number, and the number of threads.
+constexpr size_t IndicesOfNumber = 3, IndicesOfCount = 2;
+
 /// Whether \p E is `blockIdx.x * blockDim.x + threadIdx.x`, in any order.
 bool isThreadNumber(const clang::Expr &E);
 /// Whether it is `gridDim.x * blockDim.x`.

@@ -13,6 +13,7 @@
 #define WARPLINT_REWRITE_USES_H
 
 #include "ast/WrittenCode.h"
+#include "rewrite/PointerOrigins.h"
 #include "rewrite/Repair.h"
 #include "clang/AST/Expr.h"
 
@@ -55,10 +56,22 @@ public:
   const Uses &usesOf(const clang::VarDecl &Variable,
                      const clang::FunctionDecl &In);
 
+  /// Why \p Variable may change, or be reached in another way.
+  MaybeObstacle mayChange(const clang::VarDecl &Variable,
+                          const clang::FunctionDecl &In) {
+    return usesOf(Variable, In).firstBut([](const Use &U) {
+      return U.Is == Use::Read;
+    });
+  }
+
   /// What \p Place, an lvalue in \p In, is used for. Nothing if that depends on
   /// a template's arguments.
   std::optional<Use::Kind> classify(const clang::Expr &Place,
                                     const clang::FunctionDecl &In);
+
+  const PointerOrigins &origins() {
+    return Origins ? *Origins : Origins.emplace(Code.Context);
+  }
 
   WrittenCode &Code;
 
@@ -72,6 +85,7 @@ private:
 
   std::map<std::pair<clang::SourceLocation, const clang::FunctionDecl *>, Uses>
       Known;
+  std::optional<PointerOrigins> Origins;
 };
 
 } // namespace warplint

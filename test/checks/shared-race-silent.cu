@@ -180,3 +180,14 @@ void launch(int *out, int n) {
   int threads = 64;
   if (threads == 1) oneThread<<<1, threads>>>(out);
 }
+
+// Each trip of the outer loop must not take `n` to be larger than the last did.
+__global__ void ownRowSweptOften(float *out, int n) {
+  __shared__ float rows[32][103];
+  float *own = rows[threadIdx.x], sum = 0;
+  for (int i = 0; i < 103; ++i) own[i] = i;
+  for (int round = 0; round < 200; ++round)
+    for (int i = 0; i < n; ++i) sum += own[i];
+  out[threadIdx.x] = sum;
+}
+void launchOwnRow(float *out, int n) { ownRowSweptOften<<<1, 32>>>(out, n); }

@@ -99,8 +99,10 @@ class Unproven(InScratchFolder):
                     self.write("a.cu", text), "--", *options.get("flags", FLAGS)
                 )
                 self.assertTrue(found["findings"])
-                self.assertEqual([f for f in found["findings"] if "fix" in f], [])
-                if options.get("says_why", True):
+                # This one moves no code, and stands in for those that do.
+                edits = {f["fix"]["description"] for f in found["findings"] if "fix" in f}
+                self.assertEqual([e for e in edits if "__restrict__" not in e], [])
+                if options.get("says_why", True) and not edits:
                     self.assertTrue(any("fix_refused" in f for f in found["findings"]))
 
     def test_the_plain_forms_are_fixed(self):

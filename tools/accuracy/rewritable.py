@@ -279,6 +279,57 @@ def column(random: Random) -> Program:
     return Program(kernel, host, "in shared memory", parts.spoilt)
 
 
+def row(random: Random) -> Program:
+    """An array that a helper is given."""
+    parts = Parts(random, 1)
+    last = parts.draw(
+        ["sum_@(taps, n)", "sum_@(taps + 1, n - 1) + taps[2]"],
+        ["sum_@(taps, n) + sizeof taps", "whole_@(taps, n)", "sum_@(taps + t % 9, n - 9)"],
+    )
+    size = random.choice([102, 103])
+    declaration = random.choice(
+        [
+            "float taps[N] = {};\n  float base = in[t];",
+            "float base = in[t], taps[N] = {0.0f};",
+            "float taps[N] = {}, base = in[t];",
+        ]
+    ).replace("N", str(size))
+    kernel = f"""__device__ inline float sum_@(const float *of, int n) {{
+  float sum = 0;
+  for (int round = 0; round < 200; ++round)
+    for (int i = 0; i < n; ++i) sum += of[i ^ (round & 1)];
+  return sum;
+}}
+__device__ inline float whole_@(float (&of)[{size}], int n) {{ return sum_@(of, n); }}
+__global__ void k_@(const float *in, float *out, int n) {{
+  const int t = {random.choice(NUMBERS)};
+  {declaration}
+  for (int i = 1; i < n; ++i) taps[i] = base + i;
+  out[t] = {last};
+}}
+"""
+    host = f"k_@<<<4096, {random.choice([32, 64])}>>>(in, out, 77 + !in);"
+    return Program(kernel, host, "in shared memory", parts.spoilt)
+
+
+def restrict(random: Random) -> Program:
+    parts = Parts(random, 2)
+    after = parts.draw([""], ["__syncthreads();", "sums = (float *)terms;"])
+    launch = "k_@<<<512, 256>>>({}, out, 100);".format
+    host = parts.draw(
+        [launch("in"), launch("in + 3")],
+        [launch("out + 200000"), "const float *same = out; " + launch("same + 200000")],
+    )
+    kernel = f"""__global__ void k_@(const float *terms, float *sums, int n) {{
+  const int t = {random.choice(NUMBERS)};
+  for (int i = 0; i < n + t % {random.choice([2, 5])}; ++i)
+    sums[t] += terms[i * 1024 + t];
+  {after}
+}}
+"""
+    return Program(kernel, host, "__restrict__", parts.spoilt)
+
+
 def table(random: Random) -> Program:
     parts = Parts(random, 1)
     declaration = parts.draw(
