@@ -129,6 +129,10 @@ private:
       const Expr *Index = Add->At.In->Caller ? nullptr : indexIn(*Add, Name);
       if (!Index || Name->getDecl() != Pointer)
         continue;
+      Holds.require(
+          cast<CallExpr>(Add->At.Node)->getDirectCallee()->getName() ==
+              "atomicAdd",
+          innermostLocation(Add->At), "this atomic has a scope of its own");
       const int64_t Own = binsOf(*Index);
       Holds.require(Own, Index->getBeginLoc(),
                     "no constant bounds this index, as in 'key % 256'");

@@ -82,18 +82,34 @@ static bool isOneForBlock(const Expr &Address, const FunctionDecl &In,
   return Same && isPlain(Address);
 }
 
+/// Whether the file of \p Use has made `cg` short for cooperative groups by
+/// then.
+static bool hasAlias(const Expr &Use, WrittenCode &Code) {
+  ASTContext &Context = Code.Context;
+  const SourceManager &Sources = Context.getSourceManager();
+  const auto *Alias = Context.getTranslationUnitDecl()
+                          ->lookup(&Context.Idents.get("cg"))
+                          .find_first<NamespaceAliasDecl>();
+  return Alias && Alias->getNamespace()->getName() == "cooperative_groups" &&
+         Sources.isWrittenInSameFile(Alias->getLocation(), Use.getBeginLoc()) &&
+         Alias->getLocation() < Use.getBeginLoc() &&
+         !Code.isConditional(Alias->getLocation(), Use.getBeginLoc());
+}
+
 /// Without the braces around them.
 static std::vector<std::string> reduction(const CallExpr &Call, StringRef Type,
                                           StringRef Term,
                                           const FunctionDecl &In,
                                           UseClassifier &Uses, Editor &Edits) {
+  const bool HasAlias = hasAlias(Call, Uses.Code);
   const std::string Lanes = Edits.freshName("lanes", Call),
                     Sum = Edits.freshName("lane_sum", Call),
-                    Space = Edits.freshName("cg", Call);
+                    Space = HasAlias ? "cg" : Edits.freshName("cg", Call);
   std::string Target = Edits.text(Call.getArg(0)->getSourceRange()).str(),
               Group = Space + "::coalesced_threads()";
-  std::vector<std::string> Lines = {"\tnamespace " + Space +
-                                    " = cooperative_groups;"};
+  std::vector<std::string> Lines;
+  if (!HasAlias)
+    Lines.push_back("\tnamespace " + Space + " = cooperative_groups;");
   // A term may branch or shuffle, so it is computed before the lanes are found.
   Lines.push_back(llvm::formatv("\t{0} {1} = {2};", Type, Sum, Term));
   if (!isOneForBlock(*Call.getArg(0), In, Uses)) {

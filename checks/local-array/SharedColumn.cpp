@@ -1,6 +1,5 @@
 #include "checks/local-array/SharedColumn.h"
 #include "ast/SourceQueries.h"
-#include "model/Source.h"
 #include "rewrite/LaunchSites.h"
 #include "rewrite/OtherBuilds.h"
 #include "clang/AST/ASTContext.h"
@@ -51,34 +50,6 @@ declarationOf(const VarDecl &Own, const KernelModel &Model, WrittenCode &Code) {
                  standsInBlock(*Line, Code.parents(*Model.Kernel))
              ? Line
              : nullptr;
-}
-
-/// Proves that a pointer to a row of shared memory can stand for \p Array.
-static void requireRow(const Object &Array, const Uses &All,
-                       const KernelModel &Model, WrittenCode &Code,
-                       Proof &Holds) {
-  const VarDecl &Own = *Array.Variable;
-  Holds.require(!Array.Lost && !Model.Kernel->isTemplateInstantiation(),
-                Own.getLocation(),
-                "its address goes where warplint cannot follow");
-  Holds.requireNo(All.firstBut([&](const Use &U) {
-    const auto *Cast = dyn_cast_or_null<ImplicitCastExpr>(
-        Code.parents(*Model.Kernel).getParentIgnoreParens(U.Name));
-    return Cast && Cast->getCastKind() == CK_ArrayToPointerDecay &&
-           !U.Name->refersToEnclosingVariableOrCapture();
-  }));
-  const int64_t Element =
-      Code.Context
-          .getTypeSizeInChars(Code.Context.getBaseElementType(Own.getType()))
-          .getQuantity();
-  for (const Access &A : Model.Accesses)
-    if (A.Target == &Array) {
-      Holds.require(A.Width <= Element, innermostLocation(A.At),
-                    "a row would not be aligned for this");
-      Holds.require(Model.variation(A.Address) <= Variation::Warp,
-                    innermostLocation(A.At),
-                    "the lanes' rows would meet in the banks here");
-    }
 }
 
 /// Takes \p Own out of a statement that declares others too.
@@ -136,49 +107,34 @@ SharedRepair makeSharedColumn(const Object &Array, const KernelModel &Model,
   if (Model.Kernel->isTemplateInstantiation())
     Holds.assume("it fits in instantiations that were not seen too");
 
-  // Code that is given its address needs the elements side by side. Rows of an
-  // odd length start in different banks.
+  // A row for each thread would suit a callee too, and was slower in real
+  // kernels.
   const warplint::Uses &All = Uses.usesOf(Own, *Model.Kernel);
-  const bool AsRow = All.firstBut([](const Use &U) {
-                          return U.Is <= Use::Write && U.Element &&
-                                 !U.Name->refersToEnclosingVariableOrCapture();
-                        })
-                         .has_value();
-  if (AsRow)
-    requireRow(Array, All, Model, Code, Holds);
-  const int64_t Threads = columnsFor(Model, Code, Holds),
-                Length = Type->getSExtSize();
-  int64_t Bytes = Array.Whole.Bytes / Length * (Length | AsRow) * Threads;
+  Holds.requireNo(All.firstBut([](const Use &U) {
+    return U.Is <= Use::Write && U.Element &&
+           !U.Name->refersToEnclosingVariableOrCapture();
+  }));
+  const int64_t Threads = columnsFor(Model, Code, Holds);
+  int64_t Bytes = Array.Whole.Bytes * Threads;
   for (const Object &Other : Model.Objects)
     Bytes += Other.In == Space::Shared ? Other.Whole.Bytes : 0;
   if (!Holds.require(Bytes <= MaxStaticSharedBytes, At, "it would not fit"))
     return Edits.finishKernel(Description);
 
-  const std::string Element =
-                        Edits.copy(Brackets.getElementLoc().getSourceRange()),
-                    Size =
-                        Edits.operand(*Brackets.getSizeExpr(), /*InSum=*/true),
-                    Column = AsRow ? "" : "[threadIdx.x]";
-  std::vector<std::string> Lines;
-  if (AsRow) {
-    const std::string Rows = Edits.freshName(Name + "_rows", *Line);
-    llvm::append_values(
-        Lines,
-        llvm::formatv("__shared__ {0} {1}[{2}][{3}{4}];", Element, Rows,
-                      Threads, Size, Length % 2 ? "" : " + 1"),
-        llvm::formatv("{0} *{1} = {2}[threadIdx.x];", Element, Name, Rows));
-  } else {
-    Lines.push_back(llvm::formatv("__shared__ {0} {1}[{2}][{3}];", Element,
-                                  Name, Size, Threads));
-    for (const Use &U : All.All)
-      Edits.insertAfter(U.Element->getSourceRange(), Column);
-  }
+  const std::string Size =
+      Edits.operand(*Brackets.getSizeExpr(), /*InSum=*/true);
+  std::vector<std::string> Lines = {
+      llvm::formatv("__shared__ {0} {1}[{2}][{3}];",
+                    Edits.copy(Brackets.getElementLoc().getSourceRange()), Name,
+                    Size, Threads)};
+  for (const Use &U : All.All)
+    Edits.insertAfter(U.Element->getSourceRange(), "[threadIdx.x]");
   if (Own.getInit()) {
     const std::string Index = Edits.freshName("element", *Line);
     llvm::append_values(
         Lines,
         llvm::formatv("for (int {0} = 0; {0} < {1}; ++{0})", Index, Size),
-        llvm::formatv("\t{0}[{1}]{2} = 0;", Name, Index, Column));
+        llvm::formatv("\t{0}[{1}][threadIdx.x] = 0;", Name, Index));
   }
   if (Line->isSingleDecl()) {
     Edits.replaceStatement(*Line, Lines.front());

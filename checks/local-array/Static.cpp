@@ -115,10 +115,10 @@ SharedRepair makeStatic(const VarDecl &Table, UseClassifier &Uses) {
                                  : firstComputed(*Own.getInit(), Code.Context))
     Holds.require(false, Computed->getBeginLoc(),
                   "nvcc may compute this at run time");
-  Holds.require(
-      !Code.meaningVaries(Declaration->getSourceRange()) &&
-          !Code.codeVaries({Written.getBeginLoc(), Written.getLocation()}),
-      At, "macros decide how it or its function is declared");
+  Holds.require(!Code.meaningVaries(Declaration->getSourceRange()) &&
+                    !Code.mayHave("constexpr", {Written.getBeginLoc(),
+                                                Written.getLocation()}),
+                At, "macros decide how it or its function is declared");
   Holds.requireNo(otherType(Own, At, Code));
   // A capture of a static variable does not compile.
   Holds.requireNo(Uses.usesOf(Table, *Function).firstBut([](const Use &U) {

@@ -27,7 +27,7 @@ static void requireVectors(const Access &A, const KernelModel &Model,
     if (const Access &Own = *S.MemOp;
         Start && Own.Target == A.Target && Own.Kind == A.Kind) {
       const AlignedRun Run = alignedRun(Own, *Start, MaxAccessBytes, Model);
-      if (Run.Width > std::max(Own.Width, BankBytes))
+      if (Run.Width > std::max(S.width(), BankBytes))
         return;
       Break = Break ? Break : Run.Break;
     }

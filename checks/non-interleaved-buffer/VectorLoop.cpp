@@ -22,6 +22,8 @@ constexpr size_t MaxCopiedLines = 16;
 /// Of a template's element type, whose size is not known.
 constexpr int64_t TemplateElements = 4;
 
+constexpr llvm::StringLiteral NoOverlap = "the loop's buffers do not overlap";
+
 class VectorLoop {
 public:
   VectorLoop(const Loop &Walk, const KernelModel &Model, UseClassifier &Uses)
@@ -188,6 +190,9 @@ private:
     Holds.require(IsFilled || !R.IsWritten, R.Element->getBeginLoc(),
                   "not every trip writes all of this");
     for (const Access &A : All) {
+      // Its other callers may pass other pointers.
+      if (Walk.At.In->Caller && !A.isLoad())
+        Holds.assume(NoOverlap);
       if (IsOwn(A) || (A.isLoad() && !R.IsWritten) ||
           (A.Target && !A.isIn(Space::Global)))
         continue;
@@ -195,7 +200,7 @@ private:
                         innermostLocation(A.At),
                         "this may touch the row in another way") &&
           mayAlias(*First, A, Walk.At.Order))
-        Holds.assume("the loop's buffers do not overlap");
+        Holds.assume(NoOverlap);
     }
   }
 

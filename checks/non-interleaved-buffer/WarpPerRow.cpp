@@ -35,15 +35,39 @@ static std::vector<std::string> joinLanes(const CountedLoop &Counted,
   const std::string Offset = Edits.freshName("offset", Counted.node());
   Lines.push_back(
       llvm::formatv("for (int {0} = 16; {0} > 0; {0} /= 2) {{", Offset));
-  for (const auto &[Variable, Function] : Counted.totals()) {
-    const StringRef Name = Variable->getName();
-    const std::string Other =
-        llvm::formatv("__shfl_down_sync(0xffffffff, {0}, {1})", Name, Offset);
-    Lines.push_back(
-        Function.empty()
-            ? llvm::formatv("\t{0} += {1};", Name, Other).str()
-            : llvm::formatv("\t{0} = {1}({0}, {2});", Name, Function, Other)
-                  .str());
+  auto Shuffled = [&](StringRef Name) {
+    return llvm::formatv("__shfl_down_sync(0xffffffff, {0}, {1})", Name, Offset)
+        .str();
+  };
+  auto Declare = [&](const VarDecl &Own) {
+    std::string Other =
+        Edits.freshName("other_" + Own.getNameAsString(), Counted.node());
+    Lines.push_back("\tconst auto " + Other + " = " + Shuffled(Own.getName()) +
+                    ";");
+    return Other;
+  };
+  for (const CountedLoop::Total &T : Counted.totals()) {
+    const std::string Name = T.Variable->getNameAsString();
+    if (T.Function.empty()) {
+      Lines.push_back(llvm::formatv("\t{0} += {1};", Name, Shuffled(Name)));
+    } else if (!T.compares()) {
+      Lines.push_back(llvm::formatv("\t{0} = {1}({0}, {2});", Name, T.Function,
+                                    Shuffled(Name)));
+    } else if (const std::string Other = Declare(*T.Variable); !T.Position) {
+      llvm::append_values(
+          Lines, llvm::formatv("\tif ({0} {1} {2})", Other, T.Function, Name),
+          llvm::formatv("\t\t{0} = {1};", Name, Other));
+    } else {
+      // Of equal values, the loop kept the first.
+      const std::string Place = Declare(*T.Position);
+      const StringRef Own = T.Position->getName();
+      llvm::append_values(
+          Lines,
+          llvm::formatv("\tif ({0} {1} {2} || ({0} == {2} && {3} < {4})) {{",
+                        Other, T.Function, Name, Place, Own),
+          llvm::formatv("\t\t{0} = {1};", Name, Other),
+          llvm::formatv("\t\t{0} = {1};", Own, Place), "\t}");
+    }
   }
   Lines.emplace_back("}");
   return Lines;

@@ -2,8 +2,10 @@
 #include "ast/Instantiations.h"
 #include "engine/Wording.h"
 #include "nvcc/NvccErrors.h"
+#include "rewrite/FixedValues.h"
 #include "rewrite/OtherBuilds.h"
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/TypeLoc.h"
 
 using namespace clang;
 
@@ -37,6 +39,20 @@ void SharedBudget::add(const KernelModel &Model) {
   Kernels.push_back(std::move(K));
 }
 
+/// How many times its size \p V may have in another build, if only its type of
+/// number may differ. Otherwise 1.
+static int64_t growthOf(const VarDecl &V, WrittenCode &Code) {
+  TypeLoc Type = V.getTypeSourceInfo()->getTypeLoc();
+  for (ArrayTypeLoc Array; (Array = Type.getAsAdjusted<ArrayTypeLoc>());
+       Type = Array.getElementLoc())
+    if (!Array.getSizeExpr() || !isSettled(*Array.getSizeExpr(), Code))
+      return 1;
+  return Type.getType()->isArithmeticType() && otherSize(V, Code)
+             ? MaxAccessBytes /
+                   Code.Context.getTypeSizeInChars(Type.getType()).getQuantity()
+             : 1;
+}
+
 Proof SharedBudget::sizeIsCertain(const Kernel &K, WrittenCode &Code) {
   Proof Certain;
   Certain.require(!K.HasBrokenCode, K.Function->getLocation(),
@@ -44,7 +60,8 @@ Proof SharedBudget::sizeIsCertain(const Kernel &K, WrittenCode &Code) {
   for (const VarDecl *V : K.Variables) {
     Certain.require(!V->hasExternalStorage(), V->getLocation(),
                     "dynamic shared memory may need the room");
-    Certain.requireNo(otherSize(*V, Code));
+    if (growthOf(*V, Code) == 1)
+      Certain.requireNo(otherSize(*V, Code));
     if (const auto *Owner = dyn_cast<FunctionDecl>(V->getDeclContext());
         Owner &&
         Code.dependentRanges(writtenForm(*Owner)).contains(V->getLocation())) {
@@ -69,12 +86,17 @@ Proof SharedBudget::sizeIsCertain(const Kernel &K, WrittenCode &Code) {
 
 MaybeObstacle SharedBudget::take(SourceLocation Tile, int64_t Elements,
                                  WrittenCode &Code) {
-  for (const auto &[I, Column] : Columns[Tile])
-    if (Proof Fits = sizeIsCertain(Kernels[I], Code); !Fits.require(
-            Kernels[I].Bytes + Column * Elements <= MaxStaticSharedBytes,
-            Kernels[I].Function->getLocation(),
-            "this kernel has no shared memory to spare"))
+  for (const auto &[I, Column] : Columns[Tile]) {
+    int64_t Growth = 1;
+    for (const VarDecl *V : Kernels[I].Variables)
+      Growth = std::max(Growth, growthOf(*V, Code));
+    if (Proof Fits = sizeIsCertain(Kernels[I], Code);
+        !Fits.require((Kernels[I].Bytes + Column * Elements) * Growth <=
+                          MaxStaticSharedBytes,
+                      Kernels[I].Function->getLocation(),
+                      "this kernel has no shared memory to spare"))
       return Fits.refusal();
+  }
   for (const auto &[I, Column] : Columns[Tile])
     Kernels[I].Bytes += Column * Elements;
   return std::nullopt;

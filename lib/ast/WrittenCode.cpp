@@ -218,6 +218,12 @@ WrittenCode::mentions(StringRef Name, const Stmt &In) {
   return Code.Written.lookup(Name);
 }
 
+bool WrittenCode::mayHave(StringRef Word, SourceRange Tokens) {
+  const Stretch &Code = read(Tokens);
+  return Code.Opaque || Code.HasCondition || Code.FromMacros.contains(Word) ||
+         Code.Written.contains(Word);
+}
+
 ArrayRef<SourceLocation> WrittenCode::placesOf(StringRef Name, FileID Id) {
   File &Text = lex(Id);
   if (Text.Places.empty())

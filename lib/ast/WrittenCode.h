@@ -40,6 +40,9 @@ public:
   std::optional<std::vector<clang::SourceLocation>>
   mentions(llvm::StringRef Name, const clang::Stmt &In);
 
+  /// Whether \p Tokens have \p Word in some build.
+  bool mayHave(llvm::StringRef Word, clang::SourceRange Tokens);
+
   /// Where \p File has \p Name outside directives.
   llvm::ArrayRef<clang::SourceLocation> placesOf(llvm::StringRef Name,
                                                  clang::FileID File);

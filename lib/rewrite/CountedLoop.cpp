@@ -55,9 +55,19 @@ bool CountedLoop::isInLoop(SourceLocation At) const {
 }
 
 void CountedLoop::findTotals() {
+  forEachNode(*Header.For->getBody(), [&](const Stmt &S) {
+    if (const auto *Test = dyn_cast<IfStmt>(&S))
+      addSearch(*Test);
+  });
+  auto IsKnown = [&](const VarDecl *Variable) {
+    return Variable == Header.Counter ||
+           llvm::any_of(Totals, [&](const Total &T) {
+             return T.Variable == Variable || T.Position == Variable;
+           });
+  };
   llvm::SetVector<const Object *> Changed;
   for (const Assignment &A : within(Model.Assignments, L))
-    if (A.Target->Variable && A.Target->Variable != Header.Counter &&
+    if (A.Target->Variable && !IsKnown(A.Target->Variable) &&
         A.Target->Declared < L.At.Order)
       Changed.insert(A.Target);
   for (const Object *O : Changed)
@@ -68,6 +78,57 @@ void CountedLoop::findTotals() {
             "the loop changes '" + O->Variable->getName() +
                 "', which is no plain number"))
       addTotal(*O->Variable);
+}
+
+/// `if (x > best) { best = x; at = i; }`, where the loop has no other use for
+/// `best` or `at`.
+void CountedLoop::addSearch(const IfStmt &Test) {
+  const ASTContext &Context = Uses.Code.Context;
+  const auto *Compare =
+      dyn_cast<BinaryOperator>(Test.getCond()->IgnoreParens());
+  if (!Compare || Test.getElse() || Test.getInit() ||
+      !llvm::is_contained({BO_LT, BO_GT}, Compare->getOpcode()) ||
+      !isPlain(*Compare))
+    return;
+  auto IsOwn = [&](const VarDecl *Variable, size_t Times) {
+    return Variable && Variable->hasLocalStorage() &&
+           !isInLoop(Variable->getLocation()) &&
+           isWordOrMore(Variable->getType(), Context) &&
+           usesOf(*Variable, *Header.For).size() == Times &&
+           !Uses.usesOf(*Variable, *Model.Kernel).firstBut([](const Use &U) {
+             return U.Is <= Use::Write &&
+                    !U.Name->refersToEnclosingVariableOrCapture();
+           });
+  };
+  Total Found;
+  const auto *Block = dyn_cast<CompoundStmt>(Test.getThen());
+  const SmallVector<const Stmt *, 2> Lines =
+      Block ? SmallVector<const Stmt *, 2>(Block->body())
+            : SmallVector<const Stmt *, 2>{Test.getThen()};
+  for (const Stmt *Line : Lines) {
+    const auto *Assign = dyn_cast<BinaryOperator>(Line);
+    if (!Assign || Assign->getOpcode() != BO_Assign)
+      return;
+    const VarDecl *To = variableIn(*Assign->getLHS());
+    const bool IsLeft = To && To == variableIn(*Compare->getLHS());
+    const Expr *Term = IsLeft ? Compare->getRHS() : Compare->getLHS();
+    if (!Found.Position && IsOwn(To, 1) &&
+        variableIn(*Assign->getRHS()) == Header.Counter &&
+        Context.hasSameType(To->getType(), Header.Counter->getType())) {
+      Found.Position = To;
+    } else if (!Found.Variable && IsOwn(To, 2) &&
+               (IsLeft || To == variableIn(*Compare->getRHS())) &&
+               Context.hasSameUnqualifiedType(To->getType(), Term->getType()) &&
+               shapeOf(*Term->IgnoreParens(), Context) ==
+                   shapeOf(*Assign->getRHS()->IgnoreParens(), Context)) {
+      Found.Variable = To;
+      Found.Function = (Compare->getOpcode() == BO_GT) != IsLeft ? ">" : "<";
+    } else {
+      return;
+    }
+  }
+  if (Found.Variable)
+    Totals.push_back(Found);
 }
 
 /// How \p Line takes a term into \p Variable, as a Total has it.

@@ -15,8 +15,12 @@ public:
   /// A variable that the loop only adds to from zero, or takes an extreme into.
   struct Total {
     const clang::VarDecl *Variable = nullptr;
-    /// Such as "fmaxf"; "" for a sum.
+    /// Such as "fmaxf"; "" for a sum; ">" for `if (x > best) best = x;`.
     std::string Function;
+    /// Under such an `if`, the variable that notes the counter, if any.
+    const clang::VarDecl *Position = nullptr;
+
+    bool compares() const { return Function == "<" || Function == ">"; }
   };
 
   /// Proves that \p L has that form, stands in the kernel itself, and has trips
@@ -37,6 +41,7 @@ public:
 
 private:
   void findTotals();
+  void addSearch(const clang::IfStmt &Test);
   void addTotal(const clang::VarDecl &Variable);
   bool isInLoop(clang::SourceLocation At) const;
 

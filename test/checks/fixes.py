@@ -41,7 +41,9 @@ SUMS = """__global__ void k(const float *in, float2 *sums, int n) {
   }
 }
 """
-IN_PLACE = SUMS + "void f(float2 *p) { k<<<256, 256>>>((float *)(p + 65536), p, 99); }\n"
+IN_PLACE = (
+    SUMS + "void f(float2 *p) { k<<<256, 256>>>((float *)(p + 65536), p, 99); }\n"
+)
 POWER = """__global__ void k(float *x, float *y, int n) {
   const int t = blockIdx.x * blockDim.x + threadIdx.x;
   x[t] = %s;
@@ -56,7 +58,11 @@ FIXES = [
     (TABLE % "char", True, "  static const char digits[]"),
     (SUMS, False, "(const float *__restrict__ in, float2 *__restrict__ sums, int n)"),
     (IN_PLACE, False, "  auto x_4 = sums[t].x;\n  auto y_5 = sums[ t ].y;\n  for"),
-    (IN_PLACE, False, "y_5 = y_5 * 0.5f + in[i * 32 + t % 32];\n  }\n  sums[t].x = x_4;"),
+    (
+        IN_PLACE,
+        False,
+        "y_5 = y_5 * 0.5f + in[i * 32 + t % 32];\n  }\n  sums[t].x = x_4;",
+    ),
     (POWER % "pow(x[t], 3)", False, "= x[t] * x[t] * x[t];"),
     (
         POWER % "0.3 / pow(x[t] - y[t], 2.0)",

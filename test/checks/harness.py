@@ -33,6 +33,9 @@ class Harness(unittest.TestCase):
                 seen = {f["check"] for f in own if f["kernel"] != "fixed"}
                 self.assertEqual(check in seen, tier != "Silent")
 
+    def test_the_edited_kernels_are_what_warplint_writes(self):
+        run(HARNESS / "write_edits.py", "--check")
+
     def test_each_check_has_a_case_that_is_recorded_as_confirmed(self):
         rules = {
             line.split()[0] for line in run("warplint", "list").stdout.splitlines()

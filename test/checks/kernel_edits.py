@@ -48,6 +48,23 @@ TWO_ARRAYS = """static __global__ void tally(const unsigned *keys, int *out) {
 }
 void tallies(const unsigned *keys, int *out) { tally<<<4096, 64>>>(keys, out); }
 """
+HISTOGRAM = """__global__ void tally(const unsigned char *bytes, int *counts, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i >= n) return;
+
+  // One for each byte.
+  atomicAdd(&counts[bytes[i]], 1);
+}
+void tallies(unsigned char *bytes, int *counts, int n) { tally<<<(n + 255) / 256, 256>>>(bytes, counts, n); }
+"""
+COUNTING = """  __syncthreads();
+  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += gridDim.x * blockDim.x) {
+
+    // One for each byte.
+    atomicAdd(&block_counts[bytes[i]], 1);
+  }
+  __syncthreads();
+"""
 ATOMIC = """__global__ void total(const float *in, float *out) {
   const int t = blockIdx.x * blockDim.x + threadIdx.x;
   %s
@@ -158,6 +175,43 @@ void means(void *in, void *out, bool wide) {{
             "thread_rank() == 0", self.fixed(ATOMIC % "atomicAdd(out, in[t]);")
         )
         self.assertEqual(places(lint("a.cu", "--", *FLAGS)), [])
+
+    def test_an_alias_of_the_file_is_used(self):
+        alias = "#include <cooperative_groups.h>\nnamespace cg = cooperative_groups;\n"
+        text = self.fixed(alias + ATOMIC % "atomicAdd(out, in[t]);")
+        self.assertIn(" cg::reduce(", text)
+        self.assertEqual(text.count("namespace"), 1)
+
+    def test_a_search_keeps_the_first_of_equal_values(self):
+        text = ROWS.replace("float sum = 0;", "float sum = 0; int at = -1;").replace(
+            "sum += in[row * cols + j];",
+            "if (in[row * cols + j] > sum) { sum = in[row * cols + j]; at = j; }",
+        )
+        self.assertIn(
+            "if (other_sum > sum || (other_sum == sum && other_at < at)) {",
+            self.fixed(text.replace("sum / cols", "sum + at")),
+        )
+
+    def test_a_histogram_becomes_a_loop_and_keeps_its_comments(self):
+        text = self.fixed(HISTOGRAM)
+        self.assertIn(COUNTING, text)
+        self.assertIn("<<<std::min<size_t>((n + 255) / 256, 1024), 256>>>", text)
+        self.assertEqual(
+            self.fixed(HISTOGRAM.replace("\n", "\r\n")), text.replace("\n", "\r\n")
+        )
+
+    def test_macros_that_every_build_shares_are_no_obstacle(self):
+        text = ROWS.replace("in[row * cols + j]", "AT(row, cols, j)").replace(
+            "  float sum", "#define AT(r, n, j) in[(r) * (n) + (j)]\n  float sum"
+        )
+        self.assertIn("j = lane;", self.fixed("#define AT 1\n#undef AT\n" + text))
+        other = text.replace(
+            "  float sum",
+            "#ifdef FIRST\n#define AT(r, n, j) in[(r) * (n) + (j) + 1]\n#endif\n  float sum",
+        )
+        self.write("a.cu", other)
+        (found,) = lint("a.cu", "--", *FLAGS)["findings"]
+        self.assertIn("macros", found["fix_refused"]["reason"])
 
     def test_few_lanes_that_data_picks_are_not_worth_matching(self):
         self.write("a.cu", ATOMIC % "if (in[t] > 1) atomicAdd(&out[t / 16], in[t]);")

@@ -100,13 +100,26 @@ class Unproven(InScratchFolder):
                 )
                 self.assertTrue(found["findings"])
                 # This one moves no code, and stands in for those that do.
-                edits = {f["fix"]["description"] for f in found["findings"] if "fix" in f}
+                edits = {
+                    f["fix"]["description"] for f in found["findings"] if "fix" in f
+                }
                 self.assertEqual([e for e in edits if "__restrict__" not in e], [])
                 if options.get("says_why", True) and not edits:
                     self.assertTrue(any("fix_refused" in f for f in found["findings"]))
 
     def test_the_plain_forms_are_fixed(self):
         for text in map(having, (TILE, TAPS, RELOAD, BINS, HELPER, TABLE, SUM)):
+            self.assertNotEqual(self.fixed(text), text)
+
+    def test_macros_that_cannot_matter(self):
+        marks = (
+            "#ifdef __CUDACC__\n#define MARK __global__\n#else\n#define MARK\n#endif\n"
+        )
+        real = "#ifndef REAL\n#define REAL float\n#endif\n"
+        for text in (
+            marks + having(TABLE).replace("__global__", "MARK"),
+            real + having(TILE).replace("float", "REAL"),
+        ):
             self.assertNotEqual(self.fixed(text), text)
 
     def test_static(self):

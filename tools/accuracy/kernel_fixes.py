@@ -18,12 +18,22 @@ from random import Random
 
 from judges import output_of
 from regriddable import histogram, thin
-from rewritable import Program, atomic, column, exchange, restrict, row, rows, scratch, spread, table
+from rewritable import (
+    Program,
+    atomic,
+    column,
+    exchange,
+    restrict,
+    rows,
+    scratch,
+    spread,
+    table,
+)
 from vectorizable import records, walks
 
 BATCH = 40
 KINDS = [rows, spread, exchange, scratch, atomic, column, table, records, walks]
-KINDS += [histogram, thin, row, restrict]
+KINDS += [histogram, thin, restrict]
 # The first ones have the most ways to go wrong.
 DRAWN = [rows, rows, spread, atomic, *KINDS]
 FLAGS = ["-std=c++17", "-arch=sm_80"]

@@ -66,6 +66,8 @@ def thin(random: Random) -> Program:
     block = random.choice([1, 4, 8])
     if block == 1 and "gridDim" not in body:
         body = body.replace(NUMBERS[0], "blockIdx.x")
-    kernel = f"__global__ void k_@(const float *in, float *out, int n) {{\n  {body}\n}}\n"
+    kernel = (
+        f"__global__ void k_@(const float *in, float *out, int n) {{\n  {body}\n}}\n"
+    )
     host = f"k_@<<<({ITEMS} + {block - 1}) / {block}, {block}>>>(in, out, {ITEMS});"
     return Program(kernel, host, "fuller blocks", parts.spoilt)

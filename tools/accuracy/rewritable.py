@@ -49,6 +49,9 @@ def rows(random: Random) -> Program:
             "{ sum += X; top = fmaxf(X, top); }",
             "{ const float x = X; if (x < 1) continue; sum += x; }",
             "if (j % 3) sum += X;",
+            "if (X > top) top = X;",
+            "{ const float x = X + (j > 500); if (top < x) { top = x; best = j; } }",
+            "{ const float x = -2 - X; if (x < top) { best = j; top = x; } }",
         ],
         [
             "sum = sum * 0.5f + X;",
@@ -62,6 +65,9 @@ def rows(random: Random) -> Program:
             "{ float &same = sum; same = same * 0.5f + X; }",
             "{ sum += X; j += j % 5; }",
             "sum += in[at++];",
+            "if (X >= top) { top = X; best = j; }",
+            "if (X > top) { top = X; best = -j; }",
+            "if (X > top) { top = X; sum += 1; }",
         ],
     ).replace("X", "in[row * cols + j]")
     before = parts.draw(
@@ -90,11 +96,12 @@ def rows(random: Random) -> Program:
     {random.choice(["float", "double"])} sum = 0;
     float top = -1, part[2] = {{}};
     float2 pair = {{}};
+    int best = -1;
     unsigned seed = row, at = row * cols;
     {before}
     for (int j = {random.choice([0, 0, 3])}; j < cols; {random.choice(["++j", "j += 1"])})
       {step}
-    out[row] += sum + top + part[1] + pair.x;
+    out[row] += sum + top + part[1] + pair.x + best;
     {after}
   }}
 }}
@@ -262,6 +269,9 @@ def column(random: Random) -> Program:
             "(&bins[0])[key & 31]",
         ],
     )
+    declared = random.choice(["{}", "one = 1, {}", "{}, one = 1"]).format(
+        "bins[32]" + start
+    )
     launch = "k_@<<<2048, {}>>>(in, out);".format
     host = parts.draw(
         [launch(128), launch(100), launch(64) + launch(256)],
@@ -270,45 +280,12 @@ def column(random: Random) -> Program:
     kernel = f"""__global__ void k_@(const float *in, float *out) {{
   const int t = (blockIdx.x * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
   const unsigned key = in[t] + t;
-  {random.choice(["int", "float"])} bins[32]{start};
+  {random.choice(["int", "float"])} {declared};
   for (int i = 0; i < 1000; ++i)
     {random.choice(["bins[key * i >> 3 & 31]++;", "bins[key * i % 32] += i & 1;"])}
   out[t] = {last};
 }}
 """
-    return Program(kernel, host, "in shared memory", parts.spoilt)
-
-
-def row(random: Random) -> Program:
-    """An array that a helper is given."""
-    parts = Parts(random, 1)
-    last = parts.draw(
-        ["sum_@(taps, n)", "sum_@(taps + 1, n - 1) + taps[2]"],
-        ["sum_@(taps, n) + sizeof taps", "whole_@(taps, n)", "sum_@(taps + t % 9, n - 9)"],
-    )
-    size = random.choice([102, 103])
-    declaration = random.choice(
-        [
-            "float taps[N] = {};\n  float base = in[t];",
-            "float base = in[t], taps[N] = {0.0f};",
-            "float taps[N] = {}, base = in[t];",
-        ]
-    ).replace("N", str(size))
-    kernel = f"""__device__ inline float sum_@(const float *of, int n) {{
-  float sum = 0;
-  for (int round = 0; round < 200; ++round)
-    for (int i = 0; i < n; ++i) sum += of[i ^ (round & 1)];
-  return sum;
-}}
-__device__ inline float whole_@(float (&of)[{size}], int n) {{ return sum_@(of, n); }}
-__global__ void k_@(const float *in, float *out, int n) {{
-  const int t = {random.choice(NUMBERS)};
-  {declaration}
-  for (int i = 1; i < n; ++i) taps[i] = base + i;
-  out[t] = {last};
-}}
-"""
-    host = f"k_@<<<4096, {random.choice([32, 64])}>>>(in, out, 77 + !in);"
     return Program(kernel, host, "in shared memory", parts.spoilt)
 
 
