@@ -45,8 +45,9 @@ def text_of(seed: int, program: Program) -> str:
 
 
 def gains_on_gpu(folder: Path, seeds: list[int]) -> dict[int, float]:
-    # The edits' header must not first be read in a namespace.
-    text = '#include "on_gpu.h"\n#include <cooperative_groups/reduce.h>\n'
+    # The edits' headers must not first be read in a namespace.
+    headers = ['"on_gpu.h"', "<algorithm>", "<cooperative_groups/reduce.h>"]
+    text = "".join(f"#include {header}\n" for header in headers)
     for side in ("before", "after"):
         own = "".join(f'#include "{side}/{seed}.cu"\n' for seed in seeds)
         text += f"namespace {side} {{\n{own}}}\n"

@@ -81,7 +81,7 @@ def walks(random: Random) -> Program:
 __global__ void k_@(const T_@ *in, T_@ *out, T_@ *sums, int cols) {{
   int row = {random.choice(NUMBERS)};
   float sum = 0;
-  for ({random.choice(["int", "unsigned", "size_t"])} j = {random.choice([0, 0, 3])}; j < cols; ++j)
+  for ({random.choice(["int", "unsigned", "size_t"])} j = {random.choice([0, 4])}; j < cols; ++j)
     {step}
   sums[row] = sum;
 }}
