@@ -17,6 +17,12 @@ using Kind = Remedy::Kind;
 constexpr int64_t SmallBytes = 256;
 constexpr int64_t SmallBlockThreads = 128;
 
+bool lanesShareIndices(const Object &Array, const KernelModel &Model) {
+  return llvm::all_of(Model.Accesses, [&](const Access &A) {
+    return A.Target != &Array || Model.variation(A.Address) <= Variation::Warp;
+  });
+}
+
 class LocalArrayCheck : public KernelCheck {
 public:
   using KernelCheck::KernelCheck;
@@ -234,6 +240,13 @@ private:
       offer(W, A, Kind::Selects, W.Location,
             "use constant indices, as in a loop under '#pragma unroll' that "
             "compares its counter with the index");
+    // In three real kernels, shared memory then took 1.0 to 1.8 times as long.
+    if (Bytes > SmallBytes && lanesShareIndices(*A.Storage, Model)) {
+      if (W.Basis.Does == Harm::Memory)
+        return Unpriced("shrink it to the length that is used");
+      W.Basis.Doubt = "lanes share its indices, so the cache may serve it as "
+                      "well as shared memory would";
+    }
     // One block alone on a multiprocessor would hide no latency.
     if (2 * Bytes * Threads <= gpu().SharedBytes)
       offer(W, A, Kind::Shared, W.Location,

@@ -162,3 +162,14 @@ __global__ void testedBound(const float *in, float *out, int radius) {
     out[threadIdx.x] = window[0] * window[1] + window[2];
   }
 }
+
+// Its accesses are coalesced, and shared memory would cost occupancy.
+__global__ void lanesShareIndices(const float *in, float *out, int n) {
+  const int t = blockIdx.x * blockDim.x + threadIdx.x;
+  float taps[100]; // pedantic: local-array: lanes share its indices
+  for (int i = 0; i < n; ++i) taps[i] = in[t] + i;
+  float sum = 0;
+  for (int round = 0; round < 200; ++round)
+    for (int i = 0; i < n; ++i) sum += taps[i ^ (round & 1)];
+  out[t] = sum;
+}
