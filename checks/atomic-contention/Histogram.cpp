@@ -95,24 +95,6 @@ private:
                : 0;
   }
 
-  /// The index, if \p Add is given `&Name[index]` or `Name + index`.
-  static const Expr *indexIn(const Access &Add, const DeclRefExpr *&Name) {
-    const Expr *Place =
-        cast<CallExpr>(Add.At.Node)->getArg(0)->IgnoreParenImpCasts();
-    const Expr *Base = nullptr, *Index = nullptr;
-    const auto *Address = dyn_cast<UnaryOperator>(Place);
-    if (const auto *Sum = dyn_cast<BinaryOperator>(Place);
-        Sum && Sum->getOpcode() == BO_Add)
-      std::tie(Base, Index) = std::pair(Sum->getLHS(), Sum->getRHS());
-    else if (const auto *Element =
-                 Address && Address->getOpcode() == UO_AddrOf
-                     ? dyn_cast<ArraySubscriptExpr>(Address->getSubExpr())
-                     : nullptr)
-      std::tie(Base, Index) = std::pair(Element->getBase(), Element->getIdx());
-    Name = Base ? dyn_cast<DeclRefExpr>(Base->IgnoreParenImpCasts()) : nullptr;
-    return Name ? Index : nullptr;
-  }
-
   void add(const Object &Table) {
     const ParmVarDecl *Pointer = parameterNamed(Table.Name, Kernel);
     if (!Holds.require(Pointer, Kernel.getLocation(),
@@ -125,9 +107,10 @@ private:
     llvm::DenseSet<const DeclRefExpr *> Replaced;
     int64_t Bins = 0;
     for (const Access *Add : atomicSumsOf(Model)) {
-      const DeclRefExpr *Name = nullptr;
-      const Expr *Index = Add->At.In->Caller ? nullptr : indexIn(*Add, Name);
-      if (!Index || Name->getDecl() != Pointer)
+      const auto [Base, Index] =
+          baseAndIndex(*cast<CallExpr>(Add->At.Node)->getArg(0));
+      const auto *Name = dyn_cast_or_null<DeclRefExpr>(Base);
+      if (!Name || Name->getDecl() != Pointer)
         continue;
       Holds.require(
           cast<CallExpr>(Add->At.Node)->getDirectCallee()->getName() ==

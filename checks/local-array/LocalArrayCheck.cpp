@@ -1,3 +1,4 @@
+#include "checks/local-array/ComputedTable.h"
 #include "checks/local-array/SharedColumn.h"
 #include "checks/local-array/Static.h"
 #include "checks/local-array/Unroll.h"
@@ -116,6 +117,12 @@ private:
             "threads share one copy");
       if (!A.InDoubt)
         W.Repair = makeStatic(*A.Storage->Variable, uses());
+    } else if (const Loop *Fill = fillingLoop(*A.Storage, Model)) {
+      offer(W, A, Kind::Static, W.Location,
+            "every thread fills it alike: let a constexpr function fill one "
+            "'static constexpr' copy");
+      if (!A.InDoubt)
+        W.Repair = makeConstexpr(*A.Storage->Variable, *Fill, uses());
     } else if (unrolls(A)) {
       adviseUnrolling(W, A);
     } else {

@@ -209,20 +209,10 @@ private:
       const auto *Variable = Line && Line->isSingleDecl()
                                  ? dyn_cast<VarDecl>(Line->getSingleDecl())
                                  : nullptr;
-      const Expr *Init = Variable && Variable->getInit()
-                             ? Variable->getInit()->IgnoreParenImpCasts()
-                             : nullptr;
-      const auto *Address = dyn_cast_or_null<UnaryOperator>(Init);
-      const auto *Sum = dyn_cast_or_null<BinaryOperator>(Init);
-      const auto *Element =
-          Address && Address->getOpcode() == UO_AddrOf
-              ? dyn_cast<ArraySubscriptExpr>(Address->getSubExpr())
-              : nullptr;
-      if (!Element && (!Sum || Sum->getOpcode() != BO_Add))
+      if (!Variable || !Variable->getInit())
         return;
-      const Expr *Base = Element ? Element->getBase() : Sum->getLHS(),
-                 *Start = Element ? Element->getIdx() : Sum->getRHS();
-      if (Base->IgnoreParenImpCasts() == &Pointer && isSliceStart(*Start)) {
+      if (const auto [Base, Start] = baseAndIndex(*Variable->getInit());
+          Base == &Pointer && isSliceStart(*Start)) {
         Edits.replace(Start->getSourceRange(), Thread->getName());
         Slice = Variable;
       }

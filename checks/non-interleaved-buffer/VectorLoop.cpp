@@ -277,10 +277,12 @@ private:
       }
       R.Pack = Edits.freshName(
           variableIn(*R.Element->getBase())->getNameAsString() + "_pack", For);
-      Loads.push_back("\t\t" + Pack + " " + R.Pack +
-                      (R.IsRead ? " = *reinterpret_cast<const " + Pack +
-                                      " *>(" + Address + ");"
-                                : ";"));
+      Loads.push_back(llvm::formatv(
+          "\t\t{0} {1}{2};", Pack, R.Pack,
+          R.IsRead ? llvm::formatv(" = *reinterpret_cast<const {0} *>({1})",
+                                   Pack, Address)
+                         .str()
+                   : ""));
       if (R.IsWritten)
         Stores.push_back(llvm::formatv(
             "\t\t*reinterpret_cast<{0} *>({1}) = {2};", Pack, Address, R.Pack));

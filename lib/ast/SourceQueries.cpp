@@ -218,6 +218,19 @@ const VarDecl *variableIn(const Stmt &S) {
   return Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
 }
 
+std::pair<const Expr *, const Expr *> baseAndIndex(const Expr &Pointer) {
+  const Expr *E = Pointer.IgnoreParenImpCasts();
+  if (const auto *Sum = dyn_cast<BinaryOperator>(E);
+      Sum && Sum->getOpcode() == BO_Add)
+    return {Sum->getLHS()->IgnoreParenImpCasts(), Sum->getRHS()};
+  if (const auto *Address = dyn_cast<UnaryOperator>(E);
+      Address && Address->getOpcode() == UO_AddrOf)
+    if (const auto *Element =
+            dyn_cast<ArraySubscriptExpr>(Address->getSubExpr()))
+      return {Element->getBase()->IgnoreParenImpCasts(), Element->getIdx()};
+  return {};
+}
+
 const ParmVarDecl *parameterNamed(StringRef Name,
                                   const FunctionDecl &Function) {
   const auto *It = llvm::find_if(Function.parameters(), [&](auto *P) {

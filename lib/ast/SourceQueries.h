@@ -54,6 +54,10 @@ llvm::FoldingSetNodeID shapeOf(const clang::Stmt &S,
 /// The variable that \p S names, but for parentheses and implicit conversions.
 const clang::VarDecl *variableIn(const clang::Stmt &S);
 
+/// The two parts of `&base[index]` or `base + index`; or nulls.
+std::pair<const clang::Expr *, const clang::Expr *>
+baseAndIndex(const clang::Expr &Pointer);
+
 /// Null if \p Function has none.
 const clang::ParmVarDecl *parameterNamed(llvm::StringRef Name,
                                          const clang::FunctionDecl &Function);

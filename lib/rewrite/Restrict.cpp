@@ -61,7 +61,7 @@ static SharedRepair restrictBuffers(const Loop &L, const KernelModel &Model,
   return Edits.finishKernel("declare " + All + " __restrict__");
 }
 
-SharedRepair restrictOr(SharedRepair ByHand, const Loop &L,
+SharedRepair restrictOr(const SharedRepair &ByHand, const Loop &L,
                         const KernelModel &Model, UseClassifier &Uses) {
   SharedRepair Short = restrictBuffers(L, Model, Uses);
   return !Short->Edits.empty() &&

@@ -10,7 +10,7 @@ namespace warplint {
 
 /// Marks the buffers of \p L `__restrict__`, where \p ByHand, which does nvcc's
 /// work for it, is refused or much longer. Otherwise it returns that.
-SharedRepair restrictOr(SharedRepair ByHand, const Loop &L,
+SharedRepair restrictOr(const SharedRepair &ByHand, const Loop &L,
                         const KernelModel &Model, UseClassifier &Uses);
 
 } // namespace warplint

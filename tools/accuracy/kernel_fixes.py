@@ -22,6 +22,7 @@ from rewritable import (
     Program,
     atomic,
     column,
+    computed,
     exchange,
     restrict,
     rows,
@@ -33,7 +34,7 @@ from vectorizable import records, walks
 
 BATCH = 40
 KINDS = [rows, spread, exchange, scratch, atomic, column, table, records, walks]
-KINDS += [histogram, thin, restrict]
+KINDS += [histogram, thin, restrict, computed]
 # The first ones have the most ways to go wrong.
 DRAWN = [rows, rows, spread, atomic, *KINDS]
 FLAGS = ["-std=c++17", "-arch=sm_80"]

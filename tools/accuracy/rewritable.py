@@ -289,6 +289,32 @@ def column(random: Random) -> Program:
     return Program(kernel, host, "in shared memory", parts.spoilt)
 
 
+def computed(random: Random) -> Program:
+    """A table that every thread fills."""
+    parts = Parts(random, 2)
+    entry = parts.draw(
+        ["k * k / 7", "k % 3 ? k << 2 : -k", "(k ^ SALT_@) & 255"],
+        ["k + t", "k * (int)in[0]", "k * 0.1f", "k * 2000000000"],
+    )
+    change = parts.draw(
+        [""], ["steps[key % 96] += 1;", "int *first = steps; *first = t;"]
+    )
+    fill = random.choice([" {{ steps[k] = {}; }}", "\n    steps[k] = {};"]).format(
+        entry
+    )
+    kernel = f"""constexpr int SALT_@ = 41;
+__global__ void k_@(const float *in, float *out) {{
+  const int t = {random.choice(NUMBERS)};
+  int steps[96];
+  for (int k = 0; k < 96; ++k){fill}
+  const unsigned key = in[t] * 31 + t % 2;
+  {change}
+  out[t] = steps[key] + steps[key + 1];
+}}
+"""
+    return Program(kernel, "k_@<<<8192, 256>>>(in, out);", "constexpr", parts.spoilt)
+
+
 def restrict(random: Random) -> Program:
     parts = Parts(random, 2)
     after = parts.draw([""], ["__syncthreads();", "sums = (float *)terms;"])
