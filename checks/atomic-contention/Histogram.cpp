@@ -44,9 +44,7 @@ private:
   /// Each block adds its whole copy, so it must count many items.
   void limitGrid(const LaunchSite &Site) {
     Site.requireFlat(Code, Holds);
-    Holds.require(
-        integerConstant(*chevronArguments(Site.Call)[2], Code.Context) == 0,
-        Site.Call.getBeginLoc(), "this launch adds shared memory");
+    Site.requireNoDynamicShared(Code, Holds);
     const int64_t Most = FillingThreads / UsualBlock;
     if (Site.fixedSide(LaunchSite::Grid, 0, Code).value_or(INT64_MAX) <= Most)
       return;

@@ -48,10 +48,7 @@ const Loop *fillingLoop(const Object &Array, const KernelModel &Model) {
 static const DeclRefExpr *requireConstantLoop(const LoopHeader &Header,
                                               const VarDecl &Table,
                                               Proof &Holds) {
-  const Stmt *Body = Header.For->getBody();
-  if (const auto *Block = dyn_cast<CompoundStmt>(Body);
-      Block && Block->size() == 1)
-    Body = Block->body_front();
+  const Stmt *Body = withoutBraces(Header.For->getBody());
   const auto *Assign = dyn_cast<BinaryOperator>(Body);
   const auto Names = usesOf(Table, *Header.For);
   if (!Holds.require(Assign && Assign->getOpcode() == BO_Assign &&

@@ -18,9 +18,7 @@ static int64_t columnsFor(const KernelModel &Model, WrittenCode &Code,
         Site.fixedSide(LaunchSite::Block, 0, Code);
     Holds.require(Threads && Site.isFlat(LaunchSite::Block, Code),
                   Site.Call.getBeginLoc(), "this block is not one fixed row");
-    const Expr &Dynamic = *chevronArguments(Site.Call)[2];
-    Holds.require(integerConstant(Dynamic, Code.Context) == 0,
-                  Site.Call.getBeginLoc(), "this launch adds shared memory");
+    Site.requireNoDynamicShared(Code, Holds);
     Most = std::max(Most, Threads.value_or(0));
   }
   return llvm::alignTo(Most, WarpSize);
@@ -35,21 +33,6 @@ static bool isAllZeros(const Expr &Init, const ASTContext &Context) {
                        ? Own.Val.getFloat().isPosZero()
                        : Own.Val.isInt() && Own.Val.getInt() == 0);
          });
-}
-
-/// The statement that declares \p Own in the kernel's own text.
-static const DeclStmt *
-declarationOf(const VarDecl &Own, const KernelModel &Model, WrittenCode &Code) {
-  const DeclStmt *Line = nullptr;
-  forEachNode(*Model.Kernel->getBody(), [&](const Stmt &S) {
-    if (const auto *Declares = dyn_cast<DeclStmt>(&S);
-        Declares && llvm::is_contained(Declares->decls(), &Own))
-      Line = Declares;
-  });
-  return Line && Own.getDeclContext() == Model.Kernel &&
-                 standsInBlock(*Line, Code.parents(*Model.Kernel))
-             ? Line
-             : nullptr;
 }
 
 /// Takes \p Own out of a statement that declares others too.
@@ -81,10 +64,12 @@ SharedRepair makeSharedColumn(const Object &Array, const KernelModel &Model,
   Editor Edits(Code);
   Proof &Holds = Edits.Holds;
   const ConstantArrayType *Type = Context.getAsConstantArrayType(Own.getType());
-  const DeclStmt *Line = declarationOf(Own, Model, Code);
+  const DeclStmt *Line = declarationOf(Own, *Model.Kernel->getBody());
   const auto Brackets =
       Own.getTypeSourceInfo()->getTypeLoc().getAs<ArrayTypeLoc>();
-  if (!Holds.require(Line, At,
+  if (!Holds.require(Line && Own.getDeclContext() == Model.Kernel &&
+                         standsInBlock(*Line, Code.parents(*Model.Kernel)),
+                     At,
                      "it is not declared in a statement of the kernel's own") ||
       !Holds.require(Type && Type->getElementType()->isArithmeticType() &&
                          !Type->getElementType().hasQualifiers() &&
@@ -94,14 +79,8 @@ SharedRepair makeSharedColumn(const Object &Array, const KernelModel &Model,
   Holds.require(Context.getTypeSize(Type->getElementType()) >= 32, At,
                 "its elements are smaller than a bank");
   Holds.requireNo(otherSize(Own, Code));
-  const auto Declared = Code.mentions("__shared__", *Model.Kernel->getBody());
-  Holds.require(!Code.codeVaries(Model.Kernel->getBody()->getSourceRange()) ||
-                    (Declared && llvm::none_of(*Declared,
-                                               [&](SourceLocation Other) {
-                                                 return Code.isConditional(
-                                                     Other, At);
-                                               })),
-                At, "macros decide what else the kernel declares");
+  Holds.require(!Code.codeVaries(Model.Kernel->getBody()->getSourceRange()), At,
+                "macros decide what else the kernel declares");
   Holds.require(!Own.getInit() || isAllZeros(*Own.getInit(), Context), At,
                 "it does not start as zeros");
   if (Model.Kernel->isTemplateInstantiation())

@@ -67,19 +67,6 @@ bool isConstantTable(const Object &Array, const KernelModel &Model) {
          });
 }
 
-/// The statement that declares \p Table as it is written, and nothing else.
-static const DeclStmt *soleDeclaration(const VarDecl &Table,
-                                       const FunctionDecl &Written) {
-  const DeclStmt *Found = nullptr;
-  forEachNode(*Written.getBody(), [&](const Stmt &S) {
-    if (const auto *Declaration = dyn_cast<DeclStmt>(&S);
-        Declaration && Declaration->isSingleDecl() &&
-        Declaration->getSingleDecl()->getLocation() == Table.getLocation())
-      Found = Declaration;
-  });
-  return Found;
-}
-
 SharedRepair makeStatic(const VarDecl &Table, UseClassifier &Uses) {
   WrittenCode &Code = Uses.Code;
   const std::string Description =
@@ -94,8 +81,8 @@ SharedRepair makeStatic(const VarDecl &Table, UseClassifier &Uses) {
     return Edits.finish(Description);
   const FunctionDecl &Written = writtenForm(*Function);
   const DeclStmt *Declaration =
-      Written.getBody() ? soleDeclaration(Table, Written) : nullptr;
-  if (!Holds.require(Declaration &&
+      Written.getBody() ? declarationOf(Table, *Written.getBody()) : nullptr;
+  if (!Holds.require(Declaration && Declaration->isSingleDecl() &&
                          standsInBlock(*Declaration, Code.parents(Written)) &&
                          Code.startsStatement(Declaration->getBeginLoc()),
                      At, "it is not declared in a statement of its own"))

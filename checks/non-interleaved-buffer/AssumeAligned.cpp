@@ -61,7 +61,8 @@ SharedRepair assumeAligned(const Access &A, const KernelModel &Model,
                 "this is under another #if than the buffer");
   Holds.requireNo(otherCallers(Kernel, Code));
   for (const FunctionDecl *Form : formsOf(Kernel))
-    if (const ParmVarDecl *Own = parameterNamed(Name, *Form))
+    if (const ParmVarDecl *Own = parameterNamed(Name, *Form);
+        Own && !Holds.refusal())
       Holds.requireNo(Uses.origins().misaligned(*Own, MaxAccessBytes));
   const QualType Pointee =
       writtenPointee(*Pointer, First.getBeginLoc(), Code, Holds);

@@ -239,6 +239,22 @@ const ParmVarDecl *parameterNamed(StringRef Name,
   return It == Function.param_end() ? nullptr : *It;
 }
 
+const Stmt *withoutBraces(const Stmt *S) {
+  const auto *Block = dyn_cast<CompoundStmt>(S);
+  return Block && Block->size() == 1 ? Block->body_front() : S;
+}
+
+const DeclStmt *declarationOf(const VarDecl &Variable, const Stmt &In) {
+  const DeclStmt *Found = nullptr;
+  forEachNode(In, [&](const Stmt &S) {
+    if (const auto *Line = dyn_cast<DeclStmt>(&S))
+      for (const Decl *D : Line->decls())
+        if (D->getLocation() == Variable.getLocation())
+          Found = Line;
+  });
+  return Found;
+}
+
 bool standsInBlock(const Stmt &S, const ParentMap &Parents) {
   const Stmt *Parent = Parents.getParent(&S);
   return isa_and_nonnull<CompoundStmt>(isa_and_nonnull<AttributedStmt>(Parent)

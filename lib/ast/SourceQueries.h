@@ -62,6 +62,13 @@ baseAndIndex(const clang::Expr &Pointer);
 const clang::ParmVarDecl *parameterNamed(llvm::StringRef Name,
                                          const clang::FunctionDecl &Function);
 
+/// \p S, or its only statement if it is a block of one.
+const clang::Stmt *withoutBraces(const clang::Stmt *S);
+
+/// The statement in \p In that declares \p Variable, or its form there.
+const clang::DeclStmt *declarationOf(const clang::VarDecl &Variable,
+                                     const clang::Stmt &In);
+
 /// Whether a statement can be put beside \p S.
 bool standsInBlock(const clang::Stmt &S, const clang::ParentMap &Parents);
 

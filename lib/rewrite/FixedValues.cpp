@@ -45,7 +45,8 @@ static bool isSettled(const Expr &E, WrittenCode &Code, unsigned Steps) {
   forEachNode(E, [&](const Stmt &S) {
     Settled &= !isa<CallExpr, CXXThisExpr, SubstNonTypeTemplateParmExpr,
                     UnaryExprOrTypeTraitExpr>(S);
-    if (const VarDecl *Variable = Settled ? variableIn(S) : nullptr) {
+    if (const VarDecl *Variable =
+            Settled && isa<DeclRefExpr>(S) ? variableIn(S) : nullptr) {
       const Expr *Value = onlyValueOf(*Variable, S.getBeginLoc(), Code);
       Settled = Value && isSettled(*Value, Code, Steps - 1);
     }

@@ -31,6 +31,12 @@ public:
                   "this launch is not flat");
   }
 
+  void requireNoDynamicShared(WrittenCode &Code, Proof &Holds) const {
+    Holds.require(integerConstant(*chevronArguments(Call)[2], Code.Context) ==
+                      0,
+                  Call.getBeginLoc(), "this launch adds shared memory");
+  }
+
   /// The text of each side. An empty one is 1.
   std::array<std::string, 3> sides(Part Of, Editor &Edits,
                                    bool AsFactors = true) const;

@@ -17,7 +17,7 @@ static void requireOwnBuffer(StringRef Name, const FunctionDecl &Kernel,
   for (const FunctionDecl *Form : formsOf(Kernel))
     for (const ParmVarDecl *Other : Form->parameters())
       if (const ParmVarDecl *Own = parameterNamed(Name, *Form);
-          Own && Own != Other)
+          Own && Own != Other && !Holds.refusal())
         Holds.requireNo(Uses.origins().related(*Own, *Other));
 }
 

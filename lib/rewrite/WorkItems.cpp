@@ -15,9 +15,7 @@ namespace warplint {
 /// is.
 static bool isOnly(const Expr *E, bool (*Is)(const Expr &),
                    const FunctionDecl &Kernel) {
-  const auto *Name =
-      E ? dyn_cast<DeclRefExpr>(E->IgnoreParenImpCasts()) : nullptr;
-  const auto *Variable = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+  const VarDecl *Variable = E ? variableIn(*E) : nullptr;
   if (Variable && Variable->isLocalVarDecl() &&
       usesOf(*Variable, *Kernel.getBody()).size() == 1)
     E = Variable->getInit();
@@ -55,11 +53,9 @@ WorkItems::WorkItems(const KernelModel &Model, UseClassifier &Uses,
   else
     readLoop(**Strides, Indices);
   forEachNode(*Body, [&](const Stmt &S) {
-    const auto *Block =
-        Guard ? dyn_cast<CompoundStmt>(Guard->getThen()) : nullptr;
     Holds.require(!isa<ReturnStmt>(S) ||
                       (Guard && Test->getOpcode() == BO_GE &&
-                       &S == (Block ? Block->body_front() : Guard->getThen())),
+                       &S == withoutBraces(Guard->getThen())),
                   S.getBeginLoc(), "a thread may return here");
   });
 }
@@ -85,11 +81,6 @@ void WorkItems::requireOnlyRead(const VarDecl &Variable) {
     Holds.requireNo(Uses.mayChange(Variable, *Model.Kernel));
 }
 
-static bool isLoneReturn(const Stmt *S) {
-  const auto *Block = dyn_cast<CompoundStmt>(S);
-  return isa<ReturnStmt>(Block && Block->size() == 1 ? Block->body_front() : S);
-}
-
 void WorkItems::readGuard(size_t Indices) {
   const auto *At = llvm::find_if_not(Lines, llvm::IsaPred<DeclStmt>);
   if (At != Lines.begin() && At != Lines.end()) {
@@ -110,9 +101,10 @@ void WorkItems::readGuard(size_t Indices) {
               isWordOrMore(Item->getType(), Uses.Code.Context) &&
               (ByBlock ? Indices == 1
                        : isThreadNumber(*Init) && Indices == IndicesOfNumber) &&
-              (Guard == Lines.back() ? Test->getOpcode() == BO_LT
-                                     : Test->getOpcode() == BO_GE &&
-                                           isLoneReturn(Guard->getThen())),
+              (Guard == Lines.back()
+                   ? Test->getOpcode() == BO_LT
+                   : Test->getOpcode() == BO_GE &&
+                         isa<ReturnStmt>(withoutBraces(Guard->getThen()))),
           Model.Kernel->getLocation(),
           "the kernel does not start with its thread's number and a test of "
           "that against a bound")) {
