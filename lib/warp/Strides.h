@@ -1,8 +1,7 @@
 // Global accesses whose lanes lie a fixed distance apart, and why they do.
 //
-// Each address is evaluated for a few warps. Those that waste sectors are then
-// sorted into shapes by what else moves them: `x[t * n + i]` is a Slice, as the
-// loop's `i` steps within the stride, and `x[t * n + threadIdx.y]` is Swapped.
+// Each address is evaluated for a few warps. StrideShapes.h then sorts those
+// that waste sectors.
 
 #ifndef WARPLINT_WARP_STRIDES_H
 #define WARPLINT_WARP_STRIDES_H
