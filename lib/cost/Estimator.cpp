@@ -12,13 +12,18 @@ const Gpu &gpuOf(const WrittenCode &Unit) {
 }
 
 Time Estimator::time(llvm::ArrayRef<const Remedy *> Changes) {
+  if (Changes.empty() && AsWritten)
+    return *AsWritten;
   Configuration Shaped = Config;
   for (const Remedy *Change : Changes)
     reshape(Shaped, *Change);
   Workload Counts = workloadOf(Model, Shaped);
   for (const Remedy *Change : Changes)
     apply(Counts, *Change, On);
-  return estimateTime(Counts, On);
+  const Time Result = estimateTime(Counts, On);
+  if (Changes.empty())
+    AsWritten = Result;
+  return Result;
 }
 
 bool Estimator::assumesSizes() const {

@@ -27,6 +27,9 @@ public:
   const KernelModel &Model;
   const Configuration Config;
   const Gpu &On;
+
+private:
+  std::optional<Time> AsWritten;
 };
 
 } // namespace warplint

@@ -114,4 +114,11 @@ const FunctionInfo &FunctionIndex::operator[](const FunctionDecl &Function) {
   return Info;
 }
 
+const PtxSummary &FunctionIndex::ptxOf(const GCCAsmStmt &Asm) {
+  const auto [It, New] = Assembly.try_emplace(Asm.getAsmString());
+  if (New)
+    It->second = summarizePtx(It->first());
+  return It->second;
+}
+
 } // namespace warplint

@@ -5,6 +5,7 @@
 
 #include "dialect/ParseLog.h"
 #include "interpret/Builtins.h"
+#include "interpret/InlinePtx.h"
 #include "clang/AST/DeclCXX.h"
 #include "llvm/ADT/SmallPtrSet.h"
 #include <unordered_map>
@@ -30,10 +31,13 @@ public:
   explicit FunctionIndex(const ParseLog &Log) : Log(Log) {}
 
   const FunctionInfo &operator[](const clang::FunctionDecl &Function);
+  const PtxSummary &ptxOf(const clang::GCCAsmStmt &Asm);
 
 private:
   const ParseLog &Log;
   std::unordered_map<const clang::FunctionDecl *, FunctionInfo> Infos;
+  /// By their text.
+  llvm::StringMap<PtxSummary> Assembly;
 };
 
 } // namespace warplint

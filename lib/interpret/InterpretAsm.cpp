@@ -124,8 +124,7 @@ void Interpreter::followPtx(const PtxInstruction &I, PtxRegisters &Registers,
 }
 
 void Interpreter::executeAsm(const GCCAsmStmt &Asm) {
-  const std::string Text = Asm.getAsmString();
-  const PtxSummary Ptx = summarizePtx(Text);
+  const PtxSummary &Ptx = Functions.ptxOf(Asm);
 
   PtxRegisters Registers(Graph);
   auto NameOf = [](size_t Operand) { return "%" + std::to_string(Operand); };

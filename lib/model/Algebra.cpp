@@ -10,10 +10,16 @@ namespace warplint {
 constexpr size_t MaxTerms = 32, MaxDegree = 9;
 
 void Polynomial::add(const Product &Atoms, int64_t Factor) {
-  int64_t &Sum = Terms[Atoms];
-  Sum = *applyOperator(Op::Add, Sum, Factor);
-  if (!Sum)
-    Terms.erase(Atoms);
+  auto *const It = llvm::partition_point(
+      Terms, [&](const auto &Term) { return Term.first < Atoms; });
+  if (It == Terms.end() || It->first != Atoms) {
+    if (Factor)
+      Terms.insert(It, {Atoms, Factor});
+    return;
+  }
+  It->second = *applyOperator(Op::Add, It->second, Factor);
+  if (!It->second)
+    Terms.erase(It);
 }
 
 Polynomial Polynomial::operator+(const Polynomial &Other) const {
@@ -27,9 +33,9 @@ Polynomial Polynomial::operator*(const Polynomial &Other) const {
   Polynomial Result;
   for (const auto &[Left, LeftFactor] : Terms)
     for (const auto &[Right, RightFactor] : Other.Terms) {
-      Product Atoms = Left;
-      Atoms.append(Right);
-      llvm::sort(Atoms);
+      Product Atoms(Left.size() + Right.size());
+      std::merge(Left.begin(), Left.end(), Right.begin(), Right.end(),
+                 Atoms.begin());
       Result.add(Atoms, *applyOperator(Op::Mul, LeftFactor, RightFactor));
     }
   return Result;
@@ -51,7 +57,7 @@ Polynomial Polynomial::without(const Value &Atom) const {
   Polynomial Result;
   for (const auto &[Atoms, Factor] : Terms)
     if (!llvm::is_contained(Atoms, Atom.Id))
-      Result.add(Atoms, Factor);
+      Result.Terms.emplace_back(Atoms, Factor);
   return Result;
 }
 
@@ -107,18 +113,18 @@ Polynomial Algebra::expandOnce(const Value *V) {
 }
 
 const Polynomial &Algebra::expand(const Value *V) {
-  if (const auto It = Expanded.find(V); It != Expanded.end())
-    return It->second;
+  if (const Polynomial *Known = Expanded.lookup(V))
+    return *Known;
   const llvm::SaveAndRestore Deeper(Depth, Depth + 1);
-  Polynomial P(1, {V->Id});
-  if (Depth < limits::IndexDepth)
-    if (Polynomial Full = expandOnce(V);
-        Full.terms().size() <= MaxTerms &&
-        llvm::all_of(Full.terms(), [](const auto &Term) {
-          return Term.first.size() <= MaxDegree;
-        }))
-      P = std::move(Full);
-  return Expanded.emplace(V, std::move(P)).first->second;
+  Polynomial Full =
+      Depth < limits::IndexDepth ? expandOnce(V) : Polynomial(1, {V->Id});
+  if (Full.terms().size() > MaxTerms ||
+      llvm::any_of(Full.terms(), [](const auto &Term) {
+        return Term.first.size() > MaxDegree;
+      }))
+    Full = {1, {V->Id}};
+  const Polynomial *Kept = new (Storage.Allocate()) Polynomial(std::move(Full));
+  return *Expanded.try_emplace(V, Kept).first->second;
 }
 
 static int64_t saturate(int64_t N) {

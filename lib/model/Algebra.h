@@ -14,9 +14,14 @@ class Polynomial {
 public:
   /// The Ids of atoms, in order.
   using Product = llvm::SmallVector<unsigned, 3>;
+  /// In the order of their products, and none with a factor of 0.
+  using TermList = llvm::SmallVector<std::pair<Product, int64_t>, 3>;
 
   Polynomial() = default;
-  Polynomial(int64_t Factor, const Product &Atoms) { add(Atoms, Factor); }
+  Polynomial(int64_t Factor, Product Atoms) {
+    if (Factor)
+      Terms.emplace_back(std::move(Atoms), Factor);
+  }
 
   Polynomial operator+(const Polynomial &Other) const;
   Polynomial operator*(const Polynomial &Other) const;
@@ -32,12 +37,12 @@ public:
                : 0;
   }
 
-  const std::map<Product, int64_t> &terms() const { return Terms; }
+  const TermList &terms() const { return Terms; }
 
 private:
   void add(const Product &Atoms, int64_t Factor);
 
-  std::map<Product, int64_t> Terms;
+  TermList Terms;
 };
 
 /// Inclusive bounds. They saturate at Unbounded, far beyond any loop or array.
@@ -73,7 +78,8 @@ private:
   Interval rangeOfAtom(const Value *V);
   std::string spellAtom(const Value *V) const;
 
-  std::map<const Value *, Polynomial> Expanded;
+  llvm::SpecificBumpPtrAllocator<Polynomial> Storage;
+  llvm::DenseMap<const Value *, const Polynomial *> Expanded;
   llvm::DenseMap<const Value *, Interval> Ranges;
   unsigned Depth = 0;
 };

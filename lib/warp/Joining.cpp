@@ -27,8 +27,7 @@ void Joining::findRepeated() {
     const Access *By;
     const Point *At;
   };
-  std::map<std::map<Polynomial::Product, int64_t>, std::map<int64_t, Earlier>>
-      Held;
+  std::map<Polynomial::TermList, std::map<int64_t, Earlier>> Held;
   // The Order of the last write or other effect, which may change any buffer,
   // and of the last that may change one behind a __restrict__ pointer.
   unsigned Written = 0, Fenced = 0;
@@ -85,7 +84,8 @@ int64_t Joining::fixedPart(const Access &A) {
 
 Joining::Family Joining::familyOf(const Access &A) {
   auto Terms = Math.expand(A.Address).terms();
-  Terms.erase(Polynomial::Product());
+  if (fixedPart(A))
+    Terms.erase(Terms.begin());
   return {A.isLoad(), A.At.InLoop, A.At.Guard, std::move(Terms)};
 }
 

@@ -22,8 +22,8 @@ public:
 
 private:
   /// Accesses that differ only by a constant, and so may become one.
-  using Family = std::tuple<bool, const Loop *, const Value *,
-                            std::map<Polynomial::Product, int64_t>>;
+  using Family =
+      std::tuple<bool, const Loop *, const Value *, Polynomial::TermList>;
 
   int64_t fixedPart(const Access &A);
   Family familyOf(const Access &A);

@@ -13,21 +13,21 @@ void nameIndices(StridedAccess &S, const KernelModel &Model, Warp &In) {
   });
   // The thread's index is the name nearest the access that counts lanes.
   walk(S.MemOp->Address, [&](const Value *V) {
-    const warplint::Name Known = Model.Names.lookup(V);
+    const auto Known = Model.Names.find(V);
     const InlinedCall *Body = S.MemOp->At.In->Body;
     // What a launcher or a view calls it means nothing to the user.
-    const std::string Name =
-        !Body || (Known.Variable &&
-                  Known.Variable->getDeclContext() == Body->Function)
-            ? Known.Text
-            : "";
+    llvm::StringRef Name;
+    if (Known != Model.Names.end() &&
+        (!Body || (Known->second.Variable &&
+                   Known->second.Variable->getDeclContext() == Body->Function)))
+      Name = Known->second.Text;
     const Lanes &L = In.evaluate(V);
     if (S.ThreadName.empty() && L.Known &&
         applyOperator(Op::Sub, L.Values[1], L.Values[0]) == 1)
       S.ThreadName =
           V->is(Op::ThreadIdx) && Name.empty() && !AcrossBlocks && !Body
               ? std::string("threadIdx.") + "xyz"[V->Imm]
-              : Name;
+              : Name.str();
     if (S.ElementName.empty() && V->is(Op::Phi) && V->InLoop == S.Walk &&
         L.uniform())
       S.ElementName = Name;

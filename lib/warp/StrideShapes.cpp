@@ -58,9 +58,8 @@ static bool isMisMapped(const StrideCandidate &C) {
 /// As in `a[t * n + t]`.
 static bool isDiagonal(const StrideCandidate &C) {
   const Polynomial Stride = C.laneCoefficient();
-  const auto Unit = Stride.terms().find({});
-  return Stride.terms().size() > 1 && Unit != Stride.terms().end() &&
-         Unit->second == C.MemOp->Bytes && C.unitAtoms().size() == 1;
+  return Stride.terms().size() > 1 && Stride.constantTerm() == C.MemOp->Bytes &&
+         C.unitAtoms().size() == 1;
 }
 
 /// Whether the address shows which dimension is the contiguous one.

@@ -68,14 +68,18 @@ Lanes Warp::compute(const Value *V) {
     Lanes Result = splat(0);
     const auto [First, Second, Third] = Config.Axes;
     const int64_t X = Config.Block[First], Y = Config.Block[Second];
+    std::array<int64_t, 3> Index = {};
+    Index[First] = Where.FirstThread % X;
+    Index[Second] = Where.FirstThread / X % Y;
+    Index[Third] = Where.FirstThread / (X * Y);
     for (unsigned Lane = 0; Lane < WarpSize; ++Lane) {
-      const int64_t Thread = Where.FirstThread + Lane;
-      std::array<int64_t, 3> Index = {};
-      Index[First] = Thread % X;
-      Index[Second] = Thread / X % Y;
-      Index[Third] = Thread / (X * Y);
       Result.Values[Lane] =
           V->is(Op::LaneId) ? Lane : Index[V->Imm] + Where.ThreadShift[V->Imm];
+      if (++Index[First] < X)
+        continue;
+      Index[First] = 0;
+      if (++Index[Second] == Y)
+        std::tie(Index[Second], Index[Third]) = std::pair(0, Index[Third] + 1);
     }
     return Result;
   }
@@ -174,13 +178,13 @@ Lanes Warp::computeBinary(const Value *V) {
   const Lanes &A = evaluate(V->lhs()), &B = evaluate(V->rhs());
   if (!A.Known || !B.Known)
     return {};
-  if (isShareOfThreads(V) && A.Assumed && !A.uniform())
+  if (A.Assumed && !A.uniform() && isShareOfThreads(V))
     return A;
-  if (isBoundOn(A, B) || isBoundOn(B, A)) {
-    if (V->is(Op::Min) || V->is(Op::Max))
+  const bool Clamps = V->is(Op::Min) || V->is(Op::Max);
+  if ((Clamps || V->is(Op::Less)) && (isBoundOn(A, B) || isBoundOn(B, A))) {
+    if (Clamps)
       return A.uniform() ? B : A;
-    if (V->is(Op::Less))
-      return splat(B.uniform() == ((A.uniform() ? A : B).Values[0] > 0), true);
+    return splat(B.uniform() == ((A.uniform() ? A : B).Values[0] > 0), true);
   }
   // So is a run-time size that a coordinate, such as `i / w / h`, is tested by.
   if (V->is(Op::Less) && Config.Of && A.uniform() && B.uniform()) {

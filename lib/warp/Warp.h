@@ -44,8 +44,12 @@ struct Lanes {
   bool Assumed = false;
 
   bool uniform() const {
-    return Values[0] == Values[1] &&
-           std::equal(Values.begin() + 1, Values.end(), Values.begin());
+    if (Values[0] != Values[1])
+      return false;
+    int64_t Differs = 0;
+    for (const int64_t N : Values)
+      Differs |= N ^ Values[0];
+    return !Differs;
   }
 };
 

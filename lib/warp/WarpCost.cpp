@@ -22,7 +22,8 @@ unsigned WarpRequest::distinct(int64_t Granule) const {
   for (const int64_t At : Offsets)
     if (At >= 0)
       Pieces.push_back(At / Granule);
-  llvm::sort(Pieces);
+  if (!llvm::is_sorted(Pieces))
+    llvm::sort(Pieces);
   return llvm::unique(Pieces) - Pieces.begin();
 }
 
@@ -51,7 +52,8 @@ WarpCost countSectors(const Lanes &Addresses, LaneMask Active, int64_t Width) {
       break;
     }
 
-  llvm::sort(Starts);
+  if (!llvm::is_sorted(Starts))
+    llvm::sort(Starts);
   uint64_t Bytes = 0, End = 0, NextSector = 0;
   for (const uint64_t Start : Starts) {
     Bytes += Start + Width - std::max(Start, End);
