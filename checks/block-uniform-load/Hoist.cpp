@@ -29,7 +29,8 @@ SharedRepair hoistLoads(ArrayRef<const Access *> Loads, const Loop &L,
     Edits.replace(Place->getSourceRange(), It->second);
   }
   if (!Holds.refusal())
-    Edits.addLinesBefore(*L.At.Node, {Declarations});
+    Edits.surround(*L.At.Node, {Declarations}, {},
+                   Uses.Code.parents(*L.At.In->Function));
   Holds.assume("the loop does not change it");
   Holds.assume("it can be read even where the loop would not");
   return Edits.finish("load it once, before the loop");

@@ -1,4 +1,5 @@
 #include "checks/global-accumulator/Accumulators.h"
+#include "checks/global-accumulator/DeferAtomics.h"
 #include "checks/global-accumulator/Register.h"
 #include "engine/KernelCheck.h"
 #include "engine/Wording.h"
@@ -19,9 +20,9 @@ private:
   void checkKernel(const KernelModel &Model) override {
     const std::vector<Accumulator> All = findAccumulators(Model);
     llvm::DenseMap<const Loop *, llvm::SmallVector<const Access *>> Stores;
+    llvm::DenseMap<const InlinedCall *, llvm::SmallVector<const Access *>> Adds;
     for (const Accumulator &A : All)
-      if (A.Aliasing)
-        Stores[A.InLoop].push_back(A.Store);
+      (A.Aliasing ? Stores[A.InLoop] : Adds[A.Store->At.In]).push_back(A.Store);
     llvm::DenseMap<const Loop *, SharedRepair> Repairs;
     for (const auto &[L, Own] : Stores)
       if (mayFix())
@@ -57,6 +58,10 @@ private:
         W.Repair = Repairs[A.InLoop];
       } else {
         W.YieldsTo = "cuda-atomic-contention";
+        W.Alternatives.back().Edit = [this, Own = Adds[A.Store->At.In],
+                                      &Model] {
+          return deferAtomics(Own, Model, uses());
+        };
       }
       report(std::move(W));
     }

@@ -72,10 +72,8 @@ SharedRepair keepInRegisters(ArrayRef<const Access *> Stores, const Loop &L,
                           ByAddress[Other.Address],
                   Other.At.Node->getBeginLoc(),
                   "the element is spelled in another way here");
-  if (!Holds.refusal()) {
-    Edits.addLinesBefore(Body, Before);
-    Edits.addLinesAfter(Body, After);
-  }
+  if (!Holds.refusal())
+    Edits.surround(Body, Before, After, Uses.Code.parents(*L.At.In->Function));
   Holds.assume("the loop reaches that element in no other way");
   Holds.assume("it can be read and written even where the loop makes no trip");
   return Edits.finish("accumulate in a local variable");

@@ -300,7 +300,7 @@ private:
     Lines.emplace_back("\t\t}");
     llvm::append_range(Lines, Stores);
     llvm::append_values(Lines, "\t}", "}");
-    Edits.addLinesBefore(For, Lines);
+    Edits.surround(For, Lines, {}, Uses.Code.parents(*Walk.At.In->Function));
     Edits.replace(Counter.getInit()->getSourceRange(), Next);
   }
 

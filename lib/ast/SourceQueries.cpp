@@ -175,14 +175,9 @@ SmallVector<const DeclRefExpr *> usesOf(const Decl &Variable, const Stmt &In) {
 
 bool isStatement(const Stmt &S, const ParentMap &Parents) {
   const Stmt *Owner = Parents.getParent(&S);
-  if (const auto *If = dyn_cast_or_null<IfStmt>(Owner))
-    return If->getThen() == &S || If->getElse() == &S;
-  if (const auto *For = dyn_cast_or_null<ForStmt>(Owner))
-    return For->getBody() == &S;
-  if (const auto *While = dyn_cast_or_null<WhileStmt>(Owner))
-    return While->getBody() == &S;
-  return isa_and_nonnull<CompoundStmt>(Owner) &&
-         !isa_and_nonnull<StmtExpr>(Parents.getParent(Owner));
+  return isa_and_nonnull<CompoundStmt>(Owner)
+             ? !isa_and_nonnull<StmtExpr>(Parents.getParent(Owner))
+             : headOf(S, Parents).isValid();
 }
 
 // Clang takes a launch in a lambda for one from the device, whose call has two
@@ -255,11 +250,35 @@ const DeclStmt *declarationOf(const VarDecl &Variable, const Stmt &In) {
   return Found;
 }
 
+bool isWithin(SourceLocation At, const Stmt &S, const ASTContext &Context) {
+  const SourceManager &Sources = Context.getSourceManager();
+  const CharSourceRange Text = Sources.getExpansionRange(S.getSourceRange());
+  return Sources.isPointWithin(Sources.getExpansionLoc(At), Text.getBegin(),
+                               Text.getEnd());
+}
+
 bool standsInBlock(const Stmt &S, const ParentMap &Parents) {
   const Stmt *Parent = Parents.getParent(&S);
   return isa_and_nonnull<CompoundStmt>(isa_and_nonnull<AttributedStmt>(Parent)
                                            ? Parents.getParent(Parent)
                                            : Parent);
+}
+
+SourceRange headOf(const Stmt &S, const ParentMap &Parents) {
+  const Stmt *Owner = Parents.getParent(&S);
+  if (isa_and_nonnull<AttributedStmt>(Owner))
+    return headOf(*Owner, Parents);
+  if (const auto *If = dyn_cast_or_null<IfStmt>(Owner))
+    return If->getThen() == &S ? SourceRange(If->getIfLoc(), If->getRParenLoc())
+           : If->getElse() == &S ? If->getElseLoc()
+                                 : SourceRange();
+  if (const auto *For = dyn_cast_or_null<ForStmt>(Owner);
+      For && For->getBody() == &S)
+    return {For->getForLoc(), For->getRParenLoc()};
+  if (const auto *While = dyn_cast_or_null<WhileStmt>(Owner);
+      While && While->getBody() == &S)
+    return {While->getWhileLoc(), While->getRParenLoc()};
+  return {};
 }
 
 std::string sourceText(const Stmt &S, const ASTContext &Context) {

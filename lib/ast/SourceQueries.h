@@ -69,8 +69,17 @@ const clang::Stmt *withoutBraces(const clang::Stmt *S);
 const clang::DeclStmt *declarationOf(const clang::VarDecl &Variable,
                                      const clang::Stmt &In);
 
+/// Whether the text at \p At, or the macro that it comes from, lies in \p S.
+bool isWithin(clang::SourceLocation At, const clang::Stmt &S,
+              const clang::ASTContext &Context);
+
 /// Whether a statement can be put beside \p S.
 bool standsInBlock(const clang::Stmt &S, const clang::ParentMap &Parents);
+
+/// The `if (...)`, `else`, `for (...)` or `while (...)` whose whole body \p S
+/// is, if any.
+clang::SourceRange headOf(const clang::Stmt &S,
+                          const clang::ParentMap &Parents);
 
 /// Whether the value of the expression \p S is not used.
 bool isStatement(const clang::Stmt &S, const clang::ParentMap &Parents);

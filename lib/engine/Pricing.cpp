@@ -114,6 +114,33 @@ void addEdit(Warning &W, const Alternative &Chosen, const KernelModel &Model,
     W.Repair = Chosen.Edit();
 }
 
+bool haveOneEdit(const Warning &A, const Warning &B) {
+  return A.Repair && B.Repair &&
+         llvm::equal(A.Repair->Edits, B.Repair->Edits, [](auto &X, auto &Y) {
+           return X.RemoveRange.getAsRange() == Y.RemoveRange.getAsRange() &&
+                  X.CodeToInsert == Y.CodeToInsert;
+         });
+}
+
+/// A cause has one edit: that of its first access on which all callers agree.
+/// Its other accesses wait for a later pass.
+void shareEdits(llvm::ArrayRef<Warning *> Members) {
+  using Site = std::pair<Warning::Cause, clang::SourceLocation>;
+  llvm::MapVector<Site, const Warning *, std::map<Site, unsigned>> Agreed;
+  for (const Warning *W : Members)
+    if (const Warning *&Known =
+            Agreed.insert({{W->cause(), W->Sites.front()}, W}).first->second;
+        Known && !haveOneEdit(*Known, *W))
+      Known = nullptr;
+  std::map<Warning::Cause, SharedRepair> Chosen;
+  for (const auto &[Where, W] : Agreed)
+    if (W && !W->Repair->Edits.empty())
+      Chosen.try_emplace(Where.first, W->Repair);
+  for (Warning *W : Members)
+    if (const auto It = Chosen.find(W->cause()); It != Chosen.end())
+      W->Repair = It->second;
+}
+
 void priceGroups(const KernelModel &Model, llvm::ArrayRef<Group> Groups,
                  const Gpu &On) {
   if (Groups.empty())
@@ -145,6 +172,8 @@ void priceGroups(const KernelModel &Model, llvm::ArrayRef<Group> Groups,
       else if (C.Joined || (C.Chosen->KernelWide && C.Counts))
         W->Edit = {W->Function->getLocation(), C.Chosen->Change->Is};
     }
+  for (const Group &G : Groups)
+    shareEdits(G.Members);
 }
 
 /// A rule that is switched off is not among \p Checks, and so explains nothing.

@@ -1,4 +1,5 @@
 #include "rewrite/Editor.h"
+#include "ast/SourceQueries.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/Lex/Lexer.h"
@@ -8,6 +9,13 @@
 using namespace clang;
 
 namespace warplint {
+
+size_t Editor::Span::endWithComment() const {
+  StringRef Rest = Buffer.substr(endWithSemicolon());
+  if (Rest.ltrim(" \t").starts_with("//"))
+    Rest = Rest.substr(Rest.find_first_of("\r\n"));
+  return Buffer.size() - Rest.size();
+}
 
 StringRef Editor::Span::lineAbove() const {
   const StringRef Before =
@@ -79,9 +87,9 @@ std::vector<std::string> Editor::copyLines(const Stmt &Body,
   return Lines;
 }
 
-std::string Editor::operand(const Expr &E, bool InSum) {
+std::string Editor::operand(const Expr &E, bool InSum, Replacements Replaced) {
   const Expr *Plain = E.IgnoreImplicit();
-  const std::string Text = copy(E.getSourceRange());
+  const std::string Text = copy(E.getSourceRange(), Replaced);
   const auto *Binary = dyn_cast<BinaryOperator>(Plain);
   // Another build's macro may be a sum.
   const bool IsTight =
@@ -153,9 +161,15 @@ void Editor::edit(const Span &In, size_t Begin, size_t End, const Twine &Text) {
       CharSourceRange::getCharRange(Start.getLocWithOffset(Begin),
                                     Start.getLocWithOffset(End)),
       Text.str());
+  const auto [It, New] =
+      Edited.try_emplace(Hint.RemoveRange.getAsRange(), Edits.size());
   // An inlined helper has its text once, however often it is called.
-  if (Edited.insert(Hint.RemoveRange.getAsRange()).second)
+  if (!Texts.emplace(It->second, Hint.CodeToInsert).second)
+    return;
+  if (New || Begin != End)
     Edits.push_back(Hint);
+  else
+    Edits[It->second].CodeToInsert += Hint.CodeToInsert;
 }
 
 void Editor::replace(SourceRange Tokens, const Twine &Text) {
@@ -263,14 +277,40 @@ void Editor::addLinesAfter(const Stmt &S, ArrayRef<std::string> Lines) {
   const std::optional<Span> At = need(S.getSourceRange());
   if (!At)
     return;
-  StringRef Rest = At->Buffer.substr(At->endWithSemicolon());
-  if (Rest.ltrim(" \t").starts_with("//"))
-    Rest = Rest.substr(Rest.find_first_of("\r\n"));
-  const size_t Where = At->Buffer.size() - Rest.size();
+  const size_t Where = At->endWithComment();
   std::string Text;
   for (const std::string &Line : Lines)
     Text += At->newline().str() + At->indented(Line);
   edit(*At, Where, Where, Text);
+}
+
+void Editor::surround(const Stmt &S, ArrayRef<std::string> Before,
+                      ArrayRef<std::string> After, const ParentMap &Parents) {
+  if (Before.empty() && After.empty())
+    return;
+  const bool IsLone = !standsInBlock(S, Parents);
+  const SourceRange Head = IsLone ? headOf(S, Parents) : SourceRange();
+  const SourceLocation Last = Head.getEnd();
+  if (!Holds.require(IsLone ? Last.isValid() && Last.isFileID() &&
+                                  Code.inOneBranch(Last, S.getEndLoc())
+                            : Code.startsStatement(S.getBeginLoc()),
+                     S.getBeginLoc(), "no statement can be put beside this"))
+    return;
+  if (IsLone)
+    insertAfter(Last, " {");
+  if (!Before.empty())
+    addLinesBefore(S, Before);
+  const std::optional<Span> At = need(S.getSourceRange()),
+                            Owner = IsLone ? need(Head.getBegin()) : At;
+  if (!At || !Owner)
+    return;
+  std::string Text;
+  for (const std::string &Line : After)
+    Text += At->newline().str() + At->indented(Line);
+  if (IsLone)
+    Text += At->newline().str() + Owner->indented("}");
+  if (!Text.empty())
+    edit(*At, At->endWithComment(), At->endWithComment(), Text);
 }
 
 void Editor::replaceByBlock(const Stmt &S, ArrayRef<std::string> Lines,

@@ -5,6 +5,7 @@
 
 #include "ast/WrittenCode.h"
 #include "rewrite/Repair.h"
+#include <set>
 
 namespace warplint {
 
@@ -27,7 +28,8 @@ public:
                                      Replacements Replaced);
   /// The text of \p E, in parentheses unless it can be a factor without them;
   /// or with \p InSum, the first term of a sum.
-  std::string operand(const clang::Expr &E, bool InSum = false);
+  std::string operand(const clang::Expr &E, bool InSum = false,
+                      Replacements Replaced = {});
   /// \p Stem, or that with a number if the file of \p Near or this fix has such
   /// a word.
   std::string freshName(llvm::StringRef Stem, const clang::Stmt &Near);
@@ -55,6 +57,11 @@ public:
   /// that starts a line is one more level.
   void addLinesBefore(const clang::Stmt &S, llvm::ArrayRef<std::string> Lines);
   void addLinesAfter(const clang::Stmt &S, llvm::ArrayRef<std::string> Lines);
+  /// Both; and braces around all if \p S is the lone body of an `if` or a loop.
+  /// Where statements end together, surround the inner one first.
+  void surround(const clang::Stmt &S, llvm::ArrayRef<std::string> Before,
+                llvm::ArrayRef<std::string> After,
+                const clang::ParentMap &Parents);
   /// Puts \p Lines, in braces, in place of the expression statement \p S.
   void replaceByBlock(const clang::Stmt &S, llvm::ArrayRef<std::string> Lines,
                       const clang::ParentMap &Parents);
@@ -99,6 +106,8 @@ private:
                  ? Buffer.size() - Rest.size() + 1
                  : End;
     }
+    /// The same, but after a comment that ends its line.
+    size_t endWithComment() const;
     /// The line before, without its ending.
     llvm::StringRef lineAbove() const;
     /// One level of indentation. Finding it may read the whole file.
@@ -117,7 +126,9 @@ private:
   WrittenCode &Code;
   const clang::ASTContext &Context;
   std::vector<clang::FixItHint> Edits;
-  llvm::DenseSet<clang::SourceRange> Edited;
+  /// The place in Edits of each range's, and the texts that it was given.
+  llvm::DenseMap<clang::SourceRange, size_t> Edited;
+  std::set<std::pair<size_t, std::string>> Texts;
   std::vector<Span> Allowed;
   llvm::StringSet<> Named;
   bool OfKernel = false;

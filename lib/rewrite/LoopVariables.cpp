@@ -16,13 +16,13 @@ LoopVariables::LoopVariables(const Loop &L, const KernelModel &Model,
   const SourceLocation At = Node.getBeginLoc();
   const FunctionDecl &Function = *L.At.In->Function;
   const ParentMap &Parents = Code.parents(Function);
-  if (!Holds.require(standsInBlock(Node, Parents) && Code.startsStatement(At) &&
-                         llvm::all_of(Code.directivesBefore(At),
-                                      [](const auto &D) {
-                                        return D.Name != "pragma" ||
-                                               D.Topic == "unroll";
-                                      }),
-                     At, "no statement can be put before this loop"))
+  if (!Holds.require(
+          (standsInBlock(Node, Parents) || headOf(Node, Parents).isValid()) &&
+              llvm::all_of(Code.directivesBefore(At),
+                           [](const auto &D) {
+                             return D.Name != "pragma" || D.Topic == "unroll";
+                           }),
+          At, "no statement can be put before this loop"))
     return;
   auto Lacks = [&](StringRef Word, const Stmt &In) {
     const auto Places = Code.mentions(Word, In);
@@ -43,23 +43,21 @@ LoopVariables::LoopVariables(const Loop &L, const KernelModel &Model,
                   "threads may exchange values across a barrier in this loop");
 }
 
+bool LoopVariables::isInLoop(SourceLocation At) const {
+  return isWithin(At, *L.At.Node, Uses.Code.Context);
+}
+
 void LoopVariables::requireUnchanged(const VarDecl &Variable) {
-  const SourceManager &Sources = Uses.Code.Context.getSourceManager();
-  auto InLoop = [&](SourceLocation At) {
-    return Sources.isPointWithin(
-        Sources.getExpansionLoc(At), L.At.Node->getBeginLoc(),
-        Sources.getExpansionLoc(L.At.Node->getEndLoc()));
-  };
   const QualType T = Variable.getType();
   if (!Unchanged.insert(&Variable).second ||
-      !Holds.require(!InLoop(Variable.getLocation()), Variable.getLocation(),
+      !Holds.require(!isInLoop(Variable.getLocation()), Variable.getLocation(),
                      "'" + Variable.getName() + "' is declared in the loop") ||
       T.isConstQualified() || T->isArrayType())
     return;
   Holds.requireNo(
       Uses.usesOf(Variable, *L.At.In->Function).firstBut([&](const Use &U) {
         return U.Is == Use::Write
-                   ? !InLoop(U.Name->getLocation()) &&
+                   ? !isInLoop(U.Name->getLocation()) &&
                          !U.Name->refersToEnclosingVariableOrCapture()
                    : U.Is != Use::Address;
       }));
@@ -78,6 +76,40 @@ void LoopVariables::requireInvariant(const Expr &E) {
       Holds.require(This->getType()->getPointeeType().isConstQualified(), At,
                     "the loop may change the members that this access uses");
   });
+}
+
+std::vector<std::pair<const Expr *, std::string>>
+LoopVariables::valuesIn(const Expr &E, Editor &Edits) {
+  const FunctionDecl &In = *L.At.In->Function;
+  std::vector<std::pair<const Expr *, std::string>> Values;
+  forEachNode(E, [&](const Stmt &S) {
+    const VarDecl *Variable = isa<DeclRefExpr>(S) ? variableIn(S) : nullptr;
+    const Expr *Init = Variable ? Variable->getInit() : nullptr;
+    // No conversion may be lost with the variable.
+    if (!Init || Holds.refusal() || !isInLoop(Variable->getLocation()) ||
+        !Variable->getType()->isScalarType() ||
+        Variable->getInitStyle() != VarDecl::CInit ||
+        !Uses.Code.Context.hasSameUnqualifiedType(
+            Variable->getType(), Init->IgnoreImpCasts()->getType()) ||
+        !usesOf(*Variable, *Init).empty() || Uses.mayChange(*Variable, In))
+      return;
+    Unchanged.insert(Variable);
+    const Stmt *User = Uses.Code.parents(In).getParentIgnoreParenImpCasts(
+        const_cast<Stmt *>(&S));
+    const auto *Sum = dyn_cast_or_null<BinaryOperator>(User);
+    const auto *Element = dyn_cast_or_null<ArraySubscriptExpr>(User);
+    const bool StandsFirst =
+        Sum ? Sum->isAdditiveOp() && Sum->getLHS()->IgnoreImpCasts() == &S
+            : Element && Element->getRHS()->IgnoreImpCasts() == &S;
+    Values.emplace_back(cast<Expr>(&S), Edits.operand(*Init, StandsFirst,
+                                                      valuesIn(*Init, Edits)));
+  });
+  requireInvariant(E);
+  return Values;
+}
+
+std::string LoopVariables::textOutside(const Expr &E, Editor &Edits) {
+  return Edits.copy(E.getSourceRange(), valuesIn(E, Edits));
 }
 
 std::string LoopVariables::add(const Expr &Place, const Access &A) {

@@ -4,6 +4,7 @@
 #define WARPLINT_REWRITE_LOOPVARIABLES_H
 
 #include "model/KernelModel.h"
+#include "rewrite/Editor.h"
 #include "rewrite/Uses.h"
 #include "llvm/ADT/StringSet.h"
 
@@ -23,8 +24,14 @@ public:
   /// Proves that \p E can be written before or after the loop, and mean the
   /// same.
   void requireInvariant(const clang::Expr &E);
+  /// The same, and returns its text. A variable that the loop declares gives
+  /// way to its value.
+  std::string textOutside(const clang::Expr &E, Editor &Edits);
 
 private:
+  bool isInLoop(clang::SourceLocation At) const;
+  std::vector<std::pair<const clang::Expr *, std::string>>
+  valuesIn(const clang::Expr &E, Editor &Edits);
   void requireUnchanged(const clang::VarDecl &Variable);
 
   const Loop &L;
