@@ -64,13 +64,13 @@ static std::vector<std::string> reduction(AtomicCall Atomic, Combiner By,
   std::string Group = Space + "::coalesced_threads()";
   std::vector<std::string> Lines;
   if (!HasAlias)
-    Lines.push_back("\tnamespace " + Space + " = cooperative_groups;");
+    Lines.push_back("namespace " + Space + " = cooperative_groups;");
   // A term may branch or shuffle, so it is computed before the lanes are found.
-  Lines.push_back(llvm::formatv("\t{0} {1} = {2};", Type, Own,
+  Lines.push_back(llvm::formatv("{0} {1} = {2};", Type, Own,
                                 std::exchange(Atomic.Term, Own)));
   if (!isOneForBlock(*Call.getArg(0), In, Uses)) {
     const std::string Name = Edits.freshName("target", Call);
-    Lines.push_back(llvm::formatv("\t{0} *{1} = {2};", Type, Name,
+    Lines.push_back(llvm::formatv("{0} *{1} = {2};", Type, Name,
                                   std::exchange(Atomic.Target, Name)));
     Group =
         llvm::formatv("{0}::labeled_partition({1}, {2})", Space, Group, Name);
@@ -83,11 +83,11 @@ static std::vector<std::string> reduction(AtomicCall Atomic, Combiner By,
                           nameOf(By))
                 .str();
   llvm::append_values(Lines,
-                      llvm::formatv("\tconst auto {0} = {1};", Lanes, Group),
-                      llvm::formatv("\t{0} = {1}::reduce({2}, {0}, {3});", Own,
+                      llvm::formatv("const auto {0} = {1};", Lanes, Group),
+                      llvm::formatv("{0} = {1}::reduce({2}, {0}, {3});", Own,
                                     Space, Lanes, Operator),
-                      llvm::formatv("\tif ({0}.thread_rank() == 0)", Lanes),
-                      "\t\t" + Atomic.text());
+                      llvm::formatv("if ({0}.thread_rank() == 0)", Lanes),
+                      "\t" + Atomic.text());
   return Lines;
 }
 
@@ -137,7 +137,8 @@ static SharedRepair reduce(const Access &Update, const Loop *Around,
         Atomic.deferPast(*Around, Update, Model, "thread_sum");
     // A thread that has added nothing may have no element.
     std::vector<std::string> Lines = {"if (" + Atomic.Term + " != 0) {"};
-    llvm::append_range(Lines, reduction(Atomic, *By, In, Uses, Edits));
+    llvm::transform(reduction(Atomic, *By, In, Uses, Edits),
+                    std::back_inserter(Lines), deeper);
     Lines.emplace_back("}");
     Edits.surround(*Around->At.Node, {Declaration}, Lines, Code.parents(In));
   }

@@ -98,6 +98,9 @@ SharedRepair makeConstexpr(const VarDecl &Table, const Loop &Fill,
               Brackets.getElementLoc().getType()->isIntegerType(),
           At, "it is no plain array of integers just before its loop"))
     return Edits.finish(Description);
+  if (!Holds.require(isa<DeclStmt>(Header->For->getInit()), At,
+                     "its loop's counter is declared before it"))
+    return Edits.finish(Description);
   const DeclRefExpr *Filled = requireConstantLoop(*Header, Table, Holds);
   Holds.require(
       !Code.meaningVaries({Line->getBeginLoc(), Header->For->getEndLoc()}), At,

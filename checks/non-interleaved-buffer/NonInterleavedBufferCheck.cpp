@@ -60,7 +60,6 @@ public:
 
 private:
   void checkKernel(const KernelModel &Model) override {
-    std::optional<Rows> Kernel;
     for (const StridedAccess &S : stridesOf(Model)) {
       if (S.Is != StridedAccess::Shape::Slice)
         continue;
@@ -82,7 +81,7 @@ private:
       W.Message = formatv("each thread walks its own slice of {0}, so {1}",
                           bufferName(W), sectorCost(S));
       noteStride(W, S);
-      advise(W, S, Model, Kernel ? *Kernel : Kernel.emplace(Model));
+      advise(W, S, Model, rowsOf(Model));
       for (Warning::Alternative &Own : W.Alternatives)
         addEdit(Own, S, Model);
       report(std::move(W));
@@ -93,8 +92,8 @@ private:
                const KernelModel &Model) {
     const Kind Is = Own.Change->Is;
     if (Is == Kind::WarpPerRow)
-      Own.Edit = [this, &S, &Model] {
-        return giveRowsWarps(*S.Walk, Model, uses());
+      Own.Edit = [this, &Model] {
+        return giveRowsWarps(rowsOf(Model).walks(), Model, uses());
       };
     else if (Is == Kind::Vector)
       Own.Edit = [this, &S, &Model] { return useVectors(S, Model); };
@@ -113,8 +112,8 @@ private:
                : Hint;
   }
 
-  static void advise(Warning &W, const StridedAccess &S,
-                     const KernelModel &Model, const Rows &Kernel) {
+  void advise(Warning &W, const StridedAccess &S, const KernelModel &Model,
+              const Rows &Kernel) {
     // A thread that keeps its own result must keep its own elements.
     const bool MayDeal =
         S.IsChunk && (!Kernel.hasResultToJoin() || !Model.Effects.empty() ||
@@ -138,9 +137,8 @@ private:
                  Kernel.isScratch(Buffer));
   }
 
-  static void adviseKeepingLayout(Warning &W, const StridedAccess &S,
-                                  const KernelModel &Model,
-                                  const Rows &Kernel) {
+  void adviseKeepingLayout(Warning &W, const StridedAccess &S,
+                           const KernelModel &Model, const Rows &Kernel) {
     const Access &A = *S.MemOp;
     const int64_t Vector = std::gcd(S.stride(), S.Alignment);
     if (isConsecutive(S) &&
@@ -155,9 +153,8 @@ private:
                Remedy{Kind::Vector, {&A}, {}, Vector})
           .JoinsAlike = true;
     if (canExchangeXAndY(S, Model))
-      adviseExchange(W, S, 1);
-    else if (S.Walk && S.Walk->MaxTrips.value_or(WarpSize) >= WarpSize / 2 &&
-             Kernel.canShare(*S.Walk))
+      adviseExchange(W, S, 1, written());
+    else if (S.Walk && isLongEnoughForWarp(*S.Walk) && Kernel.canShare(*S.Walk))
       W.advise(innermostLocation(S.Walk->At),
                std::string(S.RowFromData || !S.Walk->MaxTrips
                                ? "if most rows have 16 elements or more, "

@@ -26,6 +26,22 @@ Rows::Rows(const KernelModel &Model) {
         Shareable.insert(S.Walk);
         Reduces |= llvm::is_contained(Apart.assumptions(), ReordersReduction);
       }
+  llvm::SmallPtrSet<const Loop *, 4> Long;
+  for (const StridedAccess &S : stridesOf(Model))
+    if (S.Is == StridedAccess::Shape::Slice && Shareable.contains(S.Walk) &&
+        isLongEnoughForWarp(*S.Walk))
+      Long.insert(S.Walk);
+  for (const Loop *L : Model.Loops)
+    if (Long.contains(L) && llvm::none_of(Long, [&](auto *Other) {
+          return L->contains(Other->At);
+        }))
+      Walks.push_back(L);
+}
+
+static Rows findRows(const KernelModel &Model) { return Rows(Model); }
+
+const Rows &rowsOf(const KernelModel &Model) {
+  return Model.analysis<findRows>();
 }
 
 bool isConsecutive(const StridedAccess &S) {

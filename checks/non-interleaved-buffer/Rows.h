@@ -20,6 +20,8 @@ public:
 
   /// Whether the lanes of a warp could share the trips of \p L.
   bool canShare(const Loop &L) const { return Shareable.contains(&L); }
+  /// The innermost of those that walk a slice and are long enough, in order.
+  llvm::ArrayRef<const Loop *> walks() const { return Walks; }
   /// Whether a loop that they could share has a reduction.
   bool hasResultToJoin() const { return Reduces; }
 
@@ -29,7 +31,14 @@ private:
   bool Cooperates = false;
   bool Reduces = false;
   llvm::DenseSet<const Loop *> Shareable;
+  llvm::SmallVector<const Loop *, 2> Walks;
 };
+
+const Rows &rowsOf(const KernelModel &Model);
+
+inline bool isLongEnoughForWarp(const Loop &L) {
+  return L.MaxTrips.value_or(WarpSize) >= WarpSize / 2;
+}
 
 /// Whether a thread uses its bytes one after another, and all of them.
 bool isConsecutive(const StridedAccess &S);

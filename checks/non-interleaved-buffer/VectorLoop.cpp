@@ -73,10 +73,8 @@ private:
         addRow(*S.MemOp, Fixed);
     Holds.require(!Rows.empty(), At, "its accesses are in an inner loop");
     Holds.require(
-        integerConstant(*Header.Counter->getInit(), Context).value_or(0) %
-                Elements ==
-            0,
-        At, "this loop starts in the middle of a vector");
+        integerConstant(*Header.First, Context).value_or(0) % Elements == 0, At,
+        "this loop starts in the middle of a vector");
     for (Row &R : Rows)
       proveApart(R);
     assumeNoOverflow(*Header.Counter, Holds);
@@ -146,15 +144,34 @@ private:
     return It == Rows.end() ? nullptr : &*It;
   }
 
+  /// A test of the counter, or of what no trip changes, may keep \p A in
+  /// bounds.
+  bool isSkippedByData(const Access &A) const {
+    bool ByData = A.isLoad() && !Walk.TestsLast;
+    for (const Value *G = A.At.Guard;
+         ByData && G->outerGuard() != Walk.At.Guard; G = G->outerGuard()) {
+      walk(G->condition(), [&](const Value *V) {
+        ByData &= V->InLoop != &Walk;
+        return !V->is(Op::Load) && V->Id > Walk.Counter->Id;
+      });
+      for (const Value *Test : conjuncts(G->condition()))
+        ByData &= variesIn(Test, Walk);
+    }
+    return ByData;
+  }
+
   void addRow(const Access &A, LoopVariables &Fixed) {
     const SourceLocation At = innermostLocation(A.At);
     const ArraySubscriptExpr *Element = elementOf(A);
     const VarDecl *Pointer =
         Element ? variableIn(*Element->getBase()) : nullptr;
     if (rowOf(Element) ||
-        !Holds.require(Pointer && isOnEveryTrip(A.At, Walk), At,
-                       "this is no subscript of a pointer on every trip"))
+        !Holds.require(Pointer &&
+                           (isOnEveryTrip(A.At, Walk) || isSkippedByData(A)),
+                       At, "this is no subscript of a pointer on every trip"))
       return;
+    if (!isOnEveryTrip(A.At, Walk))
+      Holds.assume("the elements that a trip skips can be read too");
     requireFixed(*Element->getBase(), Fixed);
     requireUnitStep(*Element->getIdx(), Fixed);
     const QualType Pointee = writtenPointee(*Pointer, At, Uses.Code, Holds);
@@ -255,8 +272,8 @@ private:
             Counter.getTypeSourceInfo()->getTypeLoc().getSourceRange()),
         Bound = Edits.operand(*Header.Test->getRHS(), /*InSum=*/true);
     std::vector<std::string> Lines = {
-        Type + " " + Next + " = " +
-            Edits.copy(Counter.getInit()->getSourceRange()) + ";",
+        Type + " " + Next + " = " + Edits.copy(Header.First->getSourceRange()) +
+            ";",
         "if (" + Next + " < " + Bound + " &&"};
     std::vector<std::string> Structs, Loads, Stores;
     llvm::StringMap<std::string> Packs;
@@ -296,12 +313,12 @@ private:
         llvm::formatv("\t\tfor (int {0} = 0; {0} < {1}; ++{0}) {{", Part,
                       Elements));
     for (const std::string &Line : body(Next, Part, Type))
-      Lines.push_back(Line.empty() || Line[0] == '#' ? Line : "\t\t\t" + Line);
+      Lines.push_back(deeper(deeper(deeper(Line))));
     Lines.emplace_back("\t\t}");
     llvm::append_range(Lines, Stores);
     llvm::append_values(Lines, "\t}", "}");
     Edits.surround(For, Lines, {}, Uses.Code.parents(*Walk.At.In->Function));
-    Edits.replace(Counter.getInit()->getSourceRange(), Next);
+    Edits.replace(Header.First->getSourceRange(), Next);
   }
 
   const Loop &Walk;

@@ -1,8 +1,17 @@
+// Every lane of a warp runs what one thread ran, and so takes the same
+// branches. The lanes part only in the rows' loops, whose trips they take in
+// turn, and at the stores outside those, which the first lane makes:
+//
+//   for (int j = lane; j < n; j += 32) sum += in[row * n + j];
+//   sum += __shfl_xor_sync(...);
+//   if (lane == 0) out[row] = sum;
+
 #include "checks/non-interleaved-buffer/WarpPerRow.h"
 #include "ast/SourceQueries.h"
+#include "checks/non-interleaved-buffer/Rows.h"
+#include "checks/non-interleaved-buffer/WarpNumbers.h"
 #include "model/Source.h"
 #include "rewrite/CountedLoop.h"
-#include "rewrite/LaunchSites.h"
 #include "rewrite/ThreadIndices.h"
 #include "clang/AST/ASTContext.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -10,33 +19,21 @@
 using namespace clang;
 
 namespace warplint {
+namespace {
 
-/// All lanes run what comes before the loop, and only one what comes after.
-static void requireOneWalk(const Loop &Walk, const KernelModel &Model,
-                           Proof &Holds) {
-  for (const Access &A : Model.Accesses) {
-    if (A.isIn(Space::Local) || Walk.contains(A.At))
-      continue;
-    const SourceLocation At = innermostLocation(A.At);
-    Holds.require(!A.isIn(Space::Shared), At,
-                  "the block's threads work together");
-    Holds.require(A.isLoad() || A.At.Order >= Walk.End, At,
-                  "every lane would write this");
-    Holds.require(!A.At.InLoop || A.isIn(Space::Constant), At,
-                  "one lane would be left with this loop");
-  }
-}
+constexpr llvm::StringLiteral WaitForLanes = "__syncwarp();";
 
-static std::vector<std::string> joinLanes(const CountedLoop &Counted,
-                                          Editor &Edits) {
+/// With \p InAll, every lane gets the totals; otherwise only the first.
+std::vector<std::string> joinLanes(const CountedLoop &Counted, bool InAll,
+                                   StringRef Offset, Editor &Edits) {
   std::vector<std::string> Lines;
   if (Counted.totals().empty())
     return Lines;
-  const std::string Offset = Edits.freshName("offset", Counted.node());
   Lines.push_back(
       llvm::formatv("for (int {0} = 16; {0} > 0; {0} /= 2) {{", Offset));
   auto Shuffled = [&](StringRef Name) {
-    return llvm::formatv("__shfl_down_sync(0xffffffff, {0}, {1})", Name, Offset)
+    return llvm::formatv("__shfl_{2}_sync(0xffffffff, {0}, {1})", Name, Offset,
+                         InAll ? "xor" : "down")
         .str();
   };
   auto Declare = [&](const VarDecl &Own) {
@@ -46,8 +43,8 @@ static std::vector<std::string> joinLanes(const CountedLoop &Counted,
                     ";");
     return Other;
   };
-  for (const CountedLoop::Total &T : Counted.totals()) {
-    const std::string Name = T.Variable->getNameAsString();
+  for (const Total &T : Counted.totals()) {
+    const std::string Name = T.name();
     if (T.Function.empty()) {
       Lines.push_back(llvm::formatv("\t{0} += {1};", Name, Shuffled(Name)));
     } else if (!T.compares()) {
@@ -73,73 +70,221 @@ static std::vector<std::string> joinLanes(const CountedLoop &Counted,
   return Lines;
 }
 
-SharedRepair giveRowsWarps(const Loop &Walk, const KernelModel &Model,
-                           UseClassifier &Uses) {
-  constexpr llvm::StringLiteral Description = "give each row a warp";
-  WrittenCode &Code = Uses.Code;
-  Editor Edits(Code);
-  Proof &Holds = Edits.Holds;
-  const VarDecl *Row = threadNumberOf(*Model.Kernel);
-  const size_t Indices = allIndexUses(Model, Code, Holds).size();
-  Holds.require(Row && Indices == IndicesOfNumber, Model.Kernel->getLocation(),
-                "the kernel uses more of its thread's place than one number "
-                "along x");
-  requireNoLaneWork(Model, Holds);
-  requireOneWalk(Walk, Model, Holds);
-  const std::vector<LaunchSite> Sites = allLaunchSites(Model, Code, Holds);
-  if (Holds.refusal())
-    return Edits.finishKernel(Description);
-  CountedLoop Counted(Walk, Model, Uses, Edits);
-  if (Holds.refusal())
-    return Edits.finishKernel(Description);
+bool writesMemory(const Access &A) {
+  return !A.isLoad() && !A.isIn(Space::Local);
+}
 
-  const ParentMap &Parents = Code.parents(*Model.Kernel);
-  Holds.require(standsInBlock(Counted.node(), Parents),
-                Counted.node().getBeginLoc(),
-                "no statement can be put before this loop");
-  for (const LaunchSite &Site : Sites) {
-    Holds.require(
-        Site.fixedSide(LaunchSite::Block, 0, Code).value_or(1) % WarpSize ==
-                0 &&
-            Site.isFlat(LaunchSite::Block, Code),
-        Site.Call.getBeginLoc(), "this block is not known to be whole warps");
-    std::array<std::string, 3> Sides = Site.sides(LaunchSite::Grid, Edits);
-    Sides[0] += " * 32";
-    Site.setSides(LaunchSite::Grid, Sides, Edits);
-  }
-  // The product of the old form would now overflow 32 times sooner.
-  const bool IsWide = Code.Context.getTypeSize(Row->getType()) > 32;
-  Edits.replace(Row->getInit()->getSourceRange(),
-                Twine(IsWide ? "size_t{blockIdx.x}" : "blockIdx.x") +
-                    " * (blockDim.x / 32) + threadIdx.x / 32");
-  const std::string Lane = Edits.freshName("lane", Counted.node());
-  Edits.addLinesBefore(Counted.node(),
-                       {"const int " + Lane + " = threadIdx.x % 32;"});
-  Counted.deal(Lane, "32");
+class WarpPerRow {
+public:
+  WarpPerRow(ArrayRef<const Loop *> Walks, const KernelModel &Model,
+             UseClassifier &Uses)
+      : Walks(Walks), Model(Model), Uses(Uses), Context(Uses.Code.Context),
+        Body(*Model.Kernel->getBody()),
+        Parents(Uses.Code.parents(*Model.Kernel)), Edits(Uses.Code),
+        Holds(Edits.Holds), Lane(Edits.freshName("lane", Body)),
+        Offset(Edits.freshName("offset", Body)) {}
 
-  std::vector<std::string> After = joinLanes(Counted, Edits);
-  if (llvm::any_of(Model.Accesses, [&](const Access &A) {
-        return !A.isLoad() && !A.isIn(Space::Local) && A.At.Order >= Walk.End;
-      })) {
-    // The lanes of a row that skips the loop would all go on.
-    const Stmt *Line = &Counted.node();
-    while (!isa<CompoundStmt>(Line))
-      Line = Parents.getParent(Line);
+  SharedRepair run() {
+    requireNoLaneWork(Model, Holds);
+    numberByWarp(Model, Uses, Edits);
     for (const Access &A : Model.Accesses)
-      Holds.require(A.isLoad() || A.isIn(Space::Local) ||
-                        Code.Context.getSourceManager().isPointWithin(
-                            Code.Context.getSourceManager().getExpansionLoc(
-                                outermostLocation(A.At)),
-                            Line->getBeginLoc(), Line->getEndLoc()),
-                    innermostLocation(A.At), "every lane would write this");
-    // The other lanes may still read what the first is about to write.
-    if (After.empty())
-      After.emplace_back("__syncwarp();");
-    llvm::append_values(After, "if (" + Lane + " != 0)", "\treturn;");
+      if (!A.isIn(Space::Local) && !Holds.refusal())
+        sort(A);
+    if (!Holds.refusal())
+      write();
+    return Edits.finishKernel("give each row a warp");
   }
-  if (!After.empty())
-    Edits.addLinesAfter(Counted.node(), After);
-  return Edits.finishKernel(Description);
+
+private:
+  /// Statements of one block that write memory outside the walks.
+  struct Stores {
+    const Stmt *First = nullptr, *Last = nullptr;
+    unsigned Begin = 0, End = 0;
+  };
+
+  const Loop *walkOf(const Point &P) const {
+    const auto *It =
+        llvm::find_if(Walks, [&](const Loop *L) { return L->contains(P); });
+    return It == Walks.end() ? nullptr : *It;
+  }
+
+  /// The kernel's own statement that \p P is part of, or its condition.
+  const Stmt *statementOf(const Point &P) const {
+    const Stmt *Node = P.Node;
+    for (const InlinedCall *In = P.In; In->Caller; In = In->Caller)
+      Node = In->Call;
+    while (isa_and_nonnull<Expr>(Parents.getParent(Node)))
+      Node = Parents.getParent(Node);
+    return Node;
+  }
+
+  bool follows(const Stmt &S, const Stmt &Before) const {
+    const auto *Block = dyn_cast<CompoundStmt>(Parents.getParent(&S));
+    return Block && Block->body_front() != &S &&
+           llvm::find(Block->body(), &S)[-1] == &Before;
+  }
+
+  void sort(const Access &A) {
+    const SourceLocation At = innermostLocation(A.At);
+    Holds.require(!A.isIn(Space::Shared), At,
+                  "the block's threads work together");
+    if (walkOf(A.At))
+      return;
+    for (const Loop *L = A.At.InLoop; L && !A.isIn(Space::Constant);
+         L = L->At.InLoop)
+      Holds.require(
+          !isLongEnoughForWarp(*L) ||
+              llvm::any_of(Walks, [&](auto *W) { return L->contains(W->At); }),
+          At, "one lane would be left with this loop");
+    if (!writesMemory(A))
+      return;
+    const Stmt *Line = statementOf(A.At);
+    if (!Holds.require(A.Target && Line && isa<Expr>(Line) &&
+                           isStatement(*Line, Parents),
+                       At, "every lane would write this"))
+      return;
+    if (Lone.empty() ||
+        (Lone.back().Last != Line && !follows(*Line, *Lone.back().Last)))
+      Lone.push_back({Line, Line, A.At.Order});
+    LoneLines.insert(Line);
+    Lone.back().Last = Line;
+    Lone.back().End = A.At.Order + 1;
+  }
+
+  /// Whether the other lanes can return after the last walk.
+  bool storesComeLast() const {
+    const Loop &Last = *Walks.back();
+    const Stmt *Block = Parents.getParent(Last.At.Node);
+    if (isa<AttributedStmt>(Block))
+      Block = Parents.getParent(Block);
+    return !Last.At.InLoop && isa<CompoundStmt>(Block) &&
+           llvm::all_of(Lone, [&](const Stores &S) {
+             return S.Begin >= Last.End &&
+                    isWithin(S.First->getBeginLoc(), *Block, Context);
+           });
+  }
+
+  /// Whether the lanes must wait before and after the code from \p Begin to \p
+  /// End, which not all of them run alike.
+  std::pair<bool, bool> waitsAround(unsigned Begin, unsigned End, bool IsWalk) {
+    llvm::SmallPtrSet<const Object *, 2> Written;
+    bool Repeats = false;
+    for (const Access &A : between(Model.Accesses, Begin, End))
+      if (writesMemory(A)) {
+        Written.insert(A.Target);
+        Repeats |= (IsWalk ? walkOf(A.At)->At : A.At).InLoop != nullptr;
+      }
+    if (Written.empty())
+      return {};
+    bool Before = false, After = IsWalk && Repeats;
+    for (const Access &A : Model.Accesses) {
+      if (A.Target && !Written.contains(A.Target)) {
+        if (A.isIn(Space::Global))
+          Holds.assume("different buffers do not overlap");
+        continue;
+      }
+      // The first lane's own accesses stay in order.
+      const bool IsOwn = Begin <= A.At.Order && A.At.Order < End;
+      if (IsOwn || (!IsWalk && isLone(A.At)))
+        continue;
+      // Code that writes the buffer has its own wait.
+      const Loop *Other = walkOf(A.At);
+      Before |=
+          (Repeats || A.At.Order < Begin) && A.isLoad() &&
+          !(Other &&
+            llvm::any_of(within(Model.Accesses, *Other), [&](const Access &B) {
+              return writesMemory(B) && B.Target == A.Target;
+            }));
+      After |= Repeats || A.At.Order >= End;
+    }
+    return {Before, After};
+  }
+
+  bool isLone(const Point &P) const {
+    return LoneLines.contains(statementOf(P));
+  }
+
+  void deal(const Loop &Walk, std::vector<std::string> Before, bool EndsLanes) {
+    CountedLoop Counted(Walk, Model, Uses, Edits, CountedLoop::Takers::Lanes);
+    if (Holds.refusal())
+      return;
+    Counted.deal(Lane, "32");
+    for (const Total &T : Counted.totals())
+      if (T.HasStart)
+        llvm::append_values(Before, "if (" + Lane + " != 0)",
+                            "\t" + T.name() + " = 0;");
+    const auto [WaitsBefore, WaitsAfter] =
+        waitsAround(Walk.At.Order, Walk.End, /*IsWalk=*/true);
+    if (WaitsBefore)
+      Before.emplace_back(WaitForLanes);
+    std::vector<std::string> After =
+        joinLanes(Counted, !EndsLanes, Offset, Edits);
+    // The other lanes may still read what the first is about to write.
+    if (WaitsAfter || (EndsLanes && After.empty()))
+      After.emplace_back(WaitForLanes);
+    if (EndsLanes)
+      llvm::append_values(After, "if (" + Lane + " != 0)", "\treturn;");
+    Edits.surround(Counted.node(), Before, After, Parents);
+  }
+
+  void leaveToFirstLane(const Stores &S) {
+    const SourceRange Tokens{S.First->getBeginLoc(), S.Last->getEndLoc()};
+    const auto [WaitsBefore, WaitsAfter] =
+        waitsAround(S.Begin, S.End, /*IsWalk=*/false);
+    const bool IsOne = S.First == S.Last;
+    std::vector<std::string> Lines;
+    if (WaitsBefore)
+      Lines.emplace_back(WaitForLanes);
+    Lines.push_back("if (" + Lane + (IsOne ? " == 0)" : " == 0) {"));
+    llvm::transform(Edits.copyLines(Tokens), std::back_inserter(Lines), deeper);
+    if (!IsOne)
+      Lines.emplace_back("}");
+    if (WaitsAfter)
+      Lines.emplace_back(WaitForLanes);
+    if (standsInBlock(*S.First, Parents))
+      Edits.replaceByLines(Tokens, Lines);
+    else
+      Edits.replaceByBlock(*S.First, Lines, Parents);
+  }
+
+  void write() {
+    const bool Returns = storesComeLast();
+    std::vector<std::string> Declared = {"const int " + Lane +
+                                         " = threadIdx.x % 32;"};
+    if (!Returns || Walks.size() > 1)
+      Edits.addLinesAtStart(cast<CompoundStmt>(Body),
+                            std::exchange(Declared, {}));
+    for (const Loop *Walk : Walks)
+      deal(*Walk, Declared, Returns && !Lone.empty() && Walk == Walks.back());
+    if (Returns)
+      return;
+    for (const Assignment &A : Model.Assignments)
+      Holds.require(A.Target->Scope->Caller || !A.Target->Variable ||
+                        !isLone(A.At),
+                    innermostLocation(A.At),
+                    "every lane needs this, and only one may store");
+    for (const Stores &S : Lone)
+      leaveToFirstLane(S);
+  }
+
+  const ArrayRef<const Loop *> Walks;
+  const KernelModel &Model;
+  UseClassifier &Uses;
+  const ASTContext &Context;
+  const Stmt &Body;
+  const ParentMap &Parents;
+  Editor Edits;
+  Proof &Holds;
+  const std::string Lane, Offset;
+  std::vector<Stores> Lone;
+  llvm::SmallPtrSet<const Stmt *, 4> LoneLines;
+};
+
+} // namespace
+
+SharedRepair giveRowsWarps(ArrayRef<const Loop *> Walks,
+                           const KernelModel &Model, UseClassifier &Uses) {
+  return WarpPerRow(Walks, Model, Uses).run();
 }
 
 } // namespace warplint

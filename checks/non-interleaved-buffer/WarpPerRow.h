@@ -8,9 +8,9 @@
 
 namespace warplint {
 
-/// The lanes share the trips of \p Walk, and lane 0 does what follows it.
-SharedRepair giveRowsWarps(const Loop &Walk, const KernelModel &Model,
-                           UseClassifier &Uses);
+/// \p Walks are in program order, and none is inside another.
+SharedRepair giveRowsWarps(llvm::ArrayRef<const Loop *> Walks,
+                           const KernelModel &Model, UseClassifier &Uses);
 
 } // namespace warplint
 

@@ -63,8 +63,7 @@ private:
     return "the threads of a warp walk down a column of " + Name;
   }
 
-  static void advise(Warning &W, const StridedAccess &S,
-                     const KernelModel &Model) {
+  void advise(Warning &W, const StridedAccess &S, const KernelModel &Model) {
     auto Offer = [&](const std::string &Text,
                      Kind Is) -> Warning::Alternative & {
       return W.advise(W.Location, Text, Remedy{Is, {S.MemOp}});
@@ -89,7 +88,7 @@ private:
       // Otherwise an exchange only moves the stride to other buffers.
       const bool Helps = S.StridedBuffers > S.CoalescedBuffers;
       if (Helps && S.Is == Shape::Swapped && canExchange(S, S.Axis))
-        adviseExchange(W, S, S.Axis);
+        adviseExchange(W, S, S.Axis, written());
       else if (!S.CoalescedBuffers)
         Offer(
             S.Is == Shape::Mapping
@@ -106,7 +105,7 @@ private:
           .JoinsAlike = true;
     } else {
       if (canExchangeXAndY(S, Model))
-        adviseExchange(W, S, 1);
+        adviseExchange(W, S, 1, written());
       adviseLayout(
           W, S, Model,
           S.Is == Shape::Field

@@ -32,7 +32,7 @@ static void requireOnlySumsOutside(const Loop &L, const CountedLoop &Counted,
             Term->getType().getCanonicalType() ==
                 Call->getType().getCanonicalType() &&
             llvm::any_of(Counted.totals(),
-                         [&](const CountedLoop::Total &T) {
+                         [&](const Total &T) {
                            return T.Variable == Term->getDecl() &&
                                   T.Function.empty();
                          }) &&
@@ -45,7 +45,7 @@ static void requireOnlySumsOutside(const Loop &L, const CountedLoop &Counted,
   }
   const SourceManager &Sources =
       Model.Kernel->getASTContext().getSourceManager();
-  for (const CountedLoop::Total &T : Counted.totals())
+  for (const Total &T : Counted.totals())
     for (const DeclRefExpr *Name :
          usesOf(*T.Variable, *Model.Kernel->getBody()))
       Holds.require(Added.contains(Name) ||

@@ -1,6 +1,7 @@
 #include "ast/WrittenCode.h"
 #include "ast/SourceQueries.h"
 #include "clang/AST/ASTContext.h"
+#include "clang/Basic/Builtins.h"
 #include "clang/Lex/HeaderSearch.h"
 #include "clang/Lex/Preprocessor.h"
 
@@ -144,6 +145,14 @@ WrittenCode::definitionsOf(StringRef Name, SourceLocation Use) {
   return All;
 }
 
+/// As in `std::acos(-1.0)`.
+static bool isMathsWord(StringRef Word, ASTContext &Context) {
+  const unsigned Id =
+      Context.Idents.get(("__builtin_" + Word).str()).getBuiltinID();
+  return Word == "std" ||
+         (Id && Context.BuiltinInfo.isConstWithoutErrnoAndExceptions(Id));
+}
+
 bool WrittenCode::isConstant(StringRef Name, SourceLocation Use,
                              unsigned Depth) {
   constexpr unsigned MaxDepth = 4;
@@ -154,7 +163,8 @@ bool WrittenCode::isConstant(StringRef Name, SourceLocation Use,
              [&](const Macro *M) {
                return M->IsExpression &&
                       llvm::all_of(M->Words, [&](StringRef Word) {
-                        return isConstant(Word, Use, Depth + 1);
+                        return isMathsWord(Word, Context) ||
+                               isConstant(Word, Use, Depth + 1);
                       });
              });
 }
@@ -166,11 +176,17 @@ void WrittenCode::expand(StringRef Name, SourceLocation Use, Stretch &Into) {
   for (const auto &[Home, M] : All) {
     File &Text = lex(Home);
     const unsigned Around = Text.branchAt(M->Offset);
+    auto DefinesAnother = [&, Own = M](FileID Other) {
+      return llvm::any_of(
+          lex(Other).Macros.lookup(Name),
+          [&](const Macro &Its) { return Its.Text != Own->Text; });
+    };
     // Another build may include other files. The command may define it, or
     // replace its default.
     Varies |= (Home != All[0].first && M->Text != All[0].second->Text) ||
               !Sources.getFileEntryRefForID(Home) ||
-              isConditional(Sources.getComposedLoc(Home, M->Offset), Use) ||
+              isConditional(Sources.getComposedLoc(Home, M->Offset), Use,
+                            DefinesAnother) ||
               (Around && llvm::is_contained(Text.Branches[Around].Tests, Name));
   }
   if (Varies)
@@ -281,7 +297,53 @@ bool WrittenCode::inOneBranch(SourceLocation A, SourceLocation B) {
   return BranchAt(A) == BranchAt(B);
 }
 
-bool WrittenCode::isConditional(SourceLocation At, SourceLocation Use) {
+bool WrittenCode::mayInclude(FileID Id, unsigned Begin, unsigned End,
+                             FileTest Differs, llvm::DenseSet<FileID> &Seen) {
+  SourceManager &Sources = Context.getSourceManager();
+  SmallVector<StringRef> Folders = {
+      Sources.getFileEntryRefForID(Id)->getDir().getName()};
+  for (const DirectoryLookup &Folder :
+       PP.getHeaderSearchInfo().search_dir_range())
+    if (!Folder.isSystemHeaderDirectory())
+      Folders.push_back(Folder.getName());
+  for (const Directive &D : between(lex(Id).Directives, Begin, End)) {
+    if (D.Name != "include")
+      continue;
+    const StringRef Line =
+        Sources.getBufferData(Id).substr(D.Offset).split('\n').first;
+    const size_t Open = Line.find_first_of("<\"");
+    // A macro names it.
+    if (Open == StringRef::npos)
+      return true;
+    const StringRef Name =
+        Line.slice(Open + 1, Line.find_first_of(">\"", Open + 1));
+    for (const StringRef Folder : Folders)
+      if (const auto Header = PP.getFileManager().getOptionalFileRef(
+              (Folder + "/" + Name).str()))
+        if (const FileID Next =
+                Sources.getOrCreateFileID(*Header, SrcMgr::C_User);
+            Seen.insert(Next).second &&
+            (Differs(Next) || mayInclude(Next, 0, UINT_MAX, Differs, Seen)))
+          return true;
+  }
+  return false;
+}
+
+bool WrittenCode::siblingsInclude(FileID Id, unsigned Own, FileTest Differs) {
+  const std::map<unsigned, Branch> &Branches = lex(Id).Branches;
+  // Each starts at the directive that ends the one before.
+  unsigned Begin = Own, End = Branches.at(Own).End;
+  for (const auto &[Start, B] : llvm::reverse(Branches))
+    Begin = B.End + 1 == Begin ? Start : Begin;
+  while (End != UINT_MAX && Branches.count(End + 1))
+    End = Branches.at(End + 1).End;
+  llvm::DenseSet<FileID> Seen;
+  return mayInclude(Id, Begin, Own, Differs, Seen) ||
+         mayInclude(Id, Branches.at(Own).End, End, Differs, Seen);
+}
+
+bool WrittenCode::isConditional(SourceLocation At, SourceLocation Use,
+                                FileTest Differs) {
   const SourceManager &Sources = Context.getSourceManager();
   auto Includer = [&](FileID Id) {
     return Sources.getDecomposedLoc(Sources.getIncludeLoc(Id));
@@ -300,7 +362,9 @@ bool WrittenCode::isConditional(SourceLocation At, SourceLocation Use) {
       const bool HoldsAll =
           Text.Words.empty() ||
           (Id <= Text.Words.front().Offset && Text.Words.back().Offset < B.End);
-      if (B.HasSibling || !(HoldsAll || Included))
+      if (B.HasSibling ? !Included || !Differs ||
+                             siblingsInclude(Place.first, Id, Differs)
+                       : !(HoldsAll || Included))
         return true;
     }
     Place = Includer(Place.first);

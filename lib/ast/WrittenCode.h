@@ -57,7 +57,9 @@ public:
   bool inOneBranch(clang::SourceLocation A, clang::SourceLocation B);
   /// Whether other macros could drop or replace the text at \p At, and leave
   /// that at \p Use.
-  bool isConditional(clang::SourceLocation At, clang::SourceLocation Use);
+  bool isConditional(clang::SourceLocation At, clang::SourceLocation Use) {
+    return isConditional(At, Use, nullptr);
+  }
   /// Whether \p Tokens have an `#if`, or use a macro that another build may
   /// define in another way.
   bool meaningVaries(clang::SourceRange Tokens);
@@ -128,6 +130,17 @@ private:
   };
 
   File &lex(clang::FileID Id);
+  using FileTest = llvm::function_ref<bool(clang::FileID)>;
+  /// Whether the directives from \p Begin to \p End lead to a header of the
+  /// user's that \p Differs.
+  bool mayInclude(clang::FileID Id, unsigned Begin, unsigned End,
+                  FileTest Differs, llvm::DenseSet<clang::FileID> &Seen);
+  /// Whether a branch beside \p Own does.
+  bool siblingsInclude(clang::FileID Id, unsigned Own, FileTest Differs);
+  /// With \p Differs, other branches may include other headers than that of \p
+  /// At.
+  bool isConditional(clang::SourceLocation At, clang::SourceLocation Use,
+                     FileTest Differs);
   const Stretch &read(clang::SourceRange Tokens);
   /// The user's definitions of \p Name, in any branch.
   std::vector<std::pair<clang::FileID, const Macro *>>

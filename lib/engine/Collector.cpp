@@ -29,8 +29,8 @@ Finding Collector::record(Warning W) {
   // The binding fails to compile unless it names every member.
   auto &[Subject, Function, Identity, Kernel, Instance, At, Message, Facts,
          Guesses, Tried, Sites, CountsSites, Size, Request, Basis, InLoop,
-         YieldsTo, Alternatives, Config, Repair, Edit, Advised, OtherLayout,
-         Runs, InRecord] = W;
+         YieldsTo, Alternatives, Config, Repair, AlsoSuit, Edit, Advised,
+         OtherLayout, Runs, InRecord] = W;
   Locator &Places = Check.places();
   Finding F;
   F.Check = Check.name();
@@ -60,6 +60,8 @@ Finding Collector::record(Warning W) {
   F.Advised = std::move(Advised);
   F.OtherLayout = std::move(OtherLayout);
   F.Repair = Places.fixFor(Repair, F.At);
+  for (const SharedRepair &Other : AlsoSuit)
+    F.AlsoSuit.push_back(Places.fixFor(Other, F.At));
   if (Edit)
     F.Joins = {Places.locate(Function->getLocation()),
                Places.locate(Edit->first),
@@ -139,10 +141,12 @@ std::vector<Finding> Collector::finish(const Coverage &Covered) {
           return countsToward(S.Found, All) && Check.isSuppressed(S.Found);
         }))
       continue;
-    if (All.Repair.Edits && All.Repair.OfKernel &&
-        All.Instance.Having < All.Instance.All)
-      All.Repair.refuse(
-          {All.KernelAt, "other instantiations do not call for it"});
+    if (All.Instance.Having < All.Instance.All) {
+      llvm::erase_if(All.AlsoSuit, std::mem_fn(&Fix::OfKernel));
+      if (All.Repair.Edits && All.Repair.OfKernel)
+        All.Repair.refuse(
+            {All.KernelAt, "other instantiations do not call for it"});
+    }
     if (All.Repair.Edits && (!All.isPedantic() || Check.emitsPedantic()))
       Check.places().restrict(
           All.Repair, Check.proveForUnit(std::get<2>(Cause), Covered), All.At);

@@ -10,11 +10,22 @@ double gainOf(const Time &Before, const Time &After) {
   return std::round(100 * Before.Total / After.Total) / 100;
 }
 
+/// An edit that is written for the user beats work by hand that gains up to
+/// twice as much.
+static void preferEdit(Outcome &Best, llvm::ArrayRef<Outcome> Paying) {
+  const double Least = Best.gain() / 2;
+  for (const Outcome &Other : Paying)
+    if (Other.gain() >= Least && Other.By != Best.By && Other.By->Edit &&
+        !Best.By->hasEdit() && Other.By->hasEdit())
+      Best = Other;
+}
+
 Outcomes bestOf(llvm::ArrayRef<const Warning::Alternative *> Alternatives,
                 Estimator &In, const Changes &Given, bool MayRegroup) {
   MayRegroup &= llvm::none_of(Given, std::mem_fn(&Remedy::regroups));
   const Time Before = In.time(Given.getArrayRef());
   std::array<Outcome, 2> ByLayout;
+  llvm::SmallVector<Outcome, 2> Paying;
   for (const Warning::Alternative *Own : Alternatives) {
     if (Own->Change->regroups() && !MayRegroup)
       continue;
@@ -27,7 +38,11 @@ Outcomes bestOf(llvm::ArrayRef<const Warning::Alternative *> Alternatives,
         Tried.gain() >
             Best.gain() * (Best.pays() ? marginFor(Own->Change->Is) : 1))
       Best = Tried;
+    if (Tried.pays() && !Own->ChangesLayout)
+      Paying.push_back(Tried);
   }
+  if (Paying.size() > 1)
+    preferEdit(ByLayout.front(), Paying);
   const auto &[Keeping, Changing] = ByLayout;
   if (!Keeping.pays() && Changing.gain() > Keeping.gain() &&
       !(Changing.By->OthersDepend && Keeping.gain() >= DefaultMinGain))

@@ -333,6 +333,12 @@ private:
     if (Other.By)
       C.OtherLayout = suggestionFor(Other);
     countRuns(C, *Advised.In);
+    if (Model.Kernel->isTemplateInstantiation())
+      llvm::copy_if(C.Alternatives, std::back_inserter(C.Harmless),
+                    [&, In = Advised.In](const Alternative *Own) {
+                      return Own->Edit &&
+                             gainOf(In->time(), In->time(&*Own->Change)) >= 1;
+                    });
 
     Estimate &E = C.Advised.Pays;
     if (Advised.Given.empty())

@@ -28,6 +28,8 @@ struct Choice {
 
   // The outcome.
   const Warning::Alternative *Chosen = nullptr;
+  /// In a template, those with an edit that would not slow this instantiation.
+  llvm::SmallVector<const Warning::Alternative *, 2> Harmless;
   Suggestion Advised, OtherLayout;
   /// The rule whose edit leaves this one nothing, or contradicts it.
   llvm::StringRef MootAfter;

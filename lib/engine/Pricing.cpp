@@ -1,7 +1,7 @@
 #include "engine/Pricing.h"
+#include "engine/EditChoice.h"
 #include "engine/KernelCheck.h"
 #include "engine/Payoffs.h"
-#include "rewrite/Exchange.h"
 #include "llvm/ADT/MapVector.h"
 
 namespace warplint {
@@ -101,46 +101,6 @@ Choice Group::choice(std::deque<Alternative> &Alternatives,
   return Result;
 }
 
-void addEdit(Warning &W, const Alternative &Chosen, const KernelModel &Model,
-             KernelCheck &Check) {
-  // Most findings are pedantic, and a proof takes long.
-  if (!Check.emitsPedantic() && Check.tierOf(W) != Tier::Warning)
-    return;
-  const Remedy &Change = *Chosen.Change;
-  // Several rules give this advice.
-  if (Change.Is == Remedy::Kind::Exchange && Change.Number && Check.mayFix())
-    W.Repair = exchangeAxes(Change.Number, Model, Check.written());
-  else if (Chosen.Edit && Check.mayFix())
-    W.Repair = Chosen.Edit();
-}
-
-bool haveOneEdit(const Warning &A, const Warning &B) {
-  return A.Repair && B.Repair &&
-         llvm::equal(A.Repair->Edits, B.Repair->Edits, [](auto &X, auto &Y) {
-           return X.RemoveRange.getAsRange() == Y.RemoveRange.getAsRange() &&
-                  X.CodeToInsert == Y.CodeToInsert;
-         });
-}
-
-/// A cause has one edit: that of its first access on which all callers agree.
-/// Its other accesses wait for a later pass.
-void shareEdits(llvm::ArrayRef<Warning *> Members) {
-  using Site = std::pair<Warning::Cause, clang::SourceLocation>;
-  llvm::MapVector<Site, const Warning *, std::map<Site, unsigned>> Agreed;
-  for (const Warning *W : Members)
-    if (const Warning *&Known =
-            Agreed.insert({{W->cause(), W->Sites.front()}, W}).first->second;
-        Known && !haveOneEdit(*Known, *W))
-      Known = nullptr;
-  std::map<Warning::Cause, SharedRepair> Chosen;
-  for (const auto &[Where, W] : Agreed)
-    if (W && !W->Repair->Edits.empty())
-      Chosen.try_emplace(Where.first, W->Repair);
-  for (Warning *W : Members)
-    if (const auto It = Chosen.find(W->cause()); It != Chosen.end())
-      W->Repair = It->second;
-}
-
 void priceGroups(const KernelModel &Model, llvm::ArrayRef<Group> Groups,
                  const Gpu &On) {
   if (Groups.empty())
@@ -153,18 +113,13 @@ void priceGroups(const KernelModel &Model, llvm::ArrayRef<Group> Groups,
     Choices.push_back(G.choice(Alternatives, Wide));
   choose(Choices, Model, On, Groups.front().Check->places());
 
-  for (const auto &[G, C] : llvm::zip(Groups, Choices))
+  for (const auto &[G, C] : llvm::zip(Groups, Choices)) {
     for (Warning *W : G.Members) {
       W->Advised = C.Advised;
       W->OtherLayout = C.OtherLayout;
       W->Basis.MootAfter = C.MootAfter;
       if (!C.Chosen || !C.MootAfter.empty())
         continue;
-      for (const Alternative &Own : W->Alternatives)
-        // A finding may be reported for its memory, and its edit gain nothing.
-        if (Own.Change && Own.Change->Is == C.Chosen->Change->Is &&
-            C.Advised.Pays.Gain >= DefaultMinGain)
-          addEdit(*W, Own, Model, *G.Check);
       if (C.Chosen->OthersDepend && W->Basis.Doubt.empty() &&
           C.Advised.Pays.Gain >= DefaultMinGain)
         W->Basis.Doubt =
@@ -172,8 +127,8 @@ void priceGroups(const KernelModel &Model, llvm::ArrayRef<Group> Groups,
       else if (C.Joined || (C.Chosen->KernelWide && C.Counts))
         W->Edit = {W->Function->getLocation(), C.Chosen->Change->Is};
     }
-  for (const Group &G : Groups)
-    shareEdits(G.Members);
+    addEdits(C, *G.Check);
+  }
 }
 
 /// A rule that is switched off is not among \p Checks, and so explains nothing.

@@ -275,6 +275,7 @@ private:
       for (Warning &W : Check->pending()) {
         W.Tried = At;
         W.Repair.reset();
+        W.AlsoSuit.clear();
         W.guess("nothing instantiates this template; it was tried as '" +
                 nameWithArguments(*Tried.Instance) + "'");
       }

@@ -31,8 +31,15 @@ struct Warning {
     bool JoinsAlike = false;
     /// The layout that it changes is that of a caller's buffer.
     bool OthersDepend = false;
-    /// Makes its edit. It is called only if this advice is chosen.
+    /// Makes its edit. It is called only if this advice may be chosen.
     std::function<SharedRepair()> Edit = nullptr;
+    mutable std::optional<bool> EditStands = std::nullopt;
+
+    bool hasEdit() const {
+      if (!EditStands)
+        EditStands = Edit && !Edit()->Edits.empty();
+      return *EditStands;
+    }
   };
 
   /// The variable or buffer at fault, and the function that it belongs to.
@@ -67,6 +74,8 @@ struct Warning {
   /// The launch under which it was found, if that matters.
   std::optional<Configuration> Config;
   SharedRepair Repair;
+  /// See Finding::AlsoSuit.
+  std::vector<SharedRepair> AlsoSuit;
   /// Warnings of one function that agree in this are one finding.
   std::optional<std::pair<clang::SourceLocation, Remedy::Kind>> Edit;
 

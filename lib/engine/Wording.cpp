@@ -1,6 +1,7 @@
 #include "engine/Wording.h"
 #include "model/Printer.h"
 #include "model/Source.h"
+#include "rewrite/Exchange.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/Basic/SourceManager.h"
@@ -91,17 +92,22 @@ void noteStride(Warning &W, const StridedAccess &S) {
   noteAssumedBlock(W, S.Config);
 }
 
-void adviseExchange(Warning &W, const StridedAccess &S, unsigned Axis) {
+void adviseExchange(Warning &W, const StridedAccess &S, unsigned Axis,
+                    WrittenCode &Code) {
   const bool GridFits =
       S.Config.From->Grid[0].value_or(INT64_MAX) <= MaxGridDimY;
-  W.advise(W.Location,
-           formatv(GridFits ? "exchange x and {0} in the kernel's thread "
-                              "indices, and in its grid"
-                            : "exchange x and {0} in threadIdx and blockDim, "
-                              "and leave the grid as it is",
-                   "xyz"[Axis]),
-           Remedy{Remedy::Kind::Exchange, {}, {}, Axis})
-      .KernelWide = true;
+  Warning::Alternative &Own = W.advise(
+      W.Location,
+      formatv(GridFits ? "exchange x and {0} in the kernel's thread "
+                         "indices, and in its grid"
+                       : "exchange x and {0} in threadIdx and blockDim, "
+                         "and leave the grid as it is",
+              "xyz"[Axis]),
+      Remedy{Remedy::Kind::Exchange, {}, {}, Axis});
+  Own.KernelWide = true;
+  Own.Edit = [Axis, Model = S.Config.Of, &Code] {
+    return exchangeAxes(Axis, *Model, Code);
+  };
 }
 
 bool canExchange(const StridedAccess &S, unsigned Axis) {

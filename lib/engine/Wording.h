@@ -3,6 +3,7 @@
 #ifndef WARPLINT_ENGINE_WORDING_H
 #define WARPLINT_ENGINE_WORDING_H
 
+#include "ast/WrittenCode.h"
 #include "engine/Warning.h"
 #include "support/Text.h"
 #include "warp/Strides.h"
@@ -34,7 +35,8 @@ void noteStride(Warning &W, const StridedAccess &S);
 /// Offers to let the lanes of a warp lie along \p Axis.
 /// Whether \p Axis may take the place of x in the block.
 bool canExchange(const StridedAccess &S, unsigned Axis);
-void adviseExchange(Warning &W, const StridedAccess &S, unsigned Axis);
+void adviseExchange(Warning &W, const StridedAccess &S, unsigned Axis,
+                    WrittenCode &Code);
 
 /// Whether exchanging x and y would change which threads make up a warp.
 bool canExchangeXAndY(const StridedAccess &S, const KernelModel &Model);

@@ -110,6 +110,8 @@ struct Finding {
   /// One that gains more, but changes a layout that callers may depend on.
   Suggestion OtherLayout;
   Fix Repair;
+  /// Edits that it does not advise, but that another instantiation may.
+  std::vector<Fix> AlsoSuit;
   EditKey Joins;
   /// If one edit ends several causes, each as it would be alone.
   std::vector<Finding> Parts;

@@ -39,10 +39,14 @@ void rank(std::vector<Finding> &All, Tie Break) {
 
 /// One text serves every sighting, so an edit must suit them all.
 void reconcile(Fix &Known, const Finding &More) {
-  const Fix &Other = More.Repair;
-  if (Known.Edits && Known.Edits != Other.Edits &&
-      Known.edits() != Other.edits())
-    Known.refuse(Other.Obstacle.Message.empty()
+  auto IsSame = [&](const Fix &Other) {
+    return Known.Edits == Other.Edits || Known.edits() == Other.edits();
+  };
+  const auto Also = llvm::find_if(More.AlsoSuit, IsSame);
+  const Fix &Other = Also == More.AlsoSuit.end() ? More.Repair : *Also;
+  if (Known.Edits && !IsSame(Other))
+    Known.refuse(Other.Obstacle.Message.empty() ||
+                         Other.Description != Known.Description
                      ? Note{More.At, "its instantiations, callers or units "
                                      "need different edits"}
                      : Other.Obstacle);
@@ -143,9 +147,12 @@ Finding mergeSightings(std::vector<Finding> Same, Tie Break) {
     for (const auto &[Name, Figure] : F.Size)
       All.Size[Name] = std::max(All.Size[Name], Figure);
     if (std::exchange(First, false))
-      All.Repair = F.Repair;
+      std::tie(All.Repair, All.AlsoSuit) = std::tie(F.Repair, F.AlsoSuit);
     reconcile(All.Repair, F);
+    for (Fix &Other : All.AlsoSuit)
+      reconcile(Other, F);
   }
+  llvm::erase_if(All.AlsoSuit, [](const Fix &Other) { return !Other.Edits; });
   sortUnique(All.Kernels);
   return All;
 }

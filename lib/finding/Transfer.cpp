@@ -59,8 +59,8 @@ private:
   RECORD(CostlyLine, At, Kernel, Measured)
   RECORD(Finding, Check, Subject, Cause, Function, Kernel, KernelAt, Kernels,
          Instance, At, Problem, Facts, Guesses, Tried, Sites, Size, Runs, Warp,
-         ShownBy, Basis, InRecord, Advised, OtherLayout, Repair, Joins, Parts,
-         Wanted, Filtered, Fingerprint, Remarks, Measured)
+         ShownBy, Basis, InRecord, Advised, OtherLayout, Repair, AlsoSuit,
+         Joins, Parts, Wanted, Filtered, Fingerprint, Remarks, Measured)
   RECORD(FileResult, File, Outcome, Kernels, KernelsSkipped, Gaps, NotSearched,
          MissingHeaders, Inferred, Ninja, Accesses, AccessesKnown,
          CallsWithoutBody, Errors, FirstError, NvccErrors, NotCompiled,

@@ -19,6 +19,12 @@ bool isAtomic(const Point &P, const KernelModel &Model) {
   });
 }
 
+bool isTrap(const Point &P, const KernelModel &Model) {
+  return llvm::any_of(Model.Syncs, [&](const Sync &S) {
+    return S.At.Node == P.Node && S.Kind == SyncKind::Trap;
+  });
+}
+
 bool isCasUpdate(const Access &A) {
   return callsAtomic(A, "cas") && A.Data->is(Op::Phi) &&
          A.Data->InLoop == A.At.InLoop;

@@ -15,6 +15,9 @@ const std::vector<const Access *> &atomicSumsOf(const KernelModel &Model);
 /// make.
 bool isAtomic(const Point &P, const KernelModel &Model);
 
+/// Whether it only ends the kernel, as a failed assertion does.
+bool isTrap(const Point &P, const KernelModel &Model);
+
 /// Whether \p A is the atomicCAS of a loop that tries again with the value that
 /// it has found. That of a lock expects a constant.
 bool isCasUpdate(const Access &A);

@@ -98,6 +98,10 @@ std::string AtomicCall::deferPast(const Loop &Around, const Access &Add,
   });
   Holds.require(!variesIn(Add.Address, Around), Call->getBeginLoc(),
                 "its address changes from trip to trip");
+  const Expr &Given = *Call->getArg(1);
+  Holds.require(Given.getType()->isFloatingType() ||
+                    Given.IgnoreImpCasts()->getType()->isIntegerType(),
+                Given.getBeginLoc(), "each term is cut to an integer");
   llvm::SmallPtrSet<const Object *, 2> Indices;
   walk(Add.Address, [&](const Value *V) {
     if (V->is(Op::Load) && V->address()->Base)

@@ -6,44 +6,37 @@
 
 #include "model/KernelModel.h"
 #include "rewrite/Editor.h"
-#include "rewrite/LoopHeader.h"
+#include "rewrite/Totals.h"
 
 namespace warplint {
 
 class CountedLoop {
 public:
-  /// A variable that the loop only adds to from zero, or takes an extreme into.
-  struct Total {
-    const clang::VarDecl *Variable = nullptr;
-    /// Such as "fmaxf"; "" for a sum; ">" for `if (x > best) best = x;`.
-    std::string Function;
-    /// Under such an `if`, the variable that notes the counter, if any.
-    const clang::VarDecl *Position = nullptr;
-
-    bool compares() const { return Function == "<" || Function == ">"; }
+  enum class Takers : uint8_t {
+    /// They cannot wait for one another.
+    AnyThreads,
+    /// The caller joins their totals, and makes them wait where they must.
+    Lanes,
   };
 
   /// Proves that \p L has that form, stands in the kernel itself, and has trips
   /// that need nothing of one another but for `totals`. Nothing else may be
   /// called unless the proof stands.
   CountedLoop(const Loop &L, const KernelModel &Model, UseClassifier &Uses,
-              Editor &Edits);
+              Editor &Edits, Takers By = Takers::AnyThreads);
 
   llvm::ArrayRef<Total> totals() const { return Totals; }
   const clang::ForStmt &node() const { return *Header.For; }
-  const clang::Expr &first() const { return *Header.Counter->getInit(); }
+  const clang::Expr &first() const { return *Header.First; }
   /// Null for `++i`.
   const clang::Expr *step() const { return Header.Step; }
 
-  /// Each of \p Takers then starts at its \p Place, and skips the others'
+  /// Each of \p Count takers then starts at its \p Place, and skips the others'
   /// trips.
-  void deal(llvm::StringRef Place, llvm::StringRef Takers);
+  void deal(llvm::StringRef Place, llvm::StringRef Count);
 
 private:
-  void findTotals();
-  void addSearch(const clang::IfStmt &Test);
-  void addTotal(const clang::VarDecl &Variable);
-  bool isInLoop(clang::SourceLocation At) const;
+  void requireNoWait();
 
   const Loop &L;
   const KernelModel &Model;

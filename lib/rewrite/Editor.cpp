@@ -41,6 +41,10 @@ std::string Editor::Span::indented(StringRef Line) const {
   return Text + Line.str();
 }
 
+std::string deeper(const std::string &Line) {
+  return Line.empty() || Line[0] == '#' ? Line : "\t" + Line;
+}
+
 /// A string or a spliced line would get the spaces too.
 static bool canIndent(StringRef Text) {
   return !Text.contains("\\\n") && !Text.contains("\\\r") &&
@@ -65,14 +69,18 @@ std::string Editor::copy(SourceRange Tokens, Replacements Replaced) {
 std::vector<std::string> Editor::copyLines(const Stmt &Body,
                                            Replacements Replaced) {
   const auto *Block = dyn_cast<CompoundStmt>(&Body);
-  const SourceRange Tokens =
-      Block && !Block->body_empty()
-          ? SourceRange(Block->body_front()->getBeginLoc(),
-                        Block->body_back()->getEndLoc())
-          : Body.getSourceRange();
+  return copyLines(Block && !Block->body_empty()
+                       ? SourceRange(Block->body_front()->getBeginLoc(),
+                                     Block->body_back()->getEndLoc())
+                       : Body.getSourceRange(),
+                   Replaced);
+}
+
+std::vector<std::string> Editor::copyLines(SourceRange Tokens,
+                                           Replacements Replaced) {
   std::string Text = copy(Tokens, Replaced);
   const std::optional<Span> At = locate(Tokens);
-  if (!Holds.require(canIndent(Text), Body.getBeginLoc(),
+  if (!Holds.require(canIndent(Text), Tokens.getBegin(),
                      "these lines cannot be indented") ||
       !At)
     return {};
@@ -253,14 +261,14 @@ firstAttached(ArrayRef<WrittenCode::Directive> Leading) {
              : First;
 }
 
-void Editor::addLinesBefore(const Stmt &S, ArrayRef<std::string> Lines) {
-  std::optional<Span> At = need(S.getSourceRange());
+void Editor::addLinesBefore(SourceRange Tokens, ArrayRef<std::string> Lines) {
+  std::optional<Span> At = need(Tokens);
   if (!At)
     return;
-  const auto Leading = Code.directivesBefore(S.getBeginLoc());
+  const auto Leading = Code.directivesBefore(Tokens.getBegin());
   const WrittenCode::Directive *Attached = firstAttached(Leading);
   Holds.require(
-      Attached || Leading.empty(), S.getBeginLoc(),
+      Attached || Leading.empty(), Tokens.getBegin(),
       "the directives before this statement belong to other code too");
   std::string Text;
   for (const std::string &Line : Lines)
@@ -271,6 +279,18 @@ void Editor::addLinesBefore(const Stmt &S, ArrayRef<std::string> Lines) {
     edit(*At, At->lineStart(), At->lineStart(), Text);
   else
     edit(*At, At->Begin, At->Begin, At->newline() + Text + At->indent());
+}
+
+void Editor::addLinesBefore(const Stmt &S, ArrayRef<std::string> Lines) {
+  addLinesBefore(S.getSourceRange(), Lines);
+}
+
+void Editor::addLinesAtStart(const CompoundStmt &Block,
+                             ArrayRef<std::string> Lines) {
+  if (need(Block.getLBracLoc()))
+    addLinesBefore(Context.getSourceManager().getExpansionLoc(
+                       Block.body_front()->getBeginLoc()),
+                   Lines);
 }
 
 void Editor::addLinesAfter(const Stmt &S, ArrayRef<std::string> Lines) {
@@ -313,8 +333,22 @@ void Editor::surround(const Stmt &S, ArrayRef<std::string> Before,
     edit(*At, At->endWithComment(), At->endWithComment(), Text);
 }
 
+void Editor::replaceByLines(SourceRange Tokens, ArrayRef<std::string> Lines) {
+  const std::optional<Span> At = need(Tokens);
+  if (!At)
+    return;
+  std::string Text = Lines.front();
+  for (const std::string &Line : Lines.drop_front())
+    Text += At->newline().str() + At->indented(Line);
+  edit(*At, At->Begin, At->endWithSemicolon(), Text);
+}
+
 void Editor::replaceByBlock(const Stmt &S, ArrayRef<std::string> Lines,
                             const ParentMap &Parents) {
+  if (const auto *Block = dyn_cast<CompoundStmt>(Parents.getParent(&S));
+      Block && Block->size() == 1 && Block->getLBracLoc().isFileID() &&
+      !Code.hasDirective(*Block) && Parents.getParent(Block))
+    return replaceByLines(S.getSourceRange(), Lines);
   std::optional<Span> At = need(S.getSourceRange());
   if (!At)
     return;
@@ -332,7 +366,7 @@ void Editor::replaceByBlock(const Stmt &S, ArrayRef<std::string> Lines,
     Text = " {";
   }
   for (const std::string &Line : Lines)
-    Text += At->newline().str() + At->indented(Line);
+    Text += At->newline().str() + At->indented(deeper(Line));
   edit(*At, At->Begin, At->Buffer.size() - Rest.size(),
        Text + At->newline() + At->indented("}"));
 }

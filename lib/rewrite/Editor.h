@@ -26,6 +26,9 @@ public:
   /// The statements of a loop's \p Body, without their indentation.
   std::vector<std::string> copyLines(const clang::Stmt &Body,
                                      Replacements Replaced);
+  /// The same for the statements from the first of \p Tokens to the last.
+  std::vector<std::string> copyLines(clang::SourceRange Tokens,
+                                     Replacements Replaced = {});
   /// The text of \p E, in parentheses unless it can be a factor without them;
   /// or with \p InSum, the first term of a sum.
   std::string operand(const clang::Expr &E, bool InSum = false,
@@ -56,13 +59,20 @@ public:
   /// directive. Before a loop, they go before the loop's pragma too. Each tab
   /// that starts a line is one more level.
   void addLinesBefore(const clang::Stmt &S, llvm::ArrayRef<std::string> Lines);
+  /// Before the first statement of \p Block, which may come from a macro.
+  void addLinesAtStart(const clang::CompoundStmt &Block,
+                       llvm::ArrayRef<std::string> Lines);
   void addLinesAfter(const clang::Stmt &S, llvm::ArrayRef<std::string> Lines);
   /// Both; and braces around all if \p S is the lone body of an `if` or a loop.
   /// Where statements end together, surround the inner one first.
   void surround(const clang::Stmt &S, llvm::ArrayRef<std::string> Before,
                 llvm::ArrayRef<std::string> After,
                 const clang::ParentMap &Parents);
-  /// Puts \p Lines, in braces, in place of the expression statement \p S.
+  /// Puts \p Lines in place of statements that stand in a block.
+  void replaceByLines(clang::SourceRange Tokens,
+                      llvm::ArrayRef<std::string> Lines);
+  /// Puts \p Lines, in a block of their own, in place of the expression
+  /// statement \p S.
   void replaceByBlock(const clang::Stmt &S, llvm::ArrayRef<std::string> Lines,
                       const clang::ParentMap &Parents);
 
@@ -121,6 +131,8 @@ private:
   std::optional<Span> locate(clang::SourceRange Tokens) const;
   /// The same, but the fix fails without it.
   std::optional<Span> need(clang::SourceRange Tokens);
+  void addLinesBefore(clang::SourceRange Tokens,
+                      llvm::ArrayRef<std::string> Lines);
   void edit(const Span &In, size_t Begin, size_t End, const llvm::Twine &Text);
 
   WrittenCode &Code;
@@ -133,6 +145,9 @@ private:
   llvm::StringSet<> Named;
   bool OfKernel = false;
 };
+
+/// \p Line, one level further in.
+std::string deeper(const std::string &Line);
 
 } // namespace warplint
 

@@ -23,16 +23,23 @@ const Expr *onlyValueOf(const VarDecl &Variable, SourceLocation Use,
   if (!Written)
     return nullptr;
   std::vector<SourceLocation> Unseen = *Written;
-  llvm::erase(Unseen, Variable.getLocation());
+  const SourceManager &Sources = Code.Context.getSourceManager();
+  llvm::erase(Unseen, Sources.getSpellingLoc(Variable.getLocation()));
   for (const DeclRefExpr *Name : usesOf(Variable, *Host->getBody())) {
     const Stmt *User = Parents.getParent(Name);
     while (isa_and_nonnull<MemberExpr, ParenExpr>(User))
       User = Parents.getParent(User);
+    // What a lambda does with a capture is in its body.
+    if (const auto *Lambda = dyn_cast_or_null<LambdaExpr>(User);
+        Lambda &&
+        llvm::none_of(Lambda->captures(), [&](const LambdaCapture &C) {
+          return Lambda->isInitCapture(&C);
+        }))
+      continue;
     const auto *Cast = dyn_cast_or_null<ImplicitCastExpr>(User);
     if (!Cast || (Cast->isGLValue() && !Cast->getType().isConstQualified()))
       return nullptr;
-    llvm::erase(Unseen, Code.Context.getSourceManager().getSpellingLoc(
-                            Name->getLocation()));
+    llvm::erase(Unseen, Sources.getSpellingLoc(Name->getLocation()));
   }
   return Unseen.empty() ? Variable.getInit() : nullptr;
 }

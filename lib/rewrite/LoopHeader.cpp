@@ -13,19 +13,45 @@ bool isWordOrMore(QualType T, const ASTContext &Context) {
          llvm::is_contained({32U, 64U}, Context.getTypeSize(T));
 }
 
+/// The variable that the start of \p For sets, and its value.
+static std::pair<const VarDecl *, const Expr *> startOf(const ForStmt &For) {
+  if (const auto *Assign = dyn_cast_or_null<BinaryOperator>(For.getInit());
+      Assign && Assign->getOpcode() == BO_Assign)
+    return {variableIn(*Assign->getLHS()), Assign->getRHS()};
+  const auto *Start = dyn_cast_or_null<DeclStmt>(For.getInit());
+  const auto *Counter = Start && Start->isSingleDecl()
+                            ? dyn_cast<VarDecl>(Start->getSingleDecl())
+                            : nullptr;
+  if (!Counter || Counter->getInitStyle() != VarDecl::CInit)
+    return {};
+  return {Counter, Counter->getInit()};
+}
+
+bool isOnlyCounter(const VarDecl &Counter, const FunctionDecl &In,
+                   UseClassifier &Uses) {
+  const ParentMap &Parents = Uses.Code.parents(In);
+  return Counter.isLocalVarDecl() && Counter.hasLocalStorage() &&
+         !Uses.usesOf(Counter, In).firstBut([](const Use &U) {
+           return U.Is <= Use::Write &&
+                  !U.Name->refersToEnclosingVariableOrCapture();
+         }) &&
+         llvm::all_of(usesOf(Counter, *In.getBody()), [&](const Stmt *S) {
+           unsigned Loops = 0;
+           for (; S; S = Parents.getParent(S))
+             if (const auto *For = dyn_cast<ForStmt>(S))
+               Loops += startOf(*For).first == &Counter &&
+                        usesOf(Counter, *For->getInit()).size() == 1;
+           return Loops == 1;
+         });
+}
+
 static bool readHeader(LoopHeader &Into, const ASTContext &Context) {
-  auto &[For, Counter, Test, Step] = Into;
-  const auto *Start = dyn_cast_or_null<DeclStmt>(For->getInit());
-  Counter = Start && Start->isSingleDecl()
-                ? dyn_cast<VarDecl>(Start->getSingleDecl())
-                : nullptr;
+  auto &[For, Counter, First, Test, Step] = Into;
+  std::tie(Counter, First) = startOf(*For);
   Test = dyn_cast_or_null<BinaryOperator>(For->getCond());
-  if (!Counter || !Counter->getInit() ||
-      Counter->getInitStyle() != VarDecl::CInit ||
-      Counter->getType()->getContainedAutoType() ||
+  if (!Counter || !First || Counter->getType()->getContainedAutoType() ||
       !Counter->getType()->isIntegerType() ||
-      !isWordOrMore(Counter->getType(), Context) ||
-      !isPlain(*Counter->getInit()) || !Test ||
+      !isWordOrMore(Counter->getType(), Context) || !isPlain(*First) || !Test ||
       !llvm::is_contained({BO_LT, BO_LE}, Test->getOpcode()) ||
       variableIn(*Test->getLHS()) != Counter || !For->getInc())
     return false;
@@ -47,6 +73,10 @@ std::optional<LoopHeader> headerOf(const Loop &L, UseClassifier &Uses,
     return std::nullopt;
   const FunctionDecl &In = *L.At.In->Function;
   const ParentMap &Parents = Uses.Code.parents(In);
+  Holds.require(isa<DeclStmt>(Header.For->getInit()) ||
+                    isOnlyCounter(*Header.Counter, In, Uses),
+                Header.For->getBeginLoc(),
+                "other code uses this loop's counter");
   forEachNode(*Header.For->getBody(), [&](const Stmt &S) {
     const Stmt *Left = &S;
     while (isa<BreakStmt>(S) &&

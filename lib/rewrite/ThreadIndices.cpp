@@ -95,7 +95,8 @@ std::vector<IndexUse> allIndexUses(const KernelModel &Model, WrittenCode &Code,
     Holds.require(false, innermostLocation(Call.At),
                   "this calls a function that was not seen");
   for (const Unknown &U : Model.Unknowns)
-    Holds.require(!U.Callee || isAtomic(U.At, Model), innermostLocation(U.At),
+    Holds.require(!U.Callee || isAtomic(U.At, Model) || isTrap(U.At, Model),
+                  innermostLocation(U.At),
                   "this calls a function that was not followed");
   for (const Point &P : Model.Skipped)
     Holds.require(P.In->InLibrary || !P.Node ||

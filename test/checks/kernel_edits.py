@@ -162,7 +162,7 @@ void means(void *in, void *out, bool wide) {{
         self.assertIn("if (row >= rows) return;", text)
 
     def test_an_obstacle_is_named_at_its_line(self):
-        self.write("a.cu", ROWS + "auto *other = mean;\n")
+        self.write("a.cu", ROWS.replace("j = 0", "j = 1") + "auto *other = mean;\n")
         (found,) = lint("a.cu", "--", *FLAGS)["findings"]
         self.assertEqual(found["fix_refused"]["line"], 10)
         said = run("warplint", "--verbose", "a.cu", "--", *FLAGS, status=1).stdout

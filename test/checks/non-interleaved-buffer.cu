@@ -125,6 +125,7 @@ __global__ void nothingToJoin(float *x, int n) {
   const int t = blockIdx.x * blockDim.x + threadIdx.x;
   for (int i = 0; i < n; ++i) x[t * n + i] += 1; // default: non-interleaved-buffer: trips in turn;
 }
+void launchNothingToJoin(float *x, int n, int blocks) { nothingToJoin<<<blocks, 256>>>(x, n); }
 
 __global__ void shareOfMatrix(const float *m, float *out, int cells, int wide, int pitch) {
   const int t = blockIdx.x * blockDim.x + threadIdx.x, each = cells / (gridDim.x * blockDim.x);

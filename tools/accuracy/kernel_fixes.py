@@ -16,7 +16,9 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from random import Random
 
+from atomic_updates import helper, repeated
 from judges import output_of
+from nested_rows import nested_rows
 from regriddable import histogram, thin
 from rewritable import (
     Program,
@@ -34,9 +36,9 @@ from vectorizable import records, walks
 
 BATCH = 40
 KINDS = [rows, spread, exchange, scratch, atomic, column, table, records, walks]
-KINDS += [histogram, thin, restrict, computed]
+KINDS += [histogram, thin, restrict, computed, nested_rows, repeated, helper]
 # The first ones have the most ways to go wrong.
-DRAWN = [rows, rows, spread, atomic, *KINDS]
+DRAWN = [rows, nested_rows, spread, atomic, *KINDS]
 FLAGS = ["-std=c++17", "-arch=sm_80"]
 
 

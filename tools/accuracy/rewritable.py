@@ -45,6 +45,8 @@ def rows(random: Random) -> Program:
         [
             "sum += X;",
             "sum -= X * X;",
+            "sum = sum + X;",
+            "{ pair.x += X; pair.y = fmaxf(pair.y, X); }",
             "top = fmaxf(top, X);",
             "{ sum += X; top = fmaxf(X, top); }",
             "{ const float x = X; if (x < 1) continue; sum += x; }",
@@ -61,7 +63,8 @@ def rows(random: Random) -> Program:
             "{ sum += X; if (sum > 900) break; }",
             f"{{ {SEED} sum += X * (seed >> 30); }}",
             "part[j % 2] += X;",
-            "pair.x += X;",
+            "{ pair.x += X; pair.y = pair.x; }",
+            "{ sum += X; *same += X; }",
             "{ float &same = sum; same = same * 0.5f + X; }",
             "{ sum += X; j += j % 5; }",
             "sum += in[at++];",
@@ -76,8 +79,9 @@ def rows(random: Random) -> Program:
             "",
             "top = in[row];",
             "const int lane = 2, offset = 1; top = lane + offset;",
+            "sum = 1; out[row] += 1;",
         ],
-        ["sum = 1; out[row] += 1;", "atomicAdd(&out[rows + blockIdx.x], 1);"],
+        ["out[row] = sum++;", "atomicAdd(&out[rows + blockIdx.x], 1);"],
     )
     after = parts.draw(
         ["", "", "out[rows + row] = row;"],
@@ -86,22 +90,24 @@ def rows(random: Random) -> Program:
     launch = "k_@<<<(4096 + {0} - 1) / {0}, {0}>>>(in, out, 4096, {1});".format
     cols = random.choice([1000, 1024, 999])
     host = parts.draw(
-        [launch(256, cols), launch(64, cols), launch(128, cols) + launch(32, 700)],
-        [launch(48, cols), launch(256, cols) + launch(100, cols)],
+        [launch(256, cols), launch(48, cols), launch(128, cols) + launch(100, 700)],
+        [f"k_@<<<86, dim3(48, 2)>>>(in, out, 4096, {cols});"],
     )
     guard = random.choice(["if (row >= rows) return;\n  {", "if (row < rows) {"])
     kernel = f"""__global__ void k_@(const float *in, float *out, int rows, int cols) {{
+  {"if (threadIdx.y) return;" if "dim3" in host else ""}
   const {random.choice(["int", "unsigned", "size_t"])} row = {random.choice(NUMBERS)};
   {guard}
     {random.choice(["float", "double"])} sum = 0;
     float top = -1, part[2] = {{}};
     float2 pair = {{}};
     int best = -1;
+    {"auto *same = &sum;" if "*same" in step else ""}
     unsigned seed = row, at = row * cols;
     {before}
     for (int j = {random.choice([0, 0, 3])}; j < cols; {random.choice(["++j", "j += 1"])})
       {step}
-    out[row] += sum + top + part[1] + pair.x + best;
+    out[row] += sum + top + part[1] + pair.x + pair.y + best;
     {after}
   }}
 }}

@@ -1,0 +1,60 @@
+#include "rewrite/GridStrideMacro.h"
+#include "ast/SourceQueries.h"
+#include "rewrite/ThreadIndices.h"
+
+using namespace clang;
+
+namespace warplint {
+
+static const VarDecl *loneVariableIn(const Stmt *S) {
+  const auto *Line = dyn_cast_or_null<DeclStmt>(S);
+  const auto *Variable = Line && Line->isSingleDecl()
+                             ? dyn_cast<VarDecl>(Line->getSingleDecl())
+                             : nullptr;
+  return Variable && Variable->getInit() ? Variable : nullptr;
+}
+
+/// The right side of \p E, if it is `Left Operator ...`.
+static const Expr *rightOf(const Expr *E, const VarDecl *Left,
+                           BinaryOperatorKind Operator) {
+  const auto *Binary = dyn_cast_or_null<BinaryOperator>(E);
+  return Binary && Binary->getOpcode() == Operator &&
+                 variableIn(*Binary->getLHS()) == Left
+             ? Binary->getRHS()->IgnoreParenImpCasts()
+             : nullptr;
+}
+
+std::optional<GridStrideMacro> gridStrideMacroOf(const ForStmt &For,
+                                                 const ParentMap &Parents) {
+  const VarDecl *Counter = loneVariableIn(For.getInit()), *Moved = Counter;
+  if (!Counter || For.getForLoc().isFileID())
+    return std::nullopt;
+  const Stmt *First = &For;
+  const Expr *Step = For.getInc();
+  if (const auto *Both = dyn_cast_or_null<BinaryOperator>(Step);
+      Both && Both->isCommaOp()) {
+    const auto *Block = dyn_cast<CompoundStmt>(Parents.getParent(&For));
+    First = Block && Block->body_front() != &For
+                ? llvm::find(Block->body(), &For)[-1]
+                : nullptr;
+    Moved = loneVariableIn(First);
+    Step = Both->getLHS();
+    const Expr *Copied = rightOf(Both->getRHS(), Counter, BO_Assign);
+    // The two variables must stay one.
+    if (!Moved || !Copied || variableIn(*Copied) != Moved ||
+        variableIn(*Counter->getInit()) != Moved ||
+        usesOf(*Moved, *Block).size() != 4)
+      return std::nullopt;
+  }
+  const GridStrideMacro Found{{First->getBeginLoc(), For.getRParenLoc()},
+                              Counter,
+                              rightOf(For.getCond(), Moved, BO_LT),
+                              Moved->getInit(),
+                              rightOf(Step, Moved, BO_AddAssign)};
+  return Found.Bound && Found.Count && isThreadNumber(*Found.Number) &&
+                 isThreadCount(*Found.Count)
+             ? std::optional(Found)
+             : std::nullopt;
+}
+
+} // namespace warplint
