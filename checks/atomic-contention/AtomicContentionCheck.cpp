@@ -58,6 +58,9 @@ private:
     W.Size["lanes"] = C.Count;
     if (C.SkipsZeros)
       W.Basis.Doubt = "it skips zeros, which may be most of the terms";
+    else if (C.Searches)
+      W.Basis.Doubt =
+          "each lane's data picks its trip, so lanes may seldom meet";
     // labeled_partition took up to 1.5 times as long as such atomics.
     else if (C.Count < WarpSize &&
              Model.variation(C.MemOp->Address) > Variation::Warp &&

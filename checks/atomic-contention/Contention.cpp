@@ -3,6 +3,7 @@
 #include "model/Atomics.h"
 #include "model/Guards.h"
 #include "prove/Independence.h"
+#include "warp/RareAccesses.h"
 #include "clang/AST/OperationKinds.h"
 
 namespace warplint {
@@ -31,6 +32,20 @@ static bool isNonZeroTest(const Value *Test, const Value *Term) {
          Compare->operand() == Term;
 }
 
+/// A bin has two edges. A threshold may let most trips pass.
+static bool searchesForElement(const Access &A, Warp &In,
+                               const KernelModel &Model) {
+  for (const Loop *L = A.At.InLoop; L; L = L->At.InLoop) {
+    size_t Edges = 0;
+    for (const Value *Test : searchTests(A.At, *L, In, Model))
+      if (variesIn(Test, *L))
+        Edges += 1 + (Test->is(Op::Equal) && !Test->rhs()->isConstant(0));
+    if (Edges > 1 && variesIn(A.Address, *L))
+      return true;
+  }
+  return false;
+}
+
 static std::optional<Contention>
 amongLanes(const Access &A, const KernelModel &Model, WarpSample &Sample) {
   const auto Warps = Sample.making(A);
@@ -54,6 +69,7 @@ amongLanes(const Access &A, const KernelModel &Model, WarpSample &Sample) {
   for (const Value *G = A.At.Guard; G; G = G->outerGuard())
     for (const Value *Test : conjuncts(G->condition()))
       C.SkipsZeros |= isNonZeroTest(Test, A.Data);
+  C.Searches = !isCasUpdate(A) && searchesForElement(A, *Warps.front(), Model);
   for (const Loop *L = A.At.InLoop;
        L && !isCasUpdate(A) && !variesIn(A.Address, *L) &&
        within(Model.Effects, *L).size() == 1;

@@ -25,6 +25,8 @@ struct Contention {
   bool WholeBlock = false;
   /// A thread adds only if its term is not zero, so its author expects few.
   bool SkipsZeros = false;
+  /// Each lane searches for its own element, in a loop over all of them.
+  bool Searches = false;
   /// The loops around it that do not change its address, the innermost first.
   llvm::SmallVector<const Loop *, 1> Invariant = {};
 };

@@ -70,6 +70,19 @@ std::vector<std::string> joinLanes(const CountedLoop &Counted, bool InAll,
   return Lines;
 }
 
+/// \p Lines, which hold so many \p Statements, under an `if`.
+std::vector<std::string> under(const std::string &Condition,
+                               ArrayRef<std::string> Lines, size_t Statements) {
+  if (!Statements)
+    return {};
+  std::vector<std::string> Result = {"if (" + Condition +
+                                     (Statements > 1 ? ") {" : ")")};
+  llvm::transform(Lines, std::back_inserter(Result), deeper);
+  if (Statements > 1)
+    Result.emplace_back("}");
+  return Result;
+}
+
 bool writesMemory(const Access &A) {
   return !A.isLoad() && !A.isIn(Space::Local);
 }
@@ -209,10 +222,14 @@ private:
     if (Holds.refusal())
       return;
     Counted.deal(Lane, "32");
+    // Rows of 4 took three times as long.
+    if (!Walk.ExactTrips)
+      Holds.assume("most rows have 16 elements or more, or it may be slower");
+    std::vector<std::string> Resets;
     for (const Total &T : Counted.totals())
       if (T.HasStart)
-        llvm::append_values(Before, "if (" + Lane + " != 0)",
-                            "\t" + T.name() + " = 0;");
+        Resets.push_back(T.name() + " = 0;");
+    llvm::append_range(Before, under(Lane + " != 0", Resets, Resets.size()));
     const auto [WaitsBefore, WaitsAfter] =
         waitsAround(Walk.At.Order, Walk.End, /*IsWalk=*/true);
     if (WaitsBefore)
@@ -231,14 +248,11 @@ private:
     const SourceRange Tokens{S.First->getBeginLoc(), S.Last->getEndLoc()};
     const auto [WaitsBefore, WaitsAfter] =
         waitsAround(S.Begin, S.End, /*IsWalk=*/false);
-    const bool IsOne = S.First == S.Last;
     std::vector<std::string> Lines;
     if (WaitsBefore)
       Lines.emplace_back(WaitForLanes);
-    Lines.push_back("if (" + Lane + (IsOne ? " == 0)" : " == 0) {"));
-    llvm::transform(Edits.copyLines(Tokens), std::back_inserter(Lines), deeper);
-    if (!IsOne)
-      Lines.emplace_back("}");
+    llvm::append_range(Lines, under(Lane + " == 0", Edits.copyLines(Tokens),
+                                    S.First == S.Last ? 1 : 2));
     if (WaitsAfter)
       Lines.emplace_back(WaitForLanes);
     if (standsInBlock(*S.First, Parents))

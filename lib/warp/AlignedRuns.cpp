@@ -21,6 +21,16 @@ bool mayJoin(const Access &A) {
          (A.Bytes > 2 || !Node->getType()->isRecordType());
 }
 
+/// nvcc forgets the alignment of a pointer that a rolled loop advances.
+bool followsMovingPointer(const Access &A) {
+  bool Found = false;
+  walk(A.Address, [&](const Value *V) {
+    Found |= V->Base && V->is(Op::Phi) && !V->InLoop->unrolled();
+    return V->Base != nullptr;
+  });
+  return Found;
+}
+
 class Runs {
 public:
   explicit Runs(const KernelModel &Model) : Model(Model), Math(Model) {
@@ -31,7 +41,7 @@ public:
 
   AlignedRun of(const Access &A, const Value &Pointer, int64_t Bytes) {
     AlignedRun Result{A.Width};
-    if (!mayJoin(A) || !Copies.count(&A))
+    if (!mayJoin(A) || !Copies.count(&A) || followsMovingPointer(A))
       return Result;
     const Unrolled &Own = Copies.at(&A);
     Polynomial Offset = Own.Base + Math.expand(&Pointer) * -1;
@@ -75,7 +85,7 @@ private:
     const Loop *L = Own.At->InLoop;
     // nvcc makes the odd trips of a known number first.
     if (!L || L->Pragma == 1 || !L->Continues->is(Op::Less) ||
-        !isOnEveryTrip(*Own.At, *L) ||
+        !variesIn(L->Continues->lhs(), *L) || !isOnEveryTrip(*Own.At, *L) ||
         (L->ExactTrips && *L->MaxTrips % PartialUnroll))
       return 0;
     const int64_t Step =

@@ -15,15 +15,15 @@ static bool isFirstHit(const StrideCandidate &C, const KernelModel &Model) {
   return false;
 }
 
-/// As in a search for a value's bin, where lanes rarely meet.
-static bool isSearch(const StrideCandidate &C, const KernelModel &Model) {
-  const Loop &L = *C.Walk;
+llvm::SmallVector<const Value *, 2> searchTests(const Point &At, const Loop &L,
+                                                Warp &In,
+                                                const KernelModel &Model) {
+  llvm::SmallVector<const Value *, 2> Found;
   llvm::SmallPtrSet<const Value *, 8> Tests;
   walk(L.Continues, [&](const Value *V) {
     return Tests.insert(V).second && V->isCondition();
   });
-  for (const Value *G = C.MemOp->At.Guard; G && G != L.At.Guard;
-       G = G->outerGuard()) {
+  for (const Value *G = At.Guard; G && G != L.At.Guard; G = G->outerGuard()) {
     bool Loads = false;
     walk(G->condition(), [&](const Value *V) {
       Loads |= (V->is(Op::Load) || V->is(Op::Element) || V->is(Op::Opaque)) &&
@@ -31,10 +31,10 @@ static bool isSearch(const StrideCandidate &C, const KernelModel &Model) {
       return !Loads && V->Id > L.Counter->Id;
     });
     if (!Loads && !Tests.contains(G->condition()) &&
-        variesIn(G->condition(), L) && !C.In->evaluate(G->condition()).Known)
-      return true;
+        variesIn(G->condition(), L) && !In.evaluate(G->condition()).Known)
+      llvm::append_range(Found, conjuncts(G->condition()));
   }
-  return false;
+  return Found;
 }
 
 /// As `if (hit) list[count++] = k`, where each lane has a count of its own.
@@ -51,8 +51,8 @@ static bool isAppend(const StrideCandidate &C, const KernelModel &Model) {
 }
 
 bool isPickedByData(const StrideCandidate &C, const KernelModel &Model) {
-  return (C.Walk && isSearch(C, Model)) || isFirstHit(C, Model) ||
-         isAppend(C, Model);
+  return (C.Walk && !searchTests(C.MemOp->At, *C.Walk, *C.In, Model).empty()) ||
+         isFirstHit(C, Model) || isAppend(C, Model);
 }
 
 bool isTail(const StrideCandidate &C, const KernelModel &Model) {

@@ -1,4 +1,4 @@
-// Strided accesses that a warp seldom makes with all its lanes.
+// Accesses that a warp seldom makes with all its lanes.
 
 #ifndef WARPLINT_WARP_RAREACCESSES_H
 #define WARPLINT_WARP_RAREACCESSES_H
@@ -6,6 +6,11 @@
 #include "warp/StrideCandidate.h"
 
 namespace warplint {
+
+/// The conditions by which a lane's own value picks the trips of \p L in which
+/// it gets to \p At, as in a search for that value's bin.
+llvm::SmallVector<const Value *, 2>
+searchTests(const Point &At, const Loop &L, Warp &In, const KernelModel &Model);
 
 /// Whether each thread's data picks the iterations in which it makes \p C.
 bool isPickedByData(const StrideCandidate &C, const KernelModel &Model);

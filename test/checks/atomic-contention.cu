@@ -98,3 +98,10 @@ __global__ void sparse(const float *x, float *sum) {
   const float term = x[T];
   if (term != 0) atomicAdd(sum, term); // pedantic: atomic-contention: skips zeros
 }
+
+__global__ void findsBin(const float *x, float *bins, float width, int n) {
+  const float own = x[T];
+  for (int b = 0; b < n; ++b)
+    if (own > b * width && own <= (b + 1) * width)
+      atomicAdd(&bins[b], own); // pedantic: atomic-contention: picks its trip
+}

@@ -72,6 +72,79 @@ ATOMIC = """__global__ void total(const float *in, float *out) {
 void totals(float *in, float *out) { total<<<4096, 256>>>(in, out); }
 """
 
+CENTRE = """#ifdef OTHER
+#include "other.h"
+#else
+#include "loops.h"
+#endif
+static __global__ void centre(const float *in, float *out, float *means, int rows, int cols) {
+  EACH(row, rows) {
+    float sum = means[row];
+    for (int j = 0; j < cols; j++)
+      sum += in[row * cols + j];
+    means[row] = sum / cols;
+    for (int j = 0; j < cols; j++)
+      out[row * cols + j] = in[row * cols + j] - sum / cols;
+  }
+}
+void centres(float *in, float *out, float *means, int threads) {
+  centre<<<64, threads>>>(in, out, means, 16384, 1001);
+}
+"""
+EACH = """#define EACH(i, n) \\
+  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < (n); i += blockDim.x * gridDim.x)
+"""
+CENTRE_BY_WARPS = """  const int lane = threadIdx.x % 32;
+  for (int row = blockIdx.x * (blockDim.x / 32) + threadIdx.x / 32; row < rows; row += gridDim.x * (blockDim.x / 32)) {
+    float sum = means[row];
+    if (lane != 0)
+      sum = 0;
+    for (int j = lane; j < cols; j += 32)
+      sum += in[row * cols + j];
+    for (int offset = 16; offset > 0; offset /= 2) {
+      sum += __shfl_xor_sync(0xffffffff, sum, offset);
+    }
+    __syncwarp();
+    if (lane == 0)
+      means[row] = sum / cols;
+    __syncwarp();
+    for (int j = lane; j < cols; j += 32)
+      out[row * cols + j] = in[row * cols + j] - sum / cols;
+    __syncwarp();
+  }
+"""
+FORCES = """__global__ void pull(const int *atoms, const float *k, float *force, int n) {
+  const int t = blockIdx.x * blockDim.x + threadIdx.x, atom = atoms[t];
+  for (int a = 0; a < 3; ++a)
+    for (int b = 0; b < 9; ++b) {
+      const int own = atom + a * n;
+      atomicAdd(&force[2 * own], k[(a * 9 + b) * n + t]); // One axis.
+    }
+}
+"""
+FORCES_SUMMED = """  for (int a = 0; a < 3; ++a) {
+    float force_sum = 0;
+    for (int b = 0; b < 9; ++b) {
+      const int own = atom + a * n;
+      force_sum += k[(a * 9 + b) * n + t]; // One axis.
+    }
+    if (force_sum != 0)
+      atomicAdd(&force[2 * (atom + a * n)], force_sum);
+  }
+"""
+RAISE = """__device__ void raise(float *at, float value) {
+#ifdef PEEK
+  int old = *(volatile int *)at, seen;
+#else
+  int old = *(int *)at, seen;
+#endif
+  do {
+    seen = old;
+    old = atomicCAS((int *)at, seen, __float_as_int(fmaxf(value, __int_as_float(seen))));
+  } while (old != seen);
+}
+"""
+
 
 class KernelEdits(InScratchFolder):
     def fixed(self, text, option="--unsafe-fixes"):
@@ -87,6 +160,50 @@ class KernelEdits(InScratchFolder):
         self.assertEqual(
             self.fixed(ROWS.replace("\n", "\r\n")), text.replace("\n", "\r\n")
         )
+
+    def test_rows_in_a_macro_that_each_branch_includes(self):
+        self.write("loops.h", EACH)
+        self.write("other.h", '#include "loops.h"\n')
+        text = self.fixed(CENTRE)
+        self.assertIn(CENTRE_BY_WARPS, text)
+        self.assertIn("centre<<<64 * threads, 32>>>", text)
+        self.assertEqual(
+            self.fixed(CENTRE.replace("\n", "\r\n")), text.replace("\n", "\r\n")
+        )
+
+    def test_another_branch_may_bring_another_macro(self):
+        self.write("loops.h", EACH)
+        self.write("other.h", '#include "own.h"\n')
+        self.write("own.h", EACH.replace("threadIdx.x;", "threadIdx.y;"))
+        self.write("a.cu", CENTRE)
+        for found in lint("a.cu", "--", *FLAGS)["findings"]:
+            self.assertNotIn("a warp", (found.get("fix") or {}).get("description", ""))
+        self.write("own.h", EACH)
+        found = lint("a.cu", "--", *FLAGS)["findings"][0]
+        self.assertIn("a warp", found["fix"]["description"])
+        self.assertIn("16 elements or more", found["fix"]["assumption"])
+
+    def test_advice_with_an_edit_comes_first(self):
+        self.write("a.cu", ROWS + "auto *other = mean;\n")
+        found = lint("a.cu", "--", *FLAGS)["findings"][0]
+        self.assertEqual(found["estimate"]["remedy"], "vector")
+        self.assertIn("vectors", found["fix"]["description"])
+
+    def test_repeated_atomics_leave_their_loop(self):
+        self.assertIn(FORCES_SUMMED, self.fixed(FORCES))
+
+    def test_a_cas_helper_gets_one_call_a_warp(self):
+        self.write("a.cu", RAISE + ATOMIC % "raise(out, in[t]);")
+        (found,) = lint("a.cu", "--", *FLAGS)["findings"]
+        self.assertIn("'raise' is an atomic max", found["fix"]["assumption"])
+        self.assertIn(
+            "raise(out, lane_max);", self.fixed(RAISE + ATOMIC % "raise(out, in[t]);")
+        )
+        self.assertEqual(places(lint("a.cu", "--", *FLAGS)), [])
+
+    def test_each_atomic_of_a_buffer_gets_its_pass(self):
+        both = "atomicAdd(out, in[t]);\n  atomicAdd(out + 1, in[t] * in[t]);"
+        self.assertEqual(self.fixed(ATOMIC % both).count("::reduce("), 2)
 
     def test_a_launch_in_a_lambda(self):
         text = ROWS.replace("{ mean<<<", "{ [&] { mean<<<").replace(
