@@ -17,6 +17,7 @@
 #include "nvcc/Weights.h"
 #include "target/Fitted.h"
 #include "target/TimeModel.h"
+#include "warp/NeedlessAccesses.h"
 #include "clang/AST/Decl.h"
 #include "llvm/ADT/MapVector.h"
 
@@ -32,9 +33,7 @@ std::vector<const Work *> divisionsOf(const KernelModel &Model) {
   llvm::MapVector<std::pair<const Value *, const Value *>, const Work *> Pairs;
   for (const Work &W : Model.Works)
     if (dividesAtRunTime(W, Model) && Model.isLive(W.Result))
-      if (const Work *&Made = Pairs[{W.Result->lhs(), W.Result->rhs()}];
-          !Made || (Made->Result->is(Op::Rem) && W.Result->is(Op::Div)))
-        Made = &W;
+      Pairs.insert({{W.Result->lhs(), W.Result->rhs()}, &W});
   const auto All = llvm::make_second_range(Pairs);
   return {All.begin(), All.end()};
 }
@@ -277,6 +276,8 @@ private:
         trace(A.Data).Round = Latest;
         continue;
       }
+      if (isOverwrittenStore(A, Model))
+        continue;
 
       const auto [In, Count] = placeAfterHoisting(
           A.At, [&](const Loop &L) { return isPinned(A, L); });

@@ -4,6 +4,7 @@
 #include "model/Source.h"
 #include "support/Text.h"
 #include "warp/Joining.h"
+#include "warp/NeedlessAccesses.h"
 #include "llvm/Support/JSON.h"
 #include <set>
 
@@ -15,7 +16,7 @@ void dumpInstructions(const KernelModel &Model, llvm::StringRef Unit,
   Joining &Joined = joiningOf(Model);
   for (const Access &A : Model.Accesses)
     if (A.Target && Model.isLive(A) && !A.isIn(Space::Local) &&
-        !Joined.isRepeated(A))
+        !isNeedless(A, Model))
       Made.emplace(Places.locate(innermostLocation(A.At)),
                    (nameOf(A.Target->In) + " " + nameOf(A.Kind)).str(),
                    Joined.widthOf(A));

@@ -1,69 +1,34 @@
 #include "warp/Joining.h"
 #include "warp/AlignedRuns.h"
-#include "warp/Unrolled.h"
+#include "clang/AST/Expr.h"
 #include <numeric>
 
 namespace warplint {
 
 static bool isInWiderRecord(const Access &A) {
-  return A.isIn(Space::Global) && A.RecordAlignment > A.Width && A.Width > 0;
+  const auto *Node = clang::dyn_cast_or_null<clang::Expr>(A.At.Node);
+  // nvcc loads each __half by itself.
+  const bool LoadsHalf =
+      A.isLoad() && A.Bytes == 2 &&
+      (A.At.In->InLibrary || (Node && Node->getType()->isRecordType()));
+  return A.isIn(Space::Global) && A.RecordAlignment > A.Width && A.Width > 0 &&
+         !LoadsHalf;
 }
 
 Joining::Joining(const KernelModel &Model) : Model(Model), Math(Model) {
+  for (const Work &W : Model.Works)
+    if (clang::isa_and_nonnull<clang::AsmStmt>(W.At.Node) &&
+        Model.isLive(W.Result))
+      Assembly.push_back(W.At.Order);
   for (const Access &A : Model.Accesses)
     if ((A.isIn(Space::Shared) || isInWiderRecord(A)) && Model.isLive(A))
       Neighbours[familyOf(A)].insert(fixedPart(A));
-  findRepeated();
 }
 
 static Joining makeJoining(const KernelModel &Model) { return Joining(Model); }
 
 Joining &joiningOf(const KernelModel &Model) {
   return Model.analysis<makeJoining>();
-}
-
-void Joining::findRepeated() {
-  struct Earlier {
-    const Access *By;
-    const Point *At;
-  };
-  std::map<Polynomial::TermList, std::map<int64_t, Earlier>> Held;
-  // The Order of the last write or other effect, which may change any buffer,
-  // and of the last that may change one behind a __restrict__ pointer.
-  unsigned Written = 0, Fenced = 0;
-  llvm::DenseMap<const Object *, unsigned> Stored;
-  const auto *Next = Model.Effects.data(), *End = Next + Model.Effects.size();
-  for (const Access &A : Model.Accesses) {
-    if (!A.isIn(Space::Global) || !Model.isLive(A))
-      continue;
-    for (; Next != End && Next->At.Order < A.At.Order; ++Next)
-      Fenced = std::max(Fenced, Next->At.Order);
-    const Unrolled U(A, Math.expand(A.Address));
-    auto &Known = Held[U.Base.terms()];
-    auto IsHeld = [&](int64_t Offset) {
-      const auto It = Known.find(Offset);
-      if (It == Known.end())
-        return false;
-      const auto [By, At] = It->second;
-      const bool Apart = A.Target->Unaliased || A.RestrictedSince < At->Order;
-      const Value *Guard = U.At->Guard;
-      while (Guard && Guard != At->Guard)
-        Guard = Guard->outerGuard();
-      return By->At.Order >=
-                 std::max(Fenced, Apart ? Stored.lookup(A.Target) : Written) &&
-             (Apart || By->At.InLoop == A.At.InLoop) &&
-             At->InLoop == U.At->InLoop && Guard == At->Guard &&
-             By->Bytes == A.Bytes &&
-             (By->At.InLoop != A.At.InLoop || fixedPart(*By) == fixedPart(A));
-    };
-    if (A.isLoad() && !A.Volatile && llvm::all_of(U.Offsets, IsHeld))
-      Repeated.insert(&A);
-    else
-      for (const int64_t Offset : U.Offsets)
-        Known.insert_or_assign(Offset, Earlier{&A, U.At});
-    if (!A.isLoad())
-      Written = Stored[A.Target] = A.At.Order;
-  }
 }
 
 /// nvcc does not join the elements that a loop takes from a member array.
@@ -86,7 +51,12 @@ Joining::Family Joining::familyOf(const Access &A) {
   auto Terms = Math.expand(A.Address).terms();
   if (fixedPart(A))
     Terms.erase(Terms.begin());
-  return {A.isLoad(), A.At.InLoop, A.At.Guard, std::move(Terms)};
+  // Only ptxas, which joins those to shared memory, sees through inline PTX.
+  const size_t Stretch =
+      A.isIn(Space::Shared)
+          ? 0
+          : llvm::lower_bound(Assembly, A.At.Order) - Assembly.begin();
+  return {A.isLoad(), Stretch, A.At.InLoop, A.At.Guard, std::move(Terms)};
 }
 
 int64_t Joining::widthOf(const Access &A) {

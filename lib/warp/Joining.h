@@ -6,7 +6,6 @@
 
 #include "model/Algebra.h"
 #include "warp/WarpCost.h"
-#include "llvm/ADT/DenseSet.h"
 #include <set>
 
 namespace warplint {
@@ -17,23 +16,21 @@ public:
 
   /// The widest aligned piece of which a thread accesses over half in a row.
   int64_t widthOf(const Access &A);
-  /// Whether \p A loads what a register still holds from an earlier access.
-  bool isRepeated(const Access &A) const { return Repeated.contains(&A); }
 
 private:
   /// Accesses that differ only by a constant, and so may become one.
-  using Family =
-      std::tuple<bool, const Loop *, const Value *, Polynomial::TermList>;
+  using Family = std::tuple<bool, size_t, const Loop *, const Value *,
+                            Polynomial::TermList>;
 
   int64_t fixedPart(const Access &A);
   Family familyOf(const Access &A);
   int64_t provenAlignment(const Access &A);
   int64_t widthInRecord(const Access &A);
-  void findRepeated();
 
   const KernelModel &Model;
   Algebra Math;
-  llvm::DenseSet<const Access *> Repeated;
+  /// The Order of each statement of inline PTX.
+  std::vector<unsigned> Assembly;
   std::map<Family, std::set<int64_t>> Neighbours;
 };
 

@@ -2,6 +2,7 @@
 #include "model/Divisions.h"
 #include "model/Source.h"
 #include "warp/Joining.h"
+#include "warp/NeedlessAccesses.h"
 #include "warp/RareAccesses.h"
 #include "warp/StrideShapes.h"
 #include "warp/Views.h"
@@ -37,7 +38,7 @@ public:
       llvm::copy_if(Group, std::back_inserter(Result),
                     [&](const StrideCandidate &C) {
                       return !isRemainder(C) && !isTail(C, Model) &&
-                             !joiningOf(Model).isRepeated(*C.MemOp);
+                             !isNeedless(*C.MemOp, Model);
                     });
     }
     return Result;

@@ -5,6 +5,7 @@
 import json
 import re
 import unittest
+from pathlib import Path
 
 from linting import FLAGS, InScratchFolder, lint, places, run
 
@@ -36,6 +37,13 @@ LOADS = [
     ("double", "", FOUR + "sum += x[4 * t + j];"),
     ("__half", "", FOUR + "sum += __half2float(x[4 * t + j]);"),
 ]
+MEMBERS = """#include <cuda_fp16.h>
+struct __align__(8) Four { __half a, b, c, d; };
+__global__ void k(Four *p, __half h, float f, float *out) {
+  const int t = blockIdx.x * blockDim.x + threadIdx.x;
+  %s
+}
+"""
 RECORDS = """template <class T> __global__ void ramp(const T *in, T *out) {
   const int t = blockIdx.x * blockDim.x + threadIdx.x;
   const T first = in[t];
@@ -102,10 +110,34 @@ class Vectors(InScratchFolder):
         for element, restrict, code in LOADS:
             with self.subTest(element + restrict + code):
                 self.write("a.cu", ALIGNED % (element, restrict, restrict, code))
-                said = run("warplint", "dump", "--format=json", "a.cu", "--", *FLAGS)
-                (kernel,) = json.loads(said.stdout)["kernels"]
-                own = [i for i in kernel["instructions"] if i["does"] == "global load"]
+                own = self.made("global load")
                 self.assertEqual(max(i["bytes"] for i in own), self.ptx_bytes("ld"))
+
+    def made(self, does):
+        said = run("warplint", "dump", "--format=json", "a.cu", "--", *FLAGS)
+        (kernel,) = json.loads(said.stdout)["kernels"]
+        return [i for i in kernel["instructions"] if i["does"] == does]
+
+    def test_the_model_joins_halves_as_nvcc_does(self):
+        for does, opcode, code in [
+            ("store", "st", "p[t].a = h; p[t].b = h; p[t].c = h; p[t].d = h;"),
+            ("store", "st", "p[t].a = f; p[t].b = f + 1;"),
+            ("load", "ld", "out[t] = (float)p[t].a + (float)p[t].b;"),
+            ("load", "ld", "__half u = p[t].a, v = p[t].b; out[t] = u * v;"),
+        ]:
+            with self.subTest(code):
+                self.write("a.cu", MEMBERS % code)
+                widest = max(i["bytes"] for i in self.made(f"global {does}"))
+                self.assertEqual(widest, self.ptx_bytes(opcode))
+
+    def test_the_model_drops_stores_as_nvcc_does(self):
+        for between in ["", "f = out[t * t];", "f += *(char *)p;", "__syncthreads();"]:
+            with self.subTest(between):
+                code = f"out[t] = f;\n{between}\nout[t] += f;"
+                self.write("a.cu", MEMBERS % code)
+                run("nvcc", *FLAGS, "-ptx", "a.cu")
+                ptx = Path("a.ptx").read_text()
+                self.assertEqual(len(self.made("global store")), ptx.count("st.global"))
 
     def test_short_rows_take_one_line(self):
         self.assertIn(
