@@ -1,4 +1,5 @@
 #include "cost/Frequencies.h"
+#include "model/Atomics.h"
 #include "model/Guards.h"
 #include "nvcc/Unrolling.h"
 #include "prove/Independence.h"
@@ -212,6 +213,13 @@ double Frequencies::longestWalk(const Loop &L, Warp &First,
 Frequencies::Count Frequencies::countTrips(const Loop &L) {
   if (L.ExactTrips)
     return {static_cast<double>(unrolledTrips(L))};
+  // In a minimum or maximum, most of those who lose a CAS find no need to
+  // retry.
+  if (!L.TestsLast &&
+      llvm::any_of(within(Model.Accesses, L), [&](const Access &A) {
+        return A.At.InLoop == &L && isCasUpdate(A) && A.At.Guard != L.At.Guard;
+      }))
+    return {1, true};
 
   // Sample the middle block and iteration, so that a triangular loop gets its
   // average trip count.
