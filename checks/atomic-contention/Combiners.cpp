@@ -145,7 +145,8 @@ private:
     const bool IsFirst = variableIn(*A) == &Given;
     if (variableIn(*(IsFirst ? A : B)) != &Given ||
         !isFound(*(IsFirst ? B : A)) ||
-        !Context.hasSameUnqualifiedType(A->getType(), Given.getType()))
+        !Context.hasSameUnqualifiedType(A->getType(), Given.getType()) ||
+        !Context.hasSameUnqualifiedType(B->getType(), Given.getType()))
       return std::nullopt;
     if (!Binary)
       return Extreme;

@@ -1,11 +1,13 @@
 #include "checks/non-interleaved-buffer/WarpNumbers.h"
 #include "ast/Instantiations.h"
 #include "ast/SourceQueries.h"
+#include "rewrite/FixedValues.h"
 #include "rewrite/GridStrideMacro.h"
 #include "rewrite/LaunchSites.h"
 #include "rewrite/LoopHeader.h"
 #include "rewrite/ThreadIndices.h"
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace clang;
@@ -93,6 +95,12 @@ void numberByWarp(const KernelModel &Model, UseClassifier &Uses,
       Edits.Holds.require(
           Site.isFlat(LaunchSite::Block, Code), Site.Call.getBeginLoc(),
           "the rows of this block are not known to be whole warps");
+      const auto *Bounds = Model.Kernel->getAttr<CUDALaunchBoundsAttr>();
+      Edits.Holds.require(!Bounds ||
+                              (Model.MaxThreads >= WarpSize &&
+                               isSettled(*Bounds->getMaxThreads(), Code)),
+                          Model.Kernel->getLocation(),
+                          "its launch bounds may not allow a whole warp");
       Grid[0] += " * " + Site.sides(LaunchSite::Block, Edits)[0];
       Site.setSides(LaunchSite::Block, {"32"}, Edits);
     }

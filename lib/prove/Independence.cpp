@@ -3,6 +3,7 @@
 #include "model/Source.h"
 #include "prove/Constraints.h"
 #include "prove/Recurrences.h"
+#include "llvm/ADT/SetVector.h"
 
 namespace warplint {
 namespace {
@@ -15,6 +16,13 @@ public:
   IndependenceProver(const Loop &L, const KernelModel &Model,
                      SharedAmong Takers)
       : L(L), Model(Model), Takers(Takers), Math(Model) {}
+
+  Proof runForEdit() {
+    run(atomicSumsOf(Model));
+    for (const Access *Store : InMemory)
+      require(false, Store->At, "this sum is kept in memory");
+    return Holds;
+  }
 
   Proof run(llvm::ArrayRef<const Access *> Sums = {}) {
     auto IsSum = [&](const Access &A) { return llvm::is_contained(Sums, &A); };
@@ -234,7 +242,7 @@ private:
   Proof Holds;
   llvm::MapVector<const Object *, Buffer> Buffers;
   Recurrences::Carried Carried;
-  llvm::SmallPtrSet<const Access *, 2> InMemory;
+  llvm::SmallSetVector<const Access *, 2> InMemory;
   llvm::DenseMap<const Value *, bool> Invariant;
 };
 
@@ -245,9 +253,8 @@ Proof proveIndependent(const Loop &L, const KernelModel &Model,
   return IndependenceProver(L, Model, Takers).run();
 }
 
-Proof proveIndependentButForSums(const Loop &L, const KernelModel &Model) {
-  return IndependenceProver(L, Model, SharedAmong::Threads)
-      .run(atomicSumsOf(Model));
+Proof proveIndependentAsWritten(const Loop &L, const KernelModel &Model) {
+  return IndependenceProver(L, Model, SharedAmong::Threads).runForEdit();
 }
 
 bool stridesByGrid(const Loop &L) {

@@ -25,9 +25,10 @@ enum class SharedAmong : uint8_t {
 Proof proveIndependent(const Loop &L, const KernelModel &Model,
                        SharedAmong Takers = SharedAmong::Threads);
 
-/// The same for threads, where trips may also add with atomics to buffers that
-/// the loop leaves alone otherwise.
-Proof proveIndependentButForSums(const Loop &L, const KernelModel &Model);
+/// The same for an edit that deals the trips to threads, and leaves their text
+/// as it is. They may add with atomics to buffers that the loop leaves alone
+/// otherwise, but may keep no sum in memory without one.
+Proof proveIndependentAsWritten(const Loop &L, const KernelModel &Model);
 
 /// Whether \p L steps by the size of the grid, and so suits any grid.
 bool stridesByGrid(const Loop &L);

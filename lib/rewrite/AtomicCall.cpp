@@ -46,18 +46,18 @@ AtomicCall::AtomicCall(const Stmt &Node, const InlinedCall &In,
   Holds.assume("nothing reads the result before a barrier or the kernel's end");
 }
 
-/// That of \p Pointer's variable, whatever is added to it.
-static std::string templatePointee(const Expr &Pointer) {
-  std::string Name;
-  forEachNode(Pointer, [&](const Stmt &Part) {
-    const auto *Use = dyn_cast<DeclRefExpr>(&Part);
-    QualType T = Use ? Use->getType() : QualType();
-    while (!T.isNull() && (T->isPointerType() || T->isArrayType()))
-      T = QualType(T->getPointeeOrArrayElementType(), 0);
-    if (Name.empty() && !T.isNull() && T->isTemplateTypeParmType())
-      Name = T.getUnqualifiedType().getAsString();
-  });
-  return Name;
+/// What the variable at the base of \p Pointer has for elements; or null.
+static QualType elementBehind(const Expr &Pointer) {
+  const Expr *E = Pointer.IgnoreParenImpCasts();
+  const auto *Sum = dyn_cast<BinaryOperator>(E);
+  if (isa<UnaryOperator, ArraySubscriptExpr>(E) || (Sum && Sum->isAdditiveOp()))
+    return elementBehind(*cast<Expr>(*E->child_begin()));
+  QualType T = isa<DeclRefExpr>(E) ? E->getType() : QualType();
+  if (T.isNull() || !(T->isPointerType() || T->isArrayType()))
+    return {};
+  while (T->isPointerType() || T->isArrayType())
+    T = QualType(T->getPointeeOrArrayElementType(), 0);
+  return T;
 }
 
 void AtomicCall::findType(
@@ -79,9 +79,16 @@ void AtomicCall::findType(
                       "instantiation");
         return;
       }
-      Type = templatePointee(*Same->getArg(0));
-      Holds.require(!Type.empty(), S.getBeginLoc(),
-                    "its type depends on template arguments");
+      const QualType Written = elementBehind(*Same->getArg(0)),
+                     Here = elementBehind(*Call->getArg(0));
+      if (Holds.require(!Written.isNull() && !Here.isNull() &&
+                            (Written->isTemplateTypeParmType() ||
+                             !Written->isDependentType()) &&
+                            Context.hasSameUnqualifiedType(Here, Own),
+                        S.getBeginLoc(),
+                        "its type depends on template arguments") &&
+          Written->isDependentType())
+        Type = Written.getAsString();
     });
 }
 

@@ -27,7 +27,7 @@ CountedLoop::CountedLoop(const Loop &L, const KernelModel &Model,
   Fixed.requireInvariant(*Header.Test->getRHS());
   if (Header.Step)
     Fixed.requireInvariant(*Header.Step);
-  Holds.add(proveIndependentButForSums(L, Model));
+  Holds.add(proveIndependentAsWritten(L, Model));
   if (!Holds.refusal())
     Totals = totalsOf(L, Header, Model, Uses, Holds);
   for (const Access &Write : within(Model.Accesses, L))

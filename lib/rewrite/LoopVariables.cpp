@@ -101,8 +101,12 @@ LoopVariables::valuesIn(const Expr &E, Editor &Edits) {
     const bool StandsFirst =
         Sum ? Sum->isAdditiveOp() && Sum->getLHS()->IgnoreImpCasts() == &S
             : Element && Element->getRHS()->IgnoreImpCasts() == &S;
-    Values.emplace_back(cast<Expr>(&S), Edits.operand(*Init, StandsFirst,
-                                                      valuesIn(*Init, Edits)));
+    const std::string Text =
+        Edits.operand(*Init, StandsFirst, valuesIn(*Init, Edits));
+    // As a factor these need no parentheses, but before `[` or `->` they do.
+    const bool IsPrefixed = !StandsFirst && isa<UnaryOperator, CStyleCastExpr>(
+                                                Init->IgnoreImpCasts());
+    Values.emplace_back(cast<Expr>(&S), IsPrefixed ? "(" + Text + ")" : Text);
   });
   requireInvariant(E);
   return Values;

@@ -192,6 +192,40 @@ class KernelEdits(InScratchFolder):
     def test_repeated_atomics_leave_their_loop(self):
         self.assertIn(FORCES_SUMMED, self.fixed(FORCES))
 
+    def test_a_sum_has_the_type_of_its_buffer(self):
+        text = "template <class I>\n" + FORCES.replace("int n", "I n").replace(
+            "&force[2 * own]", "&force[n + t]"
+        )
+        text += (
+            "template __global__ void pull(const int *, const float *, float *, int);\n"
+        )
+        self.assertIn("float force_sum = 0;", self.fixed(text))
+
+    def test_a_pointer_of_the_loop_keeps_its_meaning(self):
+        text = FORCES.replace("const int own = atom + a * n", "float *own = &force[a]")
+        text = self.fixed(text.replace("&force[2 * own]", "&own[atom]"))
+        self.assertIn("atomicAdd(&(&force[a])[atom], force_sum);", text)
+
+    def test_lanes_do_not_share_a_sum_in_memory(self):
+        text = ROWS.replace("j = 0", "j = 1").replace(
+            "sum += in[row * cols + j];",
+            "if (in[row * cols + j] > 0) out[rows + row] += in[row * cols + j];",
+        )
+        self.write("a.cu", text)
+        found = lint("a.cu", "--", *FLAGS)["findings"][0]
+        self.assertIn("kept in memory", found["fix_refused"]["reason"])
+
+    def test_a_maximum_of_mixed_signs_is_not_known(self):
+        text = RAISE.replace("float", "int").replace(
+            "__int_as_int(fmaxf(value, __int_as_int(seen)))",
+            "max(value, (unsigned)seen)",
+        )
+        self.write(
+            "a.cu", text + (ATOMIC % "raise(out, in[t]);").replace("float", "int")
+        )
+        (found,) = lint("a.cu", "--", *FLAGS)["findings"]
+        self.assertIn("no plain sum", found["fix_refused"]["reason"])
+
     def test_a_cas_helper_gets_one_call_a_warp(self):
         self.write("a.cu", RAISE + ATOMIC % "raise(out, in[t]);")
         (found,) = lint("a.cu", "--", *FLAGS)["findings"]

@@ -8,10 +8,10 @@ from rewritable import NUMBERS, Parts, Program
 def repeated(random: Random) -> Program:
     parts = Parts(random, 2)
     target = parts.draw(
-        ["&out[t]", "out + own", "&out[own * 2 + a]", "&out[slots[a] + t]"],
+        ["&out[t]", "out + own", "&out[own * 2 + a]", "&out[slots[a] + t]", "&row[t]"],
         ["&out[same(t)]", "&out[moved]"],
     )
-    add = f"atomicAdd({target}, in[t + b] * (a + 1));"
+    add = f"atomicAdd({target}, in[t + b] * (a + 0.5f));"
     line = parts.draw(
         [
             add,
@@ -27,13 +27,17 @@ def repeated(random: Random) -> Program:
     )
     inner = f"""for (int b = 0; b < trips; ++b) {{
       const int own = t + a * n;
+      float *row = *outs;
       int moved = t;
       moved += n;
       {line}
     }}"""
     nest = random.choice(["{}", "{{ {} }}", "if (t < n - 5)\n    {}"]).format(inner)
-    kernel = f"""__global__ void k_@(const float *in, float *out, int n, int trips) {{
-  const int t = {random.choice(NUMBERS)};
+    head = random.choice(["template <class I_@>", "using I_@ = int;"])
+    kernel = f"""{head}
+__global__ void k_@(const float *in, float *out, I_@ n, int trips) {{
+  const I_@ t = {random.choice(NUMBERS)};
+  float *const outs[2] = {{out, out + n}};
   const int slots[2] = {{0, 1 << 20}};
   auto same = [](int i) {{ return i; }};
   for (int a = 0; a < 2; ++a)

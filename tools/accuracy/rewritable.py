@@ -63,6 +63,7 @@ def rows(random: Random) -> Program:
             "{ sum += X; if (sum > 900) break; }",
             f"{{ {SEED} sum += X * (seed >> 30); }}",
             "part[j % 2] += X;",
+            "if (X > 0) out[row] += X;",
             "{ pair.x += X; pair.y = pair.x; }",
             "{ sum += X; *same += X; }",
             "{ float &same = sum; same = same * 0.5f + X; }",
@@ -91,10 +92,11 @@ def rows(random: Random) -> Program:
     cols = random.choice([1000, 1024, 999])
     host = parts.draw(
         [launch(256, cols), launch(48, cols), launch(128, cols) + launch(100, 700)],
-        [f"k_@<<<86, dim3(48, 2)>>>(in, out, 4096, {cols});"],
+        [f"k_@<<<86, dim3(48, 2)>>>(in, out, 4096, {cols});", launch(16, cols)],
     )
     guard = random.choice(["if (row >= rows) return;\n  {", "if (row < rows) {"])
-    kernel = f"""__global__ void k_@(const float *in, float *out, int rows, int cols) {{
+    bounds = "__launch_bounds__(16) " if ", 16>>>" in host else ""
+    kernel = f"""__global__ void {bounds}k_@(const float *in, float *out, int rows, int cols) {{
   {"if (threadIdx.y) return;" if "dim3" in host else ""}
   const {random.choice(["int", "unsigned", "size_t"])} row = {random.choice(NUMBERS)};
   {guard}
@@ -133,6 +135,7 @@ def spread(random: Random) -> Program:
             "{ sum += in[i]; out[i] = sum; }",
             "{ if (in[i] > 2 && i > 9000) break; out[i] = 1; }",
             "out[i] = in[i] + count++;",
+            f"if (in[i] > 0) out[{first}] += in[i];",
         ],
     )
     step, after = parts.draw(
