@@ -84,12 +84,8 @@ SharedRepair makeConstexpr(const VarDecl &Table, const Loop &Fill,
           !Code.mayHave("constexpr", {In.getBeginLoc(), In.getLocation()}),
       At, "its function is a template, a lambda or constexpr");
   const std::optional<LoopHeader> Header = headerOf(Fill, Uses, Holds);
-  const auto *Block =
-      dyn_cast_or_null<CompoundStmt>(Code.parents(In).getParent(Fill.At.Node));
-  const auto *Place = Block ? llvm::find(Block->body(), Fill.At.Node) : nullptr;
-  const auto *Line = Block && Place != Block->body_begin()
-                         ? dyn_cast<DeclStmt>(Place[-1])
-                         : nullptr;
+  const auto *Line = dyn_cast_or_null<DeclStmt>(
+      statementBefore(*Fill.At.Node, Code.parents(In)));
   const auto Brackets =
       Table.getTypeSourceInfo()->getTypeLoc().getAs<ArrayTypeLoc>();
   if (!Holds.require(

@@ -99,7 +99,11 @@ public:
 
   SharedRepair run() {
     requireNoLaneWork(Model, Holds);
-    numberByWarp(Model, Uses, Edits);
+    for (const Loop *Walk : Walks)
+      Holds.require(!Walk->At.In->Caller, innermostLocation(Walk->At),
+                    "this loop is in a callee");
+    if (!Holds.refusal())
+      numberByWarp(Model, Uses, Edits);
     for (const Access &A : Model.Accesses)
       if (!A.isIn(Space::Local) && !Holds.refusal())
         sort(A);
@@ -131,12 +135,6 @@ private:
     return Node;
   }
 
-  bool follows(const Stmt &S, const Stmt &Before) const {
-    const auto *Block = dyn_cast<CompoundStmt>(Parents.getParent(&S));
-    return Block && Block->body_front() != &S &&
-           llvm::find(Block->body(), &S)[-1] == &Before;
-  }
-
   void sort(const Access &A) {
     const SourceLocation At = innermostLocation(A.At);
     Holds.require(!A.isIn(Space::Shared), At,
@@ -156,8 +154,8 @@ private:
                            isStatement(*Line, Parents),
                        At, "every lane would write this"))
       return;
-    if (Lone.empty() ||
-        (Lone.back().Last != Line && !follows(*Line, *Lone.back().Last)))
+    if (Lone.empty() || (Lone.back().Last != Line &&
+                         Lone.back().Last != statementBefore(*Line, Parents)))
       Lone.push_back({Line, Line, A.At.Order});
     LoneLines.insert(Line);
     Lone.back().Last = Line;

@@ -264,6 +264,12 @@ bool standsInBlock(const Stmt &S, const ParentMap &Parents) {
                                            : Parent);
 }
 
+const Stmt *statementBefore(const Stmt &S, const ParentMap &Parents) {
+  const auto *Block = dyn_cast_or_null<CompoundStmt>(Parents.getParent(&S));
+  return Block && Block->body_front() != &S ? llvm::find(Block->body(), &S)[-1]
+                                            : nullptr;
+}
+
 SourceRange headOf(const Stmt &S, const ParentMap &Parents) {
   const Stmt *Owner = Parents.getParent(&S);
   if (isa_and_nonnull<AttributedStmt>(Owner))

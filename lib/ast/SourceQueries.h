@@ -76,6 +76,10 @@ bool isWithin(clang::SourceLocation At, const clang::Stmt &S,
 /// Whether a statement can be put beside \p S.
 bool standsInBlock(const clang::Stmt &S, const clang::ParentMap &Parents);
 
+/// The one that precedes \p S in its block, or null.
+const clang::Stmt *statementBefore(const clang::Stmt &S,
+                                   const clang::ParentMap &Parents);
+
 /// The `if (...)`, `else`, `for (...)` or `while (...)` whose whole body \p S
 /// is, if any.
 clang::SourceRange headOf(const clang::Stmt &S,

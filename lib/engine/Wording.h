@@ -32,9 +32,9 @@ std::string sectorCost(const StridedAccess &S);
 /// Adds the distance between lanes, and what was assumed to arrive at it.
 void noteStride(Warning &W, const StridedAccess &S);
 
-/// Offers to let the lanes of a warp lie along \p Axis.
 /// Whether \p Axis may take the place of x in the block.
 bool canExchange(const StridedAccess &S, unsigned Axis);
+/// Offers to let the lanes of a warp lie along \p Axis.
 void adviseExchange(Warning &W, const StridedAccess &S, unsigned Axis,
                     WrittenCode &Code);
 

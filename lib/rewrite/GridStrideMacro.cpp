@@ -33,17 +33,14 @@ std::optional<GridStrideMacro> gridStrideMacroOf(const ForStmt &For,
   const Expr *Step = For.getInc();
   if (const auto *Both = dyn_cast_or_null<BinaryOperator>(Step);
       Both && Both->isCommaOp()) {
-    const auto *Block = dyn_cast<CompoundStmt>(Parents.getParent(&For));
-    First = Block && Block->body_front() != &For
-                ? llvm::find(Block->body(), &For)[-1]
-                : nullptr;
+    First = statementBefore(For, Parents);
     Moved = loneVariableIn(First);
     Step = Both->getLHS();
     const Expr *Copied = rightOf(Both->getRHS(), Counter, BO_Assign);
     // The two variables must stay one.
     if (!Moved || !Copied || variableIn(*Copied) != Moved ||
         variableIn(*Counter->getInit()) != Moved ||
-        usesOf(*Moved, *Block).size() != 4)
+        usesOf(*Moved, *Parents.getParent(&For)).size() != 4)
       return std::nullopt;
   }
   const GridStrideMacro Found{{First->getBeginLoc(), For.getRParenLoc()},
