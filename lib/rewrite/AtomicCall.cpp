@@ -46,9 +46,14 @@ AtomicCall::AtomicCall(const Stmt &Node, const InlinedCall &In,
   Holds.assume("nothing reads the result before a barrier or the kernel's end");
 }
 
-/// What the variable at the base of \p Pointer has for elements; or null.
+/// What the variable at the base of \p Pointer is, or has for elements; or
+/// null.
 static QualType elementBehind(const Expr &Pointer) {
   const Expr *E = Pointer.IgnoreParenImpCasts();
+  if (const auto *Address = dyn_cast<UnaryOperator>(E);
+      Address && Address->getOpcode() == UO_AddrOf &&
+      isa<DeclRefExpr>(Address->getSubExpr()))
+    return Address->getSubExpr()->getType().getUnqualifiedType();
   const auto *Sum = dyn_cast<BinaryOperator>(E);
   if (isa<UnaryOperator, ArraySubscriptExpr>(E) || (Sum && Sum->isAdditiveOp()))
     return elementBehind(*cast<Expr>(*E->child_begin()));

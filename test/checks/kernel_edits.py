@@ -201,6 +201,13 @@ class KernelEdits(InScratchFolder):
         )
         self.assertIn("float force_sum = 0;", self.fixed(text))
 
+    def test_a_sum_has_the_type_of_its_variable(self):
+        body = "__shared__ T sum; if (threadIdx.x == 0) sum = 0; __syncthreads();\n"
+        body += "  atomicAdd(&sum, in[t]);\n"
+        body += "  __syncthreads(); if (threadIdx.x == 0) out[blockIdx.x] = sum;"
+        text = (ATOMIC % body).replace("float", "T", 2)
+        self.assertIn("T lane_sum = in[t];", self.fixed("template <class T> " + text))
+
     def test_a_pointer_of_the_loop_keeps_its_meaning(self):
         text = FORCES.replace("const int own = atom + a * n", "float *own = &force[a]")
         text = self.fixed(text.replace("&force[2 * own]", "&own[atom]"))
