@@ -84,15 +84,14 @@ SharedRepair makeConstexpr(const VarDecl &Table, const Loop &Fill,
           !Code.mayHave("constexpr", {In.getBeginLoc(), In.getLocation()}),
       At, "its function is a template, a lambda or constexpr");
   const std::optional<LoopHeader> Header = headerOf(Fill, Uses, Holds);
-  const auto *Line = dyn_cast_or_null<DeclStmt>(
-      statementBefore(*Fill.At.Node, Code.parents(In)));
+  const Stmt *Line = statementBefore(*Fill.At.Node, Code.parents(In));
   const auto Brackets =
       Table.getTypeSourceInfo()->getTypeLoc().getAs<ArrayTypeLoc>();
-  if (!Holds.require(
-          Line && Line->isSingleDecl() && Line->getSingleDecl() == &Table &&
-              !Table.getInit() && !Table.hasAttrs() && Brackets &&
-              Brackets.getElementLoc().getType()->isIntegerType(),
-          At, "it is no plain array of integers just before its loop"))
+  if (!Holds.require(loneVariableIn(Line) == &Table && !Table.getInit() &&
+                         !Table.hasAttrs() && Brackets &&
+                         Brackets.getElementLoc().getType()->isIntegerType(),
+                     At,
+                     "it is no plain array of integers just before its loop"))
     return Edits.finish(Description);
   if (!Holds.require(isa<DeclStmt>(Header->For->getInit()), At,
                      "its loop's counter is declared before it"))

@@ -89,10 +89,8 @@ SharedRepair makeSharedColumn(const Object &Array, const KernelModel &Model,
   // A row for each thread would suit a callee too, and was slower in real
   // kernels.
   const warplint::Uses &All = Uses.usesOf(Own, *Model.Kernel);
-  Holds.requireNo(All.firstBut([](const Use &U) {
-    return U.Is <= Use::Write && U.Element &&
-           !U.Name->refersToEnclosingVariableOrCapture();
-  }));
+  Holds.requireNo(
+      All.firstBut([](const Use &U) { return isDirect(U) && U.Element; }));
   const int64_t Threads = columnsFor(Model, Code, Holds);
   int64_t Bytes = Array.Whole.Bytes * Threads;
   for (const Object &Other : Model.Objects)

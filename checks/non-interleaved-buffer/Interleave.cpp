@@ -205,10 +205,7 @@ private:
   const VarDecl *editSliceFrom(const DeclRefExpr &Pointer) {
     const VarDecl *Slice = nullptr;
     forEachNode(*Kernel.getBody(), [&](const Stmt &S) {
-      const auto *Line = dyn_cast<DeclStmt>(&S);
-      const auto *Variable = Line && Line->isSingleDecl()
-                                 ? dyn_cast<VarDecl>(Line->getSingleDecl())
-                                 : nullptr;
+      const VarDecl *Variable = loneVariableIn(&S);
       if (!Variable || !Variable->getInit())
         return;
       if (const auto [Base, Start] = baseAndIndex(*Variable->getInit());

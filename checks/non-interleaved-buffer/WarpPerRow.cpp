@@ -130,9 +130,7 @@ private:
     const Stmt *Node = P.Node;
     for (const InlinedCall *In = P.In; In->Caller; In = In->Caller)
       Node = In->Call;
-    while (isa_and_nonnull<Expr>(Parents.getParent(Node)))
-      Node = Parents.getParent(Node);
-    return Node;
+    return outermostExpr(Node, Parents);
   }
 
   void sort(const Access &A) {

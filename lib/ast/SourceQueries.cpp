@@ -250,6 +250,18 @@ const DeclStmt *declarationOf(const VarDecl &Variable, const Stmt &In) {
   return Found;
 }
 
+const VarDecl *loneVariableIn(const Stmt *S) {
+  const auto *Line = dyn_cast_or_null<DeclStmt>(S);
+  return Line && Line->isSingleDecl() ? dyn_cast<VarDecl>(Line->getSingleDecl())
+                                      : nullptr;
+}
+
+const Stmt *outermostExpr(const Stmt *S, const ParentMap &Parents) {
+  while (isa_and_nonnull<Expr>(Parents.getParent(S)))
+    S = Parents.getParent(S);
+  return S;
+}
+
 bool isWithin(SourceLocation At, const Stmt &S, const ASTContext &Context) {
   const SourceManager &Sources = Context.getSourceManager();
   const CharSourceRange Text = Sources.getExpansionRange(S.getSourceRange());

@@ -69,6 +69,13 @@ const clang::Stmt *withoutBraces(const clang::Stmt *S);
 const clang::DeclStmt *declarationOf(const clang::VarDecl &Variable,
                                      const clang::Stmt &In);
 
+/// The variable that \p S declares, if it declares nothing else; or null.
+const clang::VarDecl *loneVariableIn(const clang::Stmt *S);
+
+/// The whole expression of which \p S is a part, or else \p S.
+const clang::Stmt *outermostExpr(const clang::Stmt *S,
+                                 const clang::ParentMap &Parents);
+
 /// Whether the text at \p At, or the macro that it comes from, lies in \p S.
 bool isWithin(clang::SourceLocation At, const clang::Stmt &S,
               const clang::ASTContext &Context);

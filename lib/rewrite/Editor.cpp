@@ -41,6 +41,13 @@ std::string Editor::Span::indented(StringRef Line) const {
   return Text + Line.str();
 }
 
+std::string Editor::Span::onNewLines(ArrayRef<std::string> Lines) const {
+  std::string Text;
+  for (const std::string &Line : Lines)
+    Text += newline().str() + indented(Line);
+  return Text;
+}
+
 std::string deeper(const std::string &Line) {
   return Line.empty() || Line[0] == '#' ? Line : "\t" + Line;
 }
@@ -298,10 +305,7 @@ void Editor::addLinesAfter(const Stmt &S, ArrayRef<std::string> Lines) {
   if (!At)
     return;
   const size_t Where = At->endWithComment();
-  std::string Text;
-  for (const std::string &Line : Lines)
-    Text += At->newline().str() + At->indented(Line);
-  edit(*At, Where, Where, Text);
+  edit(*At, Where, Where, At->onNewLines(Lines));
 }
 
 void Editor::surround(const Stmt &S, ArrayRef<std::string> Before,
@@ -324,9 +328,7 @@ void Editor::surround(const Stmt &S, ArrayRef<std::string> Before,
                             Owner = IsLone ? need(Head.getBegin()) : At;
   if (!At || !Owner)
     return;
-  std::string Text;
-  for (const std::string &Line : After)
-    Text += At->newline().str() + At->indented(Line);
+  std::string Text = At->onNewLines(After);
   if (IsLone)
     Text += At->newline().str() + Owner->indented("}");
   if (!Text.empty())
@@ -337,10 +339,8 @@ void Editor::replaceByLines(SourceRange Tokens, ArrayRef<std::string> Lines) {
   const std::optional<Span> At = need(Tokens);
   if (!At)
     return;
-  std::string Text = Lines.front();
-  for (const std::string &Line : Lines.drop_front())
-    Text += At->newline().str() + At->indented(Line);
-  edit(*At, At->Begin, At->endWithSemicolon(), Text);
+  edit(*At, At->Begin, At->endWithSemicolon(),
+       Lines.front() + At->onNewLines(Lines.drop_front()));
 }
 
 void Editor::replaceByBlock(const Stmt &S, ArrayRef<std::string> Lines,

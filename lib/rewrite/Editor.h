@@ -124,6 +124,8 @@ private:
     llvm::StringRef level() const;
     /// \p Line with its indentation.
     std::string indented(llvm::StringRef Line) const;
+    /// \p Lines so, each after a line ending.
+    std::string onNewLines(llvm::ArrayRef<std::string> Lines) const;
   };
 
   std::optional<Span> spanOf(clang::SourceRange Tokens) const;

@@ -6,14 +6,6 @@ using namespace clang;
 
 namespace warplint {
 
-static const VarDecl *loneVariableIn(const Stmt *S) {
-  const auto *Line = dyn_cast_or_null<DeclStmt>(S);
-  const auto *Variable = Line && Line->isSingleDecl()
-                             ? dyn_cast<VarDecl>(Line->getSingleDecl())
-                             : nullptr;
-  return Variable && Variable->getInit() ? Variable : nullptr;
-}
-
 /// The right side of \p E, if it is `Left Operator ...`.
 static const Expr *rightOf(const Expr *E, const VarDecl *Left,
                            BinaryOperatorKind Operator) {
@@ -27,7 +19,7 @@ static const Expr *rightOf(const Expr *E, const VarDecl *Left,
 std::optional<GridStrideMacro> gridStrideMacroOf(const ForStmt &For,
                                                  const ParentMap &Parents) {
   const VarDecl *Counter = loneVariableIn(For.getInit()), *Moved = Counter;
-  if (!Counter || For.getForLoc().isFileID())
+  if (!Counter || !Counter->getInit() || For.getForLoc().isFileID())
     return std::nullopt;
   const Stmt *First = &For;
   const Expr *Step = For.getInc();
@@ -38,7 +30,8 @@ std::optional<GridStrideMacro> gridStrideMacroOf(const ForStmt &For,
     Step = Both->getLHS();
     const Expr *Copied = rightOf(Both->getRHS(), Counter, BO_Assign);
     // The two variables must stay one.
-    if (!Moved || !Copied || variableIn(*Copied) != Moved ||
+    if (!Moved || !Moved->getInit() || !Copied ||
+        variableIn(*Copied) != Moved ||
         variableIn(*Counter->getInit()) != Moved ||
         usesOf(*Moved, *Parents.getParent(&For)).size() != 4)
       return std::nullopt;

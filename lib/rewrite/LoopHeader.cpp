@@ -18,10 +18,7 @@ static std::pair<const VarDecl *, const Expr *> startOf(const ForStmt &For) {
   if (const auto *Assign = dyn_cast_or_null<BinaryOperator>(For.getInit());
       Assign && Assign->getOpcode() == BO_Assign)
     return {variableIn(*Assign->getLHS()), Assign->getRHS()};
-  const auto *Start = dyn_cast_or_null<DeclStmt>(For.getInit());
-  const auto *Counter = Start && Start->isSingleDecl()
-                            ? dyn_cast<VarDecl>(Start->getSingleDecl())
-                            : nullptr;
+  const VarDecl *Counter = loneVariableIn(For.getInit());
   if (!Counter || Counter->getInitStyle() != VarDecl::CInit)
     return {};
   return {Counter, Counter->getInit()};
@@ -31,10 +28,7 @@ bool isOnlyCounter(const VarDecl &Counter, const FunctionDecl &In,
                    UseClassifier &Uses) {
   const ParentMap &Parents = Uses.Code.parents(In);
   return Counter.isLocalVarDecl() && Counter.hasLocalStorage() &&
-         !Uses.usesOf(Counter, In).firstBut([](const Use &U) {
-           return U.Is <= Use::Write &&
-                  !U.Name->refersToEnclosingVariableOrCapture();
-         }) &&
+         !Uses.usesOf(Counter, In).firstBut(isDirect) &&
          llvm::all_of(usesOf(Counter, *In.getBody()), [&](const Stmt *S) {
            unsigned Loops = 0;
            for (; S; S = Parents.getParent(S))

@@ -85,10 +85,7 @@ void TotalFinder::addSearch(const IfStmt &Test) {
            !isInLoop(Variable->getLocation()) &&
            isWordOrMore(Variable->getType(), Context) &&
            usesOf(*Variable, *Header.For).size() == Times &&
-           !Uses.usesOf(*Variable, *Model.Kernel).firstBut([](const Use &U) {
-             return U.Is <= Use::Write &&
-                    !U.Name->refersToEnclosingVariableOrCapture();
-           });
+           !Uses.usesOf(*Variable, *Model.Kernel).firstBut(isDirect);
   };
   Total Found;
   const auto *Block = dyn_cast<CompoundStmt>(Test.getThen());
@@ -194,9 +191,7 @@ void TotalFinder::addTotals(const Object &Changed) {
     const auto *Member = dyn_cast<MemberExpr>(Parents.getParent(Name));
     Total Own{&Variable, Member ? Member->getMemberDecl() : nullptr};
     const Expr &Place = Member ? *cast<Expr>(Member) : *Name;
-    const Stmt *Line = Name;
-    while (isa_and_nonnull<Expr>(Parents.getParent(Line)))
-      Line = Parents.getParent(Line);
+    const Stmt *Line = outermostExpr(Name, Parents);
     Holds.require(isWordOrMore(Place.getType(), Uses.Code.Context) &&
                       !Place.refersToBitField(),
                   Variable.getLocation(),

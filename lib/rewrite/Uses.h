@@ -38,6 +38,11 @@ struct Use {
   const clang::ArraySubscriptExpr *Element = nullptr;
 };
 
+/// Whether \p U only reads or writes, and not through a lambda's capture.
+inline bool isDirect(const Use &U) {
+  return U.Is <= Use::Write && !U.Name->refersToEnclosingVariableOrCapture();
+}
+
 struct Uses {
   std::vector<Use> All;
   /// The variable in each instantiation, and as it is written.
