@@ -1,9 +1,11 @@
 #include "nvcc/Unrolling.h"
+#include "ast/SourceQueries.h"
 #include "model/Algebra.h"
 #include "model/Variations.h"
 #include "model/Verifier.h"
 #include "target/Fitted.h"
 #include "target/Nvcc.h"
+#include "clang/AST/Expr.h"
 
 namespace warplint {
 
@@ -130,6 +132,41 @@ void analyseLoops(KernelModel &Model) {
     }
   }
   WARPLINT_ASSERT(isWellFormed(Model, llvm::errs()), "the model is broken");
+}
+
+/// The type in which \p Update adds.
+static clang::QualType typeOfSum(const clang::BinaryOperator &Update) {
+  const auto *Compound = dyn_cast<clang::CompoundAssignOperator>(&Update);
+  return Compound ? Compound->getComputationResultType()
+                  : Update.getRHS()->IgnoreParenImpCasts()->getType();
+}
+
+/// Whether \p Step may take a side of \p Test over the other, and wrap.
+static bool wraps(const clang::Expr &Step, const clang::BinaryOperator &Test,
+                  const clang::ASTContext &Context) {
+  const auto *Update = dyn_cast<clang::BinaryOperator>(Step.IgnoreParens());
+  if (Update && Update->isCommaOp())
+    return wraps(*Update->getLHS(), Test, Context) ||
+           wraps(*Update->getRHS(), Test, Context);
+  if (!Update || !Update->isAssignmentOp() ||
+      integerConstant(*Update->getRHS(), Context) == 1)
+    return false;
+  const clang::VarDecl *Counter = variableIn(*Update->getLHS());
+  return Counter &&
+         (variableIn(*Test.getLHS()) == Counter ||
+          variableIn(*Test.getRHS()) == Counter) &&
+         (Test.getLHS()->getType()->isUnsignedIntegerType() ||
+          typeOfSum(*Update)->isUnsignedIntegerType());
+}
+
+bool mayWrap(const Loop &L, const clang::ASTContext &Context) {
+  const auto *For = dyn_cast<clang::ForStmt>(L.At.Node);
+  if (L.MaxTrips || !For || !For->getCond() || !For->getInc())
+    return false;
+  const auto *Test =
+      dyn_cast<clang::BinaryOperator>(For->getCond()->IgnoreParens());
+  return Test && Test->isRelationalOp() &&
+         wraps(*For->getInc(), *Test, Context);
 }
 
 int64_t unrolledTrips(const Loop &L) {

@@ -11,6 +11,11 @@ namespace warplint {
 /// Variations, which depend on each other.
 void analyseLoops(KernelModel &Model);
 
+/// Whether unsigned arithmetic may take the counter past its bound and round
+/// again, as in `i += blockDim.x`. nvcc then cannot count the trips at run
+/// time, and makes no copies of the body. A signed counter may not overflow.
+bool mayWrap(const Loop &L, const clang::ASTContext &Context);
+
 /// How many copies of the body of \p L a full unrolling makes.
 int64_t unrolledTrips(const Loop &L);
 

@@ -3,6 +3,7 @@
 #include "nvcc/Unrolling.h"
 #include "target/Fitted.h"
 #include "target/Nvcc.h"
+#include "clang/AST/Decl.h"
 #include "llvm/ADT/DenseSet.h"
 
 namespace warplint {
@@ -139,7 +140,8 @@ void Weights::unrollPartly(llvm::ArrayRef<Instruction> All) {
     Bodies &B = Copies[L];
     if (L->Pragma > 0) {
       B.Joined = *L->Pragma;
-    } else if (!Outer.contains(L) && Sizes[L] <= 2 * fitted().SmallLoopBody) {
+    } else if (!Outer.contains(L) && Sizes[L] <= 2 * fitted().SmallLoopBody &&
+               !mayWrap(*L, Model.Kernel->getASTContext())) {
       B.Joined = Sizes[L] <= fitted().SmallLoopBody ? 4 : 2;
       B.Repeats = Branching.contains(L) ? 1 : PtxasBodyRepeats;
     }
