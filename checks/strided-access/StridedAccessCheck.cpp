@@ -80,9 +80,10 @@ private:
       if (S.Config.BlockAssumed && S.Config.Block[0] > WarpSize / 8)
         W.Basis.Doubt = "the block's height is not known, and may leave no "
                         "room to widen it";
-      Offer("memory is contiguous along x: make the block 32 threads wide, "
-            "along with any tile or layout that has its width",
-            Kind::WideBlock)
+      W.advise(W.Location,
+               "memory is contiguous along x: make the block 32 threads wide, "
+               "along with any tile or layout that has its width",
+               Remedy{Kind::WideBlock, {S.MemOp}, {}, S.Config.Block[0]})
           .KernelWide = true;
     } else if (S.Is == Shape::Swapped || S.Is == Shape::Mapping) {
       // Otherwise an exchange only moves the stride to other buffers.

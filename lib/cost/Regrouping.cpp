@@ -62,36 +62,59 @@ static bool hasExtents(const Stream &R) {
   return R.To == Space::Global && !R.Gathers;
 }
 
-void fillBlocks(Workload &Counts) {
-  if (Counts.Threads >= WarpSize)
-    return;
-  const double Joined = std::max(
-      std::floor(std::min({AdvisedBlockThreads / Counts.Threads, Counts.Blocks,
+/// How many blocks fit into one of \p Threads.
+static double blocksInOne(const Workload &Counts, double Threads) {
+  return std::max(
+      std::floor(std::min({Threads / Counts.Threads, Counts.Blocks,
                            MaxStaticSharedBytes / (Counts.SharedBytes + 1)})),
       1.0);
-  const double InWarp = std::min(Joined, std::floor(WarpSize / Counts.Threads));
-  for (Stream &R : Counts.Streams) {
-    auto *const Across = llvm::find_if(
-        R.Extents, [](const Extent &E) { return E.Along == By::Blocks; });
-    if (Across == R.Extents.end()) {
-      R.Each.Lines *= R.Gathers ? InWarp : 1;
-      R.Each.Sectors *= R.Gathers ? InWarp : 1;
-      continue;
+}
+
+static Extent *firstAcrossBlocks(Stream &R) {
+  auto *const Across = llvm::find_if(
+      R.Extents, [](const Extent &E) { return E.Along == By::Blocks; });
+  return Across == R.Extents.end() ? nullptr : Across;
+}
+
+/// So many neighbouring blocks become one.
+static void joinBlocks(Workload &Counts, double Joined) {
+  for (Stream &R : Counts.Streams)
+    if (Extent *Across = firstAcrossBlocks(R)) {
+      Extent Within = *Across;
+      Within.Along = By::Warps;
+      Within.Count = std::min(Joined, Across->Count);
+      Across->Stride *= Within.Count;
+      Across->Count = std::ceil(Across->Count / Within.Count);
+      R.Extents.push_back(Within);
     }
-    Extent Within = *Across;
-    Within.Along = By::Warps;
-    Within.Count = std::min(Joined, Across->Count);
-    Across->Stride *= Within.Count;
-    Across->Count = std::ceil(Across->Count / Within.Count);
-    R.Each = rowSpread(
-        static_cast<unsigned>(Counts.Threads),
-        Counts.Threads > 1 ? static_cast<int64_t>(R.Extents.front().Stride) : 0,
-        static_cast<int64_t>(Within.Stride), static_cast<int64_t>(R.Width));
-    R.Extents.push_back(Within);
-  }
   Counts.Blocks = std::ceil(Counts.Blocks / Joined);
   Counts.Threads *= Joined;
   Counts.SharedBytes *= Joined;
+}
+
+void fillBlocks(Workload &Counts) {
+  if (Counts.Threads >= WarpSize)
+    return;
+  const double Joined = blocksInOne(Counts, AdvisedBlockThreads);
+  const double InWarp = std::min(Joined, std::floor(WarpSize / Counts.Threads));
+  for (Stream &R : Counts.Streams)
+    if (const Extent *Across = firstAcrossBlocks(R)) {
+      R.Each = rowSpread(
+          static_cast<unsigned>(Counts.Threads),
+          Counts.Threads > 1 ? static_cast<int64_t>(R.Extents.front().Stride)
+                             : 0,
+          static_cast<int64_t>(Across->Stride), static_cast<int64_t>(R.Width));
+    } else if (R.Gathers) {
+      R.Each.Lines *= InWarp;
+      R.Each.Sectors *= InWarp;
+    }
+  joinBlocks(Counts, Joined);
+}
+
+void widenBlocks(Workload &Counts, double Width) {
+  joinBlocks(Counts, blocksInOne(Counts, std::min<double>(Counts.Threads /
+                                                              Width * WarpSize,
+                                                          MaxBlockThreads)));
 }
 
 void spreadLoops(Workload &Counts, llvm::ArrayRef<const Loop *> Loops,

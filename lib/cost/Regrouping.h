@@ -13,6 +13,10 @@ void giveRowsToWarps(Workload &Counts, llvm::ArrayRef<const Loop *> Loops);
 /// Blocks of less than a warp are joined into larger ones.
 void fillBlocks(Workload &Counts);
 
+/// Blocks of that \p Width become a warp wide, and keep their height if it
+/// fits.
+void widenBlocks(Workload &Counts, double Width);
+
 /// More blocks, of up to \p MostThreads in all, share the trips of these
 /// outermost loops.
 void spreadLoops(Workload &Counts, llvm::ArrayRef<const Loop *> Loops,

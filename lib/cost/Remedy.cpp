@@ -76,6 +76,8 @@ public:
                        [&](const Access *A) { return Named.contains(A); }))
         change(R);
     llvm::append_range(Counts.Streams, Added);
+    if (Change.Is == Kind::WideBlock)
+      widenBlocks(Counts, static_cast<double>(Change.Number));
   }
 
 private:

@@ -16,9 +16,9 @@ struct Remedy {
     WarpPerRow, ///< The lanes of a warp share the trips of Loops.
     Tile,       ///< The block moves them through shared memory.
     Exchange,   ///< x trades places with axis Number; if 0, `/` does with `%`.
-    WideBlock,
-    Hoist,    ///< Loads leave Loops.
-    Register, ///< A sum stays in a register during Loops.
+    WideBlock,  ///< From a width of Number.
+    Hoist,      ///< Loads leave Loops.
+    Register,   ///< A sum stays in a register during Loops.
     // For accesses to shared and constant memory.
     Banks, ///< The conflict becomes one of Number ways.
     Global,
