@@ -44,6 +44,10 @@ private:
                          "write, or put __syncthreads() between the trips");
     } else if (First.At.Node == Second.At.Node && First.At.In == Second.At.In) {
       W.note(W.Location, "use an atomic, or let one thread do this");
+    } else if (R.UpdatedBySeveral) {
+      W.note(W.Location,
+             "several threads make this update in place; let one do it before "
+             "a barrier, or give each a copy of its own");
     } else if (R.isWithinWarp()) {
       W.note(W.Location, "the lanes of a warp need not run in step; put "
                          "__syncwarp() between the two, or __syncthreads() if "

@@ -156,6 +156,8 @@ void SharedMemory::store(Word &W, const Use &Now, const Place &P,
       conflict(Before, Now, P);
   if (Now.ByData)
     return;
+  if (Meets && W.Changed == Step)
+    RepeatedStep = Step;
   if (Meets && std::exchange(GroupStep, Step) != Step)
     Groups.push_back(By.Come);
   W.Group = Meets ? Groups.size() - 1 : 0;
@@ -252,6 +254,29 @@ void SharedMemory::defineLoad(const Access &A, const BlockValue &Address) {
   Out.Rests = Out.Rests | Reliance{Rests};
 }
 
+static bool updatesInPlace(const Access &Store) {
+  return dependsOn(Store.Data, [&](const Value *V) {
+    return V->is(Op::Load) && V->address()->Base &&
+           V->address()->Base->Owner == Store.Target;
+  });
+}
+
+void SharedMemory::report(Race Seen) {
+  Seen.In = Values.Setup;
+  Seen.UpdatedBySeveral =
+      RepeatedStep == Step && updatesInPlace(*Seen.Second.Makes);
+  // What one missing barrier explains is reported once.
+  Clock.separate(!Seen.isWithinWarp());
+  // So are the steps of a warp that is taken to run in step, and the parts of
+  // an update that wants one writer.
+  if (llvm::none_of(Found.Races, [&](const Race &R) {
+        return R.Target == Seen.Target &&
+               ((R.isWithinWarp() && Seen.isWithinWarp()) ||
+                (R.UpdatedBySeveral && Seen.UpdatedBySeveral));
+      }))
+    Found.Races.push_back(std::move(Seen));
+}
+
 void SharedMemory::access(const Access &A, const Threads &By) {
   ++Step;
   const BlockValue &Address = Values.evaluate(A.Address);
@@ -303,16 +328,8 @@ void SharedMemory::access(const Access &A, const Threads &By) {
   if (A.isLoad() && A.Data->is(Op::Load) && Values.Plan.needs(A.Data))
     defineLoad(A, Address);
 
-  // What one missing barrier explains is reported once.
-  if (std::optional<Race> Seen = std::exchange(Worst, std::nullopt)) {
-    Seen->In = Values.Setup;
-    Clock.separate(!Seen->isWithinWarp());
-    // So are the steps of a warp that is taken to run in step.
-    if (!Seen->isWithinWarp() || llvm::none_of(Found.Races, [&](const Race &R) {
-          return R.isWithinWarp() && R.Target == Seen->Target;
-        }))
-      Found.Races.push_back(std::move(*Seen));
-  }
+  if (std::optional<Race> Seen = std::exchange(Worst, std::nullopt))
+    report(std::move(*Seen));
 }
 
 } // namespace warplint

@@ -67,6 +67,7 @@ private:
   void checkOwed(const Word &W, const Use &Now, const Place &P,
                  const Threads &By);
   void conflict(const Use &Before, const Use &Now, const Place &P);
+  void report(Race Seen);
   void remember(std::array<Use, 2> &Kept, const Use &Now) const;
   void defineLoad(const Access &A, const BlockValue &Address);
 
@@ -88,6 +89,8 @@ private:
   llvm::DenseSet<const Access *> Probes;
   /// The best witness in this step.
   std::optional<Race> Worst;
+  /// The last step whose store several threads made to one word.
+  uint32_t RepeatedStep = 0;
   uint32_t Step = 0, GroupStep = 0;
 };
 

@@ -28,6 +28,9 @@ struct Race : Witness {
   ThreadAccess First, Second;
   /// One index comes from the data, and was taken to be zero.
   bool IndexedByData = false;
+  /// Several threads compute the second's word from what that memory held. No
+  /// barrier between the two mends that.
+  bool UpdatedBySeveral = false;
 
   bool isWithinWarp() const {
     return First.Thread / WarpSize == Second.Thread / WarpSize;

@@ -127,7 +127,19 @@ __global__ void anyBlock(int *out) {
   out[T] = first; // default: shared-race: no launch shows the size
 }
 
+// A barrier between the two stores would leave every thread subtracting.
+__global__ void allUpdate(int *out, int n) {
+  __shared__ int offset[2];
+  offset[0] = n;
+  offset[1] = 2 * n;
+  offset[0] = out[0] - offset[0]; // default: shared-race: let one do it before a barrier
+  offset[1] = out[1] - offset[1];
+  __syncthreads();
+  out[T + 2] = offset[T % 2];
+}
+
 void launch(int *out, int n) {
+  allUpdate<<<1, 128>>>(out, n);
   readTooEarly<<<1, 128>>>(out);
   calledTwice<<<1, 128>>>(out);
   nextTrip<<<1, dim3(16, 8)>>>(out, n);
