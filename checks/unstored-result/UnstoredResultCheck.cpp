@@ -25,9 +25,13 @@ private:
       if (Dead.Holder)
         W.Subject = Dead.Holder->Variable->getNameAsString();
       W.Message = headline(Dead, W.Subject);
-      const bool Benchmark =
-          Dead.WholeKernel || Dead.BetweenClocks ||
+      const bool Timed =
+          Dead.BetweenClocks ||
           llvm::any_of(Model.Launches, std::mem_fn(&Launch::Timed));
+      const bool Benchmark = Timed || Dead.WholeKernel;
+      // A dispatch over types and sizes makes some that are never meant to run.
+      if (!Timed)
+        W.Basis.DoubtOfSome = "other instantiations keep that work";
       W.Basis.Minor = !Benchmark && isLeftover(Dead);
       if (W.Basis.Minor && Dead.Holder)
         W.Identity = declaredAt(*Dead.Holder->Variable);

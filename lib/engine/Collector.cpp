@@ -117,6 +117,8 @@ Finding Collector::merge(std::vector<Sighting> &Same) {
     }
   if (!Counted.empty())
     All.Size["accesses"] = Counted.size();
+  if (All.Basis.Doubt.empty() && Having.size() < Instances[Template].size())
+    All.Basis.Doubt = All.Basis.DoubtOfSome;
   if (!All.Instance.Name.empty() && !All.Tried.Line &&
       All.Basis.Does < Harm::Wrong)
     All.Instance = {All.Instance.Name, std::max(Having.size(), 1U),

@@ -41,6 +41,8 @@ struct Grounds {
   bool BelowOption = false;
   /// The pattern is in most kernels, so its fix must pay with no other.
   bool Common = false;
+  /// What its Doubt becomes if only some instantiations show it.
+  std::string DoubtOfSome;
   /// The check whose warning says more of the same cause.
   std::string ExplainedBy;
   /// The check whose edit of the kernel ends this too, or excludes its fix.

@@ -48,6 +48,17 @@ template <bool Store> __global__ void switchedOff(const float *in, float *out, i
 }
 template __global__ void switchedOff<false>(const float *, float *, int);
 
+// A dispatch makes an instantiation whose stub stores nothing.
+__device__ void add(float *to, float x) { atomicAdd(to, x); }
+__device__ void add(short *, float) {}
+template <typename Real> __global__ void dispatched(const float *in, Real *out, int n) {
+  float sum = 0;
+  for (int i = T; i < n; i += 256) sum += in[i]; // pedantic: unstored-result: other instantiations keep that work
+  add(out + T, sum);
+}
+template __global__ void dispatched(const float *, float *, int);
+template __global__ void dispatched(const float *, short *, int);
+
 __global__ void betweenClocks(const float *in, long long *cycles, int n) {
   const long long start = clock64();
   float sum = 0;
