@@ -12,6 +12,14 @@ bool isFolderFlag(StringRef Flag) {
          Flag.starts_with("--no-system-header-prefix");
 }
 
+bool isGencodeFlag(StringRef Flag) { return Flag.starts_with("-gencode"); }
+
+/// Flags that are at fault are reported when they are translated.
+static bool namesArchitecture(const Compiler &C, StringRef Directory) {
+  const std::optional<NvccFlags> Given = expectedToOptional(C.parse(Directory));
+  return Given && !Given->Architectures.empty();
+}
+
 Job jobAt(StringRef Path, StringRef Directory) {
   Job Unit;
   Unit.File = canonicalPath(Path, Directory);
@@ -24,8 +32,13 @@ void Job::translate() {
   // Found before flags are added, which must not name another.
   Compiler C = findCompiler(Own.CommandLine, Added);
   // A guessed macro comes first and a guessed folder last, so neither wins.
+  // Architectures add up, so guessed ones give way.
+  const bool Named =
+      any_of(Guessed.Flags, isGencodeFlag) && namesArchitecture(C, directory());
   copy_if(Guessed.Flags, std::inserter(C.Flags, C.Flags.begin()),
-          std::not_fn(isFolderFlag));
+          [&](StringRef Flag) {
+            return !isFolderFlag(Flag) && !(Named && isGencodeFlag(Flag));
+          });
   for (const StringRef Flag : make_filter_range(Guessed.Flags, isFolderFlag))
     C.Flags.push_back(Flag.starts_with("-I") || Flag.starts_with("-isystem")
                           ? join(split(Flag, ','), "\\,")

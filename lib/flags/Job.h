@@ -79,6 +79,7 @@ Job jobAt(llvm::StringRef Path, llvm::StringRef Directory = ".");
 
 /// Whether a guessed flag concerns the search for headers.
 bool isFolderFlag(llvm::StringRef Flag);
+bool isGencodeFlag(llvm::StringRef Flag);
 
 } // namespace warplint
 

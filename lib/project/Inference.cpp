@@ -252,6 +252,8 @@ bool guessAgain(Doubt About, Job &Unit) {
       return Flag.starts_with(About == Doubt::Standard ? "-std="
                                                        : "-D__CUDA_NO_");
     });
+  else if (any_of(Flags, isGencodeFlag))
+    erase_if(Flags, isGencodeFlag);
   // nvcc's default is an old one, which lacks clusters and much else.
   else if (Unit.Inferred && Unit.Ninja.empty() &&
            !Unit.Command.NamesArchitecture)

@@ -1,5 +1,6 @@
 #include "project/Packages.h"
 #include "support/Paths.h"
+#include "target/Gpu.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Process.h"
@@ -43,6 +44,40 @@ static Arguments flagsInBuildScripts(StringRef User, StringRef Root) {
   return Flags;
 }
 
+static std::string architectureFlag(const std::string &Number) {
+  return "-gencode=arch=compute_" + Number + ",code=sm_" + Number;
+}
+
+static Arguments torchArchitectures() {
+  const std::string Wanted =
+      sys::Process::GetEnv("TORCH_CUDA_ARCH_LIST").value_or("");
+  SmallVector<StringRef> Names, Parts;
+  SplitString(Wanted, Names, "; ");
+  static const Regex Version(R"(^([0-9]+)\.([0-9]a?))");
+  // PyTorch's names for them, each with the newest that it stands for.
+  static const StringMap<StringRef> Families = {
+      {"Kepler", "3.5"},      {"Kepler+Tesla", "3.7"},
+      {"Maxwell", "5.2"},     {"Maxwell+Tegra", "5.3"},
+      {"Pascal", "6.1"},      {"Volta", "7.0"},
+      {"Volta+Tegra", "7.2"}, {"Turing", "7.5"},
+      {"Ampere", "8.6"},      {"Ampere+Tegra", "8.7"},
+      {"Ada", "8.9"},         {"Hopper", "9.0"},
+      {"Rubin", "10.7"},      {"Blackwell+Tegra", "11.0"},
+      {"Blackwell", "12.1"}};
+  Arguments Flags;
+  for (const StringRef Name : Names)
+    if (Version.match(Families.contains(Name) ? Families.at(Name) : Name,
+                      &Parts))
+      Flags.push_back(architectureFlag((Parts[1] + Parts[2]).str()));
+  // PyTorch then builds for the machine's GPU, and never for nvcc's default.
+  // The code is that of the GPU of the estimates, and edits suit an old one
+  // too.
+  if (Flags.empty())
+    Flags = {architectureFlag("75"),
+             architectureFlag(std::to_string(referenceGpu().Architecture))};
+  return Flags;
+}
+
 static Arguments torchFlags(StringRef User, StringRef Root) {
   const Environment &Active = environmentFor(Root);
   const std::string Include = Active.find("torch/include");
@@ -66,26 +101,7 @@ static Arguments torchFlags(StringRef User, StringRef Root) {
       !mentionsAny(Builder, {"-std=c++17"}))
     Flags.emplace_back("-std=c++20");
 
-  const std::string Wanted =
-      sys::Process::GetEnv("TORCH_CUDA_ARCH_LIST").value_or("");
-  SmallVector<StringRef> Names, Parts;
-  SplitString(Wanted, Names, "; ");
-  static const Regex Version(R"(^([0-9]+)\.([0-9]a?))");
-  // PyTorch's names for them, each with the newest that it stands for.
-  static const StringMap<StringRef> Families = {
-      {"Kepler", "3.5"},      {"Kepler+Tesla", "3.7"},
-      {"Maxwell", "5.2"},     {"Maxwell+Tegra", "5.3"},
-      {"Pascal", "6.1"},      {"Volta", "7.0"},
-      {"Volta+Tegra", "7.2"}, {"Turing", "7.5"},
-      {"Ampere", "8.6"},      {"Ampere+Tegra", "8.7"},
-      {"Ada", "8.9"},         {"Hopper", "9.0"},
-      {"Rubin", "10.7"},      {"Blackwell+Tegra", "11.0"},
-      {"Blackwell", "12.1"}};
-  for (const StringRef Name : Names)
-    if (Version.match(Families.contains(Name) ? Families.at(Name) : Name,
-                      &Parts))
-      Flags.push_back(("-arch=sm_" + Parts[1] + Parts[2]).str());
-
+  append_range(Flags, torchArchitectures());
   for (const std::string &Flag : flagsInBuildScripts(User, Root))
     if (StringRef(Flag).starts_with("-U"))
       erase(Flags, "-D" + Flag.substr(2));

@@ -147,12 +147,22 @@ class Environments(InScratchFolder):
             "#if defined(TORCH_EXTENSION_NAME) && __CUDA_ARCH__ == 900\n"
             f"{bad_kernel()}#endif\n#endif\n",
         )
-        for architectures in ("8.0;9.0+PTX", "Ampere Hopper"):
+        for architectures in ("8.0;9.0+PTX", "Ampere Hopper", "9.0 8.0", ""):
             os.environ["TORCH_CUDA_ARCH_LIST"] = architectures
             self.assertIn(
                 "PyTorch's flags", run("warplint", ".", "--verbose", status=1).stderr
             )
         self.assertFalse(os.path.exists("ran"))
+
+    def test_pytorchs_architectures_give_way(self):
+        self.install_torch(self.PACKAGES)
+        start = "#include <torch/extension.h>\n#if __CUDA_ARCH__ < 900\n"
+        self.write("a.cu", f"{start}{bad_kernel()}#endif\n{good_kernel()}")
+        run("warplint", "a.cu")
+        run("warplint", "a.cu", "--", "-arch=sm_80", status=1)
+        kernel = bad_kernel().replace("const int", "const Key")
+        self.write("a.cu", f"{start}using Key = int;\n#endif\n{kernel}")
+        self.assertEqual(statuses(lint("a.cu", status=1)), ["ok"])
 
     def test_macros_that_lose_a_kernel_are_withdrawn(self):
         self.install_torch(self.PACKAGES)
