@@ -22,6 +22,17 @@ bool isMarch(const Underfill &U, const KernelModel &Model) {
          hasBarrier(Model, U.Loops.front()->At.Order, U.Loops.front()->End);
 }
 
+/// As the sentences of a batch do, in a grid whose size is not known.
+bool blocksOwnSlices(const Workload &Counts) {
+  return Counts.GridAssumed &&
+         llvm::any_of(Counts.Streams, [](const Stream &R) {
+           const auto *First = llvm::find_if(R.Extents, [](const Extent &E) {
+             return E.Along == Extent::By::Blocks;
+           });
+           return First != R.Extents.end() && First->StrideAssumed;
+         });
+}
+
 class UnderfilledLaunchCheck : public KernelCheck {
 public:
   using KernelCheck::KernelCheck;
@@ -59,6 +70,9 @@ private:
              llvm::is_contained(U.Config.From->Grid, std::nullopt))
       W.Basis.Doubt =
           "half a warp costs time only in a grid of thousands of blocks";
+    else if (blocksOwnSlices(workloadOf(Model, U.Config)))
+      W.Basis.Doubt = "blocks that each have a slice of run-time size may be "
+                      "few, and then run faster apart";
     W.Message = formatv("'{0}' is launched with blocks of {1}, so {2} of a "
                         "warp's 32 lanes are idle",
                         W.Subject, counted(U.Config.threads(), "thread"),

@@ -127,3 +127,13 @@ void launchMore(float *x, float *y, int n, int argc, char **argv) {
   countBlocks(&blocks);
   marches<<<blocks, 256>>>(x, y);
 }
+
+// Joined into full blocks, a batch of some dozen sentences took three times as long.
+__global__ void eachSentence(const int *words, int *out, int length) {
+  int hash = 0;
+  for (int i = 0; i < length; ++i) hash = hash * 31 + words[blockIdx.x * length + i] % 7 * i;
+  out[blockIdx.x] = hash;
+}
+void sentences(const int *words, int *out, int batch, int length) {
+  eachSentence<<<batch, 1>>>(words, out, length); // pedantic: underfilled-launch: may be few
+}
