@@ -6,6 +6,9 @@
 #include "engine/KernelCheck.h"
 #include "engine/Wording.h"
 #include "model/Source.h"
+#include "nvcc/Weights.h"
+#include "clang/AST/OperationKinds.h"
+#include "llvm/Support/Regex.h"
 #include <numeric>
 
 namespace warplint {
@@ -44,6 +47,28 @@ bool isPerPixel(const StridedAccess &S) {
   return Axes[0] && Axes[1] && S.Config.Block[1] > 1;
 }
 
+/// Whether the stride is named for dimensions, and the kernel subtracts one
+/// such row from another. A row of features has that name too, but not that
+/// use.
+bool holdsPoints(const StridedAccess &S, const KernelModel &Model) {
+  static const llvm::Regex Dimensions("^(n|num)?_?dim(ension)?s?$|^D(IM)?$");
+  if (S.StrideFactors.size() != 1 ||
+      !Dimensions.match(Model.Names.lookup(S.StrideFactors[0]).Text))
+    return false;
+  return llvm::any_of(Model.Works, [&](const Work &W) {
+    const Loop *L = W.At.InLoop;
+    auto IsCoordinate = [&](const Value *V) {
+      return V && weightsOf(Model).isData(V) && variesIn(V, *L);
+    };
+    const bool Subtracts =
+        W.Result->is(Op::Sub) ||
+        (W.Result->is(Op::Pure) && W.Result->Imm == clang::BO_Sub);
+    return L && Subtracts && L->Continues->is(Op::Less) &&
+           L->Continues->rhs() == S.StrideFactors[0] &&
+           llvm::count_if(W.Result->operands(), IsCoordinate) == 2;
+  });
+}
+
 /// What each thread gets is then arbitrary, so its result is a partial one.
 bool dependsOnGrid(const StridedAccess &S) {
   bool Found = false;
@@ -52,6 +77,16 @@ bool dependsOnGrid(const StridedAccess &S) {
     return !Found;
   });
   return Found;
+}
+
+/// Eight lanes fill a sector with words, and few of them idle in a short row.
+unsigned lanesFor(ArrayRef<const Loop *> Walks, const KernelModel &Model) {
+  for (const Configuration &Config : configurations(Model))
+    for (const Nest &N : workloadOf(Model, Config).Nests)
+      if (llvm::is_contained(Walks, N.Source) &&
+          (N.TripsAssumed || N.Trips < WarpSize))
+        return SectorBytes / BankBytes;
+  return WarpSize;
 }
 
 class NonInterleavedBufferCheck : public KernelCheck {
@@ -76,6 +111,9 @@ private:
             "the stride may be as short as the few bytes that a thread uses";
       else if (S.StrideAssumed && S.Walk && !S.Walk->MaxTrips && isPerPixel(S))
         W.Basis.Doubt = "a pixel's slice may be only a few channels";
+      else if (holdsPoints(S, Model))
+        W.Basis.Doubt = "a row may be only the few coordinates of a point, as "
+                        "the name of its length suggests";
       if (isScan(S, Model))
         W.Basis.Doubt = "its chunks may have to stay in order, as in a scan";
       W.Message = formatv("each thread walks its own slice of {0}, so {1}",
@@ -93,7 +131,8 @@ private:
     const Kind Is = Own.Change->Is;
     if (Is == Kind::WarpPerRow)
       Own.Edit = [this, &Model] {
-        return giveRowsWarps(rowsOf(Model).walks(), Model, uses());
+        const auto Walks = rowsOf(Model).walks();
+        return giveRowsWarps(Walks, lanesFor(Walks, Model), Model, uses());
       };
     else if (Is == Kind::Vector)
       Own.Edit = [this, &S, &Model] { return useVectors(S, Model); };

@@ -10,7 +10,9 @@
 #include "warp/Unrolled.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/TypeLoc.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FormatVariadic.h"
+#include <numeric>
 
 using namespace clang;
 
@@ -44,6 +46,7 @@ private:
   struct Row {
     const ArraySubscriptExpr *Element = nullptr;
     const Object *Buffer = nullptr;
+    const StridedAccess *Strided = nullptr;
     QualType Pointee;
     bool IsRead = false, IsWritten = false;
     /// The variable that holds a vector of it.
@@ -70,7 +73,7 @@ private:
     for (const StridedAccess &S : stridesOf(Model))
       if (S.Walk == &Walk && S.Is == StridedAccess::Shape::Slice &&
           S.MemOp->At.InLoop == &Walk && !Holds.refusal())
-        addRow(*S.MemOp, Fixed);
+        addRow(S, Fixed);
     Holds.require(!Rows.empty(), At, "its accesses are in an inner loop");
     Holds.require(
         integerConstant(*Header.First, Context).value_or(0) % Elements == 0, At,
@@ -160,7 +163,8 @@ private:
     return ByData;
   }
 
-  void addRow(const Access &A, LoopVariables &Fixed) {
+  void addRow(const StridedAccess &S, LoopVariables &Fixed) {
+    const Access &A = *S.MemOp;
     const SourceLocation At = innermostLocation(A.At);
     const ArraySubscriptExpr *Element = elementOf(A);
     const VarDecl *Pointer =
@@ -181,7 +185,7 @@ private:
                            !T.isVolatileQualified() && !T->isPointerType(),
                        At, "its elements do not make a plain vector"))
       return;
-    Rows.push_back({Element, A.Target, Pointee});
+    Rows.push_back({Element, A.Target, &S, Pointee});
     Elements =
         std::min(Elements, Pointee->isDependentType() ? TemplateElements
                                                       : MaxAccessBytes / Bytes);
@@ -231,6 +235,33 @@ private:
                      Context.getTypeSizeInChars(R.Pointee).getQuantity());
   }
 
+  /// The test that all rows start alike, if the loop can name their length. A
+  /// warp in which only some are aligned would run both loops.
+  std::optional<std::string> strideTest(const Row &R) const {
+    const StridedAccess &S = *R.Strided;
+    const int64_t Multiple =
+        Elements /
+        std::gcd(
+            Elements,
+            S.StrideScale /
+                Context.getTypeSizeInChars(R.Element->getType()).getQuantity());
+    if (S.StrideFactors.empty() || Multiple == 1)
+      return std::nullopt;
+    std::vector<std::string> Factors;
+    for (const Value *Factor : S.StrideFactors) {
+      const Name Own = Model.Names.lookup(Factor);
+      if (!isa_and_nonnull<ParmVarDecl>(Own.Variable) ||
+          Own.Variable->getDeclContext() != Walk.At.In->Function ||
+          !Own.Variable->getType()->isIntegerType())
+        return std::nullopt;
+      Factors.push_back(Own.Text);
+    }
+    if (Factors.size() > 1)
+      Factors[0] = "static_cast<size_t>(" + Factors[0] + ")";
+    return llvm::formatv("{0} % {1} == 0", llvm::join(Factors, " * "),
+                         Multiple);
+  }
+
   std::string addressOf(const Row &R, const std::string &Next) {
     return "&" + Edits.copy(R.Element->getSourceRange(),
                             {{usesOf(*Header.Counter, *R.Element)[0], Next}});
@@ -275,6 +306,10 @@ private:
         Type + " " + Next + " = " + Edits.copy(Header.First->getSourceRange()) +
             ";",
         "if (" + Next + " < " + Bound + " &&"};
+    llvm::StringSet<> Tested;
+    for (const Row &R : Rows)
+      if (const auto Test = strideTest(R); Test && Tested.insert(*Test).second)
+        Lines.back() += " " + *Test + " &&";
     std::vector<std::string> Structs, Loads, Stores;
     llvm::StringMap<std::string> Packs;
     for (Row &R : Rows) {

@@ -15,8 +15,8 @@ using namespace clang;
 namespace warplint {
 
 static void writeOut(const GridStrideMacro &Macro, const ForStmt &For,
-                     const FunctionDecl &Kernel, UseClassifier &Uses,
-                     Editor &Edits) {
+                     const FunctionDecl &Kernel, unsigned Lanes,
+                     UseClassifier &Uses, Editor &Edits) {
   const ASTContext &Context = Uses.Code.Context;
   const VarDecl &Counter = *Macro.Counter;
   const DeclStmt *Written =
@@ -36,18 +36,18 @@ static void writeOut(const GridStrideMacro &Macro, const ForStmt &For,
   Edits.replace(
       Macro.Tokens,
       llvm::formatv(
-          "for ({0} {1} = {3} * (blockDim.x / 32) + threadIdx.x / 32; "
-          "{1} < {2}; {1} += gridDim.x * (blockDim.x / 32))",
+          "for ({0} {1} = {3} * (blockDim.x / {4}) + threadIdx.x / {4}; "
+          "{1} < {2}; {1} += gridDim.x * (blockDim.x / {4}))",
           cast<VarDecl>(Written->getSingleDecl())
               ->getType()
               .getAsString(Context.getPrintingPolicy()),
           Counter.getName(), Edits.operand(*Macro.Bound, /*InSum=*/true),
-          IsWide ? "size_t{blockIdx.x}" : "blockIdx.x"));
+          IsWide ? "size_t{blockIdx.x}" : "blockIdx.x", Lanes));
 }
 
 /// Only the thread's number and the number of threads keep their values.
-static void renumber(const KernelModel &Model, UseClassifier &Uses,
-                     Editor &Edits) {
+static void renumber(const KernelModel &Model, unsigned Lanes,
+                     UseClassifier &Uses, Editor &Edits) {
   const FunctionDecl &Kernel = *Model.Kernel;
   const std::vector<IndexUse> All = allIndexUses(Model, Uses.Code, Edits.Holds);
   if (Edits.Holds.refusal())
@@ -63,7 +63,7 @@ static void renumber(const KernelModel &Model, UseClassifier &Uses,
     if (const auto *For = dyn_cast<ForStmt>(&S))
       if (const auto Macro =
               gridStrideMacroOf(*For, Uses.Code.parents(Kernel))) {
-        writeOut(*Macro, *For, Kernel, Uses, Edits);
+        writeOut(*Macro, *For, Kernel, Lanes, Uses, Edits);
         Mark(*Macro->Number, InMacro);
         Mark(*Macro->Count, InMacro);
       }
@@ -75,21 +75,28 @@ static void renumber(const KernelModel &Model, UseClassifier &Uses,
         InNumber.contains(Use.Node), Use.Node->getBeginLoc(),
         "this is more of the thread's place than its number along x");
     if (Use.Is == Op::ThreadIdx || Use.Is == Op::BlockDim)
-      Edits.replace(Use.Node->getSourceRange(), Use.Is == Op::ThreadIdx
-                                                    ? "threadIdx.x / 32"
-                                                    : "(blockDim.x / 32)");
+      Edits.replace(Use.Node->getSourceRange(),
+                    llvm::formatv(Use.Is == Op::ThreadIdx
+                                      ? "threadIdx.x / {0}"
+                                      : "(blockDim.x / {0})",
+                                  Lanes));
   }
 }
 
-void numberByWarp(const KernelModel &Model, UseClassifier &Uses,
-                  Editor &Edits) {
+unsigned numberByWarp(const KernelModel &Model, unsigned Wanted,
+                      UseClassifier &Uses, Editor &Edits) {
   WrittenCode &Code = Uses.Code;
-  renumber(Model, Uses, Edits);
-  for (const LaunchSite &Site : allLaunchSites(Model, Code, Edits.Holds)) {
+  auto HasWholeWarps = [&](const LaunchSite &Site) {
+    return Site.fixedSide(LaunchSite::Block, 0, Code).value_or(1) % WarpSize ==
+           0;
+  };
+  const auto Sites = allLaunchSites(Model, Code, Edits.Holds);
+  const unsigned Lanes = llvm::all_of(Sites, HasWholeWarps) ? Wanted : WarpSize;
+  renumber(Model, Lanes, Uses, Edits);
+  for (const LaunchSite &Site : Sites) {
     std::array<std::string, 3> Grid = Site.sides(LaunchSite::Grid, Edits);
-    if (Site.fixedSide(LaunchSite::Block, 0, Code).value_or(1) % WarpSize ==
-        0) {
-      Grid[0] += " * 32";
+    if (HasWholeWarps(Site)) {
+      Grid[0] += " * " + std::to_string(Lanes);
     } else {
       // Blocks of one warp make the same count, whatever the old size was.
       Edits.Holds.require(
@@ -106,6 +113,7 @@ void numberByWarp(const KernelModel &Model, UseClassifier &Uses,
     }
     Site.setSides(LaunchSite::Grid, Grid, Edits);
   }
+  return Lanes;
 }
 
 } // namespace warplint

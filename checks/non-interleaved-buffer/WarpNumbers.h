@@ -1,4 +1,5 @@
-// Launches a warp for each of a kernel's threads, with that thread's number.
+// Launches a warp, or a part of one, for each of a kernel's threads, with that
+// thread's number.
 
 #ifndef WARPLINT_CHECKS_NON_INTERLEAVED_BUFFER_WARPNUMBERS_H
 #define WARPLINT_CHECKS_NON_INTERLEAVED_BUFFER_WARPNUMBERS_H
@@ -9,8 +10,10 @@
 
 namespace warplint {
 
-/// All its lanes then do what the thread did.
-void numberByWarp(const KernelModel &Model, UseClassifier &Uses, Editor &Edits);
+/// Returns how many lanes then do what a thread did: those \p Wanted, or a
+/// whole warp if the block has to change.
+unsigned numberByWarp(const KernelModel &Model, unsigned Wanted,
+                      UseClassifier &Uses, Editor &Edits);
 
 } // namespace warplint
 

@@ -5,6 +5,9 @@
 //   for (int j = lane; j < n; j += 32) sum += in[row * n + j];
 //   sum += __shfl_xor_sync(...);
 //   if (lane == 0) out[row] = sum;
+//
+// Where rows may be short, a quarter of a warp does that. The quarters may take
+// different branches, so each names only its own lanes in a shuffle or a wait.
 
 #include "checks/non-interleaved-buffer/WarpPerRow.h"
 #include "ast/SourceQueries.h"
@@ -21,20 +24,39 @@ using namespace clang;
 namespace warplint {
 namespace {
 
-constexpr llvm::StringLiteral WaitForLanes = "__syncwarp();";
+/// The lanes that share a row.
+struct Team {
+  unsigned Size = WarpSize;
+
+  bool isWarp() const { return Size == WarpSize; }
+  std::string mask() const {
+    return isWarp() ? "0xffffffff"
+                    : llvm::formatv("{0:x}u << (threadIdx.x & {1})",
+                                    (1U << Size) - 1, WarpSize - Size)
+                          .str();
+  }
+  std::string wait() const {
+    return "__syncwarp(" + (isWarp() ? "" : mask()) + ");";
+  }
+  /// A step down would leave a part of a warp.
+  std::string shuffle(StringRef Value, StringRef Offset, bool InAll) const {
+    return llvm::formatv("__shfl_{0}_sync({1}, {2}, {3})",
+                         InAll || !isWarp() ? "xor" : "down", mask(), Value,
+                         Offset);
+  }
+};
 
 /// With \p InAll, every lane gets the totals; otherwise only the first.
-std::vector<std::string> joinLanes(const CountedLoop &Counted, bool InAll,
+std::vector<std::string> joinLanes(const CountedLoop &Counted,
+                                   const Team &Lanes, bool InAll,
                                    StringRef Offset, Editor &Edits) {
   std::vector<std::string> Lines;
   if (Counted.totals().empty())
     return Lines;
-  Lines.push_back(
-      llvm::formatv("for (int {0} = 16; {0} > 0; {0} /= 2) {{", Offset));
+  Lines.push_back(llvm::formatv("for (int {0} = {1}; {0} > 0; {0} /= 2) {{",
+                                Offset, Lanes.Size / 2));
   auto Shuffled = [&](StringRef Name) {
-    return llvm::formatv("__shfl_{2}_sync(0xffffffff, {0}, {1})", Name, Offset,
-                         InAll ? "xor" : "down")
-        .str();
+    return Lanes.shuffle(Name, Offset, InAll);
   };
   auto Declare = [&](const VarDecl &Own) {
     std::string Other =
@@ -97,19 +119,21 @@ public:
         Holds(Edits.Holds), Lane(Edits.freshName("lane", Body)),
         Offset(Edits.freshName("offset", Body)) {}
 
-  SharedRepair run() {
+  SharedRepair run(unsigned Wanted) {
     requireNoLaneWork(Model, Holds);
     for (const Loop *Walk : Walks)
       Holds.require(!Walk->At.In->Caller, innermostLocation(Walk->At),
                     "this loop is in a callee");
     if (!Holds.refusal())
-      numberByWarp(Model, Uses, Edits);
+      Lanes.Size = numberByWarp(Model, Wanted, Uses, Edits);
     for (const Access &A : Model.Accesses)
       if (!A.isIn(Space::Local) && !Holds.refusal())
         sort(A);
     if (!Holds.refusal())
       write();
-    return Edits.finishKernel("give each row a warp");
+    return Edits.finishKernel(Holds.refusal() || Lanes.isWarp()
+                                  ? "give each row a warp"
+                                  : "give each row a quarter of a warp");
   }
 
 private:
@@ -217,9 +241,9 @@ private:
     CountedLoop Counted(Walk, Model, Uses, Edits, CountedLoop::Takers::Lanes);
     if (Holds.refusal())
       return;
-    Counted.deal(Lane, "32");
+    Counted.deal(Lane, std::to_string(Lanes.Size));
     // Rows of 4 took three times as long.
-    if (!Walk.ExactTrips)
+    if (!Walk.ExactTrips && Lanes.isWarp())
       Holds.assume("most rows have 16 elements or more, or it may be slower");
     std::vector<std::string> Resets;
     for (const Total &T : Counted.totals())
@@ -229,12 +253,12 @@ private:
     const auto [WaitsBefore, WaitsAfter] =
         waitsAround(Walk.At.Order, Walk.End, /*IsWalk=*/true);
     if (WaitsBefore)
-      Before.emplace_back(WaitForLanes);
+      Before.push_back(Lanes.wait());
     std::vector<std::string> After =
-        joinLanes(Counted, !EndsLanes, Offset, Edits);
+        joinLanes(Counted, Lanes, !EndsLanes, Offset, Edits);
     // The other lanes may still read what the first is about to write.
     if (WaitsAfter || (EndsLanes && After.empty()))
-      After.emplace_back(WaitForLanes);
+      After.push_back(Lanes.wait());
     if (EndsLanes)
       llvm::append_values(After, "if (" + Lane + " != 0)", "\treturn;");
     Edits.surround(Counted.node(), Before, After, Parents);
@@ -246,11 +270,11 @@ private:
         waitsAround(S.Begin, S.End, /*IsWalk=*/false);
     std::vector<std::string> Lines;
     if (WaitsBefore)
-      Lines.emplace_back(WaitForLanes);
+      Lines.push_back(Lanes.wait());
     llvm::append_range(Lines, under(Lane + " == 0", Edits.copyLines(Tokens),
                                     S.First == S.Last ? 1 : 2));
     if (WaitsAfter)
-      Lines.emplace_back(WaitForLanes);
+      Lines.push_back(Lanes.wait());
     if (standsInBlock(*S.First, Parents))
       Edits.replaceByLines(Tokens, Lines);
     else
@@ -260,7 +284,8 @@ private:
   void write() {
     const bool Returns = storesComeLast();
     std::vector<std::string> Declared = {"const int " + Lane +
-                                         " = threadIdx.x % 32;"};
+                                         " = threadIdx.x % " +
+                                         std::to_string(Lanes.Size) + ";"};
     if (!Returns || Walks.size() > 1)
       Edits.addLinesAtStart(cast<CompoundStmt>(Body),
                             std::exchange(Declared, {}));
@@ -286,15 +311,16 @@ private:
   Editor Edits;
   Proof &Holds;
   const std::string Lane, Offset;
+  Team Lanes;
   std::vector<Stores> Lone;
   llvm::SmallPtrSet<const Stmt *, 4> LoneLines;
 };
 
 } // namespace
 
-SharedRepair giveRowsWarps(ArrayRef<const Loop *> Walks,
+SharedRepair giveRowsWarps(ArrayRef<const Loop *> Walks, unsigned Lanes,
                            const KernelModel &Model, UseClassifier &Uses) {
-  return WarpPerRow(Walks, Model, Uses).run();
+  return WarpPerRow(Walks, Model, Uses).run(Lanes);
 }
 
 } // namespace warplint

@@ -8,8 +8,9 @@
 
 namespace warplint {
 
-/// \p Walks are in program order, and none is inside another.
-SharedRepair giveRowsWarps(llvm::ArrayRef<const Loop *> Walks,
+/// \p Walks are in program order, and none is inside another. \p Lanes is 8
+/// or 32.
+SharedRepair giveRowsWarps(llvm::ArrayRef<const Loop *> Walks, unsigned Lanes,
                            const KernelModel &Model, UseClassifier &Uses);
 
 } // namespace warplint

@@ -138,6 +138,19 @@ static bool hasSeveralFields(llvm::ArrayRef<StrideCandidate> Group,
   });
 }
 
+static void describeStride(StrideCandidate &C) {
+  const Polynomial Stride = C.laneCoefficient();
+  if (Stride.constant())
+    return;
+  C.StrideText = C.Math->spell(Stride);
+  if (Stride.terms().size() != 1)
+    return;
+  const auto &[Atoms, Scale] = *Stride.terms().begin();
+  for (const unsigned Id : Atoms)
+    C.StrideFactors.push_back(C.Math->atom(Id));
+  C.StrideScale = Scale;
+}
+
 void sortIntoShapes(llvm::MutableArrayRef<StrideCandidate> Group,
                     const KernelModel &Model, WarpSample &Sample) {
   using Shape = StridedAccess::Shape;
@@ -166,8 +179,8 @@ void sortIntoShapes(llvm::MutableArrayRef<StrideCandidate> Group,
       C.Is = Shape::Field;
     else if (C.StrideAssumed && !showsLayout(C))
       C.Is = Shape::View;
-    if (C.StrideAssumed && !C.laneCoefficient().constant())
-      C.StrideText = C.Math->spell(C.laneCoefficient());
+    if (C.StrideAssumed)
+      describeStride(C);
     C.IsDiagonal = C.Is == Shape::Column && isDiagonal(C);
     C.Alignment = alignmentOfSlice(C, Model);
     nameIndices(C, Model, *C.In);

@@ -55,6 +55,11 @@ struct StridedAccess {
   /// For Swapped, the axis along which memory is contiguous.
   unsigned Axis = 0;
 
+  /// If an assumed stride is one product: its run-time factors, and its
+  /// constant one in bytes.
+  llvm::SmallVector<const Value *, 2> StrideFactors;
+  int64_t StrideScale = 0;
+
   /// In the user's own names; each is empty if there is none.
   std::string StrideText, ThreadName, ElementName;
   /// The stride in its address that is assumed to be 1, if there is one.

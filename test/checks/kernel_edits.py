@@ -161,6 +161,14 @@ class KernelEdits(InScratchFolder):
             self.fixed(ROWS.replace("\n", "\r\n")), text.replace("\n", "\r\n")
         )
 
+    def test_rows_that_may_be_short_get_eight_lanes(self):
+        unknown = ROWS.replace("out) { mean", "out, int n) { mean")
+        text = self.fixed(unknown.replace("4096", "n").replace("j = 0", "j = 1"))
+        self.assertIn("for (int j = 1 + lane; j < cols; j += 8)", text)
+        self.assertIn("offset = 4;", text)
+        self.assertIn("xor_sync(0xffu << (threadIdx.x & 24), sum, offset)", text)
+        self.assertIn("mean<<<64 * 8, 256>>>", text)
+
     def test_rows_in_a_macro_that_each_branch_includes(self):
         self.write("loops.h", EACH)
         self.write("other.h", '#include "loops.h"\n')

@@ -207,3 +207,25 @@ __global__ void readOnlyScratch(float2 *state, float2 *rate, float *out, int n) 
     for (int i = 0; i + 1 < n; ++i) s[i].x = r[i].x * s[i].x + r[i].y * s[i + 1].x;
   out[t] = s[0].x;
 }
+
+// 'dim' is 2 or 3 in most code that takes differences of rows, and large in the rest.
+__global__ void distances(const float *points, const float *centre, float *out, int dim) {
+  const int t = blockIdx.x * blockDim.x + threadIdx.x;
+  float sum = 0;
+  for (int d = 0; d < dim; ++d) {
+    const float gap = points[t * dim + d] - centre[d]; // pedantic: non-interleaved-buffer: coordinates of a point
+    sum += gap * gap;
+  }
+  out[t] = sum;
+}
+
+__global__ void variances(const float *features, const float *mean, float *out, int dim) {
+  const int t = blockIdx.x * blockDim.x + threadIdx.x;
+  const float own = mean[t];
+  float sum = 0;
+  for (int d = 0; d < dim; ++d) {
+    const float gap = features[t * dim + d] - own; // default: non-interleaved-buffer: 'features'
+    sum += gap * gap;
+  }
+  out[t] = sum;
+}

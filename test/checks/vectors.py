@@ -61,7 +61,7 @@ WALK = """__global__ void decay(const float *in, float *out, int cols) {
 }
 """
 IN_VECTORS = """  int j_next = 0;
-  if (j_next < cols &&
+  if (j_next < cols && cols % 4 == 0 &&
       reinterpret_cast<size_t>(&in[row * cols + j_next]) % 16 == 0) {
     struct alignas(16) Pack {
       float at[4];

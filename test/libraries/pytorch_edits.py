@@ -32,9 +32,9 @@ class PyTorchEdits(InScratchFolder):
         path = self.write("gather.cu", GATHER)
         run("warplint", "--unsafe-fixes", path)
         text = path.read_text()
-        self.assertIn("for (int row = blockIdx.x * (blockDim.x / 32) + ", text)
-        self.assertIn("for (int j = 1 + lane; j < cols; j += 32)", text)
-        self.assertIn("<<<((rows + 511) / 512) * 32, threads, 0, stream>>>", text)
+        self.assertIn("for (int row = blockIdx.x * (blockDim.x / 8) + ", text)
+        self.assertIn("for (int j = 1 + lane; j < cols; j += 8)", text)
+        self.assertIn("<<<((rows + 511) / 512) * 8, threads, 0, stream>>>", text)
 
 
 unittest.main()

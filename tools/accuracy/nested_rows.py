@@ -3,7 +3,7 @@
 import re
 from random import Random
 
-from rewritable import NUMBERS, Parts, Program
+from rewritable import NUMBERS, Parts, Program, row_length
 
 MACROS = """#define PLAIN_@(i, n) \\
   for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < (n); i += blockDim.x * gridDim.x)
@@ -71,7 +71,7 @@ __global__ void k_@(const T *in, T *out, T *wide_out, int rows, int cols, int pa
 """
     block = random.choice(["256", "96", "100", "threads", "BLOCK"])
     grid = 48 if "if" in head else random.choice([8, 48])
-    sizes = f"4096, {random.choice([1000, 1024, 999])}, 3"
+    sizes = f"4096, {row_length(random)}, 3"
     launch = f"k_@<T><<<{grid}, {block}>>>(in, out, out + 65536, {sizes});"
     host = random.choice(["using T = float; {}", "CASE_@(float, [&] {{ {} }})"])
     setup = "const int BLOCK = 128; dim3 threads(in ? 192 : 64);"

@@ -39,6 +39,12 @@ class Parts:
         return self.random.choice(bad if self.left == -1 else good)
 
 
+def row_length(random: Random) -> str:
+    """Half are hidden from the linter, and those may be short."""
+    hidden = f'(int)strtol("{random.choice([5, 19, 999])}", 0, 10)'
+    return random.choice([str(random.choice([1000, 1024, 999])), hidden])
+
+
 def rows(random: Random) -> Program:
     parts = Parts(random, 4)
     step = parts.draw(
@@ -88,8 +94,8 @@ def rows(random: Random) -> Program:
         ["", "", "out[rows + row] = row;"],
         ["out[rows + row] = __shfl_xor_sync(~0u, row, 1);", "out[row] += threadIdx.x;"],
     )
-    launch = "k_@<<<(4096 + {0} - 1) / {0}, {0}>>>(in, out, 4096, {1});".format
-    cols = random.choice([1000, 1024, 999])
+    launch = "k_@<<<(4096 + {0} - 1) / {0}, {0}>>>(in, out, 4093, {1});".format
+    cols = row_length(random)
     host = parts.draw(
         [launch(256, cols), launch(48, cols), launch(128, cols) + launch(100, 700)],
         [f"k_@<<<86, dim3(48, 2)>>>(in, out, 4096, {cols});", launch(16, cols)],
