@@ -113,7 +113,8 @@ std::vector<TriedEdit> tally(ArrayRef<Candidate> Edits,
   return Rows;
 }
 
-bool isProved(const Finding &F, ArrayRef<TriedEdit> Rows, bool MayBeClose) {
+bool passedItsTrials(const Finding &F, ArrayRef<TriedEdit> Rows,
+                     bool MayBeClose) {
   double Saved = 0, Best = 0;
   for (const TriedEdit &Row : Rows) {
     if (Row.Fingerprint != F.Fingerprint)

@@ -35,8 +35,8 @@ std::vector<TriedEdit> tally(llvm::ArrayRef<Candidate> Edits,
 
 /// Whether the edit of \p F gained, and gave the same results in every kernel
 /// that ran; or with \p MayBeClose, close ones.
-bool isProved(const Finding &F, llvm::ArrayRef<TriedEdit> Rows,
-              bool MayBeClose);
+bool passedItsTrials(const Finding &F, llvm::ArrayRef<TriedEdit> Rows,
+                     bool MayBeClose);
 
 } // namespace warplint
 

@@ -54,10 +54,10 @@ static Error applyProved(Examined &Found, const Options &Given,
   std::vector<Finding> Proved;
   size_t Close = 0;
   for (const Finding &F : Found.Shown.Findings)
-    if (isProved(F, Rows, Given.Fixing.UnsafeFixes))
+    if (passedItsTrials(F, Rows, Given.Fixing.UnsafeFixes))
       Proved.push_back(F);
     else
-      Close += isProved(F, Rows, /*MayBeClose=*/true);
+      Close += passedItsTrials(F, Rows, /*MayBeClose=*/true);
   Expected<FixOutcome> Done =
       fix(Proved, Found.Linted, {/*UnsafeFixes=*/true, /*FixDiff=*/false},
           Given.Run, Files);
