@@ -48,15 +48,15 @@ TEST(Trials, ProveOnlyAnEditThatGainsAndAgreesEverywhere) {
     return Made;
   };
   const TriedEdit Good = Row(Results::Identical, 2);
-  EXPECT_TRUE(isProved({}, {Good}, false));
-  EXPECT_FALSE(isProved({}, {}, true));
-  EXPECT_FALSE(isProved({}, {Row(Results::Identical, 1.02)}, true));
-  EXPECT_FALSE(isProved({}, {Good, Row(Results::Identical, 0.5)}, true));
-  EXPECT_FALSE(isProved({}, {Good, Row(Results::Close, 2)}, false));
-  EXPECT_TRUE(isProved({}, {Good, Row(Results::Close, 2)}, true));
+  EXPECT_TRUE(passedItsTrials({}, {Good}, false));
+  EXPECT_FALSE(passedItsTrials({}, {}, true));
+  EXPECT_FALSE(passedItsTrials({}, {Row(Results::Identical, 1.02)}, true));
+  EXPECT_FALSE(passedItsTrials({}, {Good, Row(Results::Identical, 0.5)}, true));
+  EXPECT_FALSE(passedItsTrials({}, {Good, Row(Results::Close, 2)}, false));
+  EXPECT_TRUE(passedItsTrials({}, {Good, Row(Results::Close, 2)}, true));
   for (const Results Other : {Results::NotTried, Results::NoEvidence,
                               Results::Unstable, Results::Different})
-    EXPECT_FALSE(isProved({}, {Good, Row(Other, 2)}, true));
+    EXPECT_FALSE(passedItsTrials({}, {Good, Row(Other, 2)}, true));
 }
 
 TEST(Cubins, MatchAcrossPaths) {
