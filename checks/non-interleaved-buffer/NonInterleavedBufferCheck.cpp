@@ -195,14 +195,14 @@ private:
       adviseExchange(W, S, 1, written());
     else if (S.Walk && isLongEnoughForWarp(*S.Walk) && Kernel.canShare(*S.Walk))
       W.advise(innermostLocation(S.Walk->At),
-               std::string(S.RowFromData || !S.Walk->MaxTrips
-                               ? "if most rows have 16 elements or more, "
-                               : "") +
-                   "give each row a warp, whose lanes take this loop's trips "
-                   "in turn" +
-                   (Kernel.hasResultToJoin()
-                        ? " and join their results with __shfl_down_sync"
-                        : ""),
+               formatv("give each row a warp{0}, whose lanes take this loop's "
+                       "trips in turn{1}",
+                       S.RowFromData || !S.Walk->MaxTrips
+                           ? ", or a quarter of one if rows may be short"
+                           : "",
+                       Kernel.hasResultToJoin()
+                           ? " and join their results with __shfl_down_sync"
+                           : ""),
                Remedy{Kind::WarpPerRow, {}, {S.Walk}})
           .KernelWide = true;
     // The whole block must get to the tile's barriers.

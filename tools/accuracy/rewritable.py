@@ -88,7 +88,7 @@ def rows(random: Random) -> Program:
             "const int lane = 2, offset = 1; top = lane + offset;",
             "sum = 1; out[row] += 1;",
         ],
-        ["out[row] = sum++;", "atomicAdd(&out[rows + blockIdx.x], 1);"],
+        ["out[row] = sum++;", "atomicAdd(&out[2 * rows + blockIdx.x], 1);"],
     )
     after = parts.draw(
         ["", "", "out[rows + row] = row;"],

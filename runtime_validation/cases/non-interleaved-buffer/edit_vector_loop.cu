@@ -24,7 +24,7 @@ __global__ void fixed(const float *In, float *Out, int Length) {
   const int Thread = blockIdx.x * blockDim.x + threadIdx.x;
   float Level = 0;
   int I_next = 0;
-  if (I_next < Length &&
+  if (I_next < Length && Length % 4 == 0 &&
       reinterpret_cast<size_t>(&In[Thread * Length + I_next]) % 16 == 0) {
     struct alignas(16) Pack {
       float at[4];
