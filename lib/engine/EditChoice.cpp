@@ -67,7 +67,7 @@ void addEdits(const Choice &Made, KernelCheck &Check) {
   // Most findings are pedantic, and a proof takes long.
   if (!Made.Chosen || !Made.MootAfter.empty() ||
       (!Check.emitsPedantic() && llvm::none_of(Made.Members, [&](auto *W) {
-        return Check.tierOf(*W) == Tier::Warning;
+        return W->Basis.DoubleOnly || Check.tierOf(*W) == Tier::Warning;
       })))
     return;
   // A finding may be reported for its memory, and its edit gain nothing.

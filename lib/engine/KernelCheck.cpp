@@ -87,6 +87,10 @@ void KernelCheck::visit(const KernelModel &Model) {
   if (!Model.Launches.empty() && Model.Launches.front().Unreachable)
     for (Warning &W : Pending)
       W.Basis.Doubt = "no call reaches this instantiation";
+  if (!Model.Launches.empty() &&
+      llvm::all_of(Model.Launches, std::mem_fn(&Launch::DispatchesDouble)))
+    for (Warning &W : Pending)
+      W.Basis.DoubleOnly = W.Basis.Does < Harm::Wrong;
 }
 
 void KernelCheck::report(Warning W) {

@@ -13,6 +13,10 @@ constexpr size_t MaxNotedParts = 5;
 static std::string verdictOn(const Finding &F) {
   if (!F.Basis.Doubt.empty())
     return "pedantic: " + F.Basis.Doubt;
+  if (F.Basis.DoubleOnly &&
+      (F.gain() >= DefaultMinGain || F.Basis.Does == Harm::Memory))
+    return "pedantic: it costs most for tensors of double, which few programs "
+           "use";
   if (F.Basis.BelowOption)
     return "pedantic: below a threshold in your settings";
   if (!F.Basis.MootAfter.empty() && F.isPedantic())

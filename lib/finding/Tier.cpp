@@ -19,7 +19,8 @@ Tier tierOf(const Grounds &Basis, const Estimate &Pays, const Policy &Wanted) {
       (Basis.Common && (Pays.Alone > 0 ||
                         Pays.Gain < std::min(LeastCommonGain, Wanted.MinGain))))
     return Tier::Masked;
-  if (!Basis.Doubt.empty() || Basis.BelowOption || IsOn(Basis.MootAfter))
+  if (!Basis.Doubt.empty() || Basis.BelowOption || Basis.DoubleOnly ||
+      IsOn(Basis.MootAfter))
     return Tier::Pedantic;
   if (Basis.Does != Harm::Time || Pays.Gain == 0)
     return Basis.Minor ? Tier::Pedantic : Tier::Warning;

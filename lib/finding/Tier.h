@@ -41,6 +41,9 @@ struct Grounds {
   bool BelowOption = false;
   /// The pattern is in most kernels, so its fix must pay with no other.
   bool Common = false;
+  /// Its instantiation is PyTorch's for `double`, which few programs run. It is
+  /// no doubt, as the edit for the other types must suit this one too.
+  bool DoubleOnly = false;
   /// What its Doubt becomes if only some instantiations show it.
   std::string DoubtOfSome;
   /// The check whose warning says more of the same cause.

@@ -37,8 +37,8 @@ private:
          Saves, Recorded, Needs, Gpu, GpuMeasured, OfHostLoop, Total, Bounds,
          Assumptions)
   RECORD(Suggestion, Remedy, Advice, Pays)
-  RECORD(Grounds, Does, Doubt, Minor, BelowOption, Common, DoubtOfSome,
-         ExplainedBy, MootAfter)
+  RECORD(Grounds, Does, Doubt, Minor, BelowOption, Common, DoubleOnly,
+         DoubtOfSome, ExplainedBy, MootAfter)
   RECORD(Policy, MinGain, ShowsPedantic, TurnedOff)
   RECORD(Instantiation, Name, Having, All)
   RECORD(EditKey, Function, At, Remedy)

@@ -251,6 +251,29 @@ bool LaunchFinder::describe(const LaunchCall &S, const FunctionDecl &Kernel,
   return NeedsCaller;
 }
 
+static bool isInTypeDispatch(SourceLocation At, const SourceManager &Sources) {
+  const auto [File, Offset] = Sources.getDecomposedExpansionLoc(At);
+  return At.isMacroID() &&
+         Sources.getBufferData(File).substr(Offset).starts_with("AT_DISPATCH_");
+}
+
+static bool dispatchesDouble(const FunctionDecl &Kernel,
+                             ArrayRef<HostPlace> Chain) {
+  const TemplateArgumentList *Given = Kernel.getTemplateSpecializationArgs();
+  const SourceManager &Sources = Kernel.getASTContext().getSourceManager();
+  return Given &&
+         llvm::any_of(Given->asArray(),
+                      [](const TemplateArgument &A) {
+                        return A.getKind() == TemplateArgument::Type &&
+                               A.getAsType()->isSpecificBuiltinType(
+                                   BuiltinType::Double);
+                      }) &&
+         llvm::any_of(Chain, [&](const HostPlace &P) {
+           return isInTypeDispatch(P.second->getBeginLoc(), Sources) ||
+                  isInTypeDispatch(P.first->getPointOfInstantiation(), Sources);
+         });
+}
+
 void LaunchFinder::resolve(const LaunchCall &S, std::vector<Place> &Chain,
                            unsigned &Budget,
                            std::map<const FunctionDecl *, Answers> Known) {
@@ -300,6 +323,7 @@ void LaunchFinder::resolve(const LaunchCall &S, std::vector<Place> &Chain,
                     llvm::any_of(Chain, [&](const Place &Call) {
                       return isUnreachable(Call);
                     });
+    L.DispatchesDouble = dispatchesDouble(*Kernel, Chain);
     Found[Kernel].push_back(std::move(L));
   }
 }

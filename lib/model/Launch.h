@@ -52,6 +52,8 @@ struct Launch {
   const clang::CUDAKernelCallExpr *Site = nullptr;
   /// Constant conditions keep the host from ever making it.
   bool Unreachable = false;
+  /// It is the case for `double` of one of PyTorch's dispatch macros.
+  bool DispatchesDouble = false;
   /// If it is from a launch record, its part of the kernel's time there; and
   /// the time of one such launch, if that was on a GPU like the target.
   double Share = 0, Nanoseconds = 0;
