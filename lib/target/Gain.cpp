@@ -36,9 +36,11 @@ std::string gainPhrase(double Gain, double Other) {
   constexpr double FarApart = 2;
   const double Low = std::clamp(std::min(Gain, Other), 1.0, Most),
                High = std::min(std::max(Gain, Other), Most);
-  return Other == 0 || High < Low * FarApart
-             ? gainPhrase(Gain)
-             : factor(Low) + " to " + factor(High) + " faster";
+  if (Other > 0 && High >= Low * FarApart)
+    return factor(Low) + " to " + factor(High) + " faster";
+  // Real extensions seldom gained as much as was estimated at assumed sizes.
+  return (Other > 0 && Gain >= Least && Gain <= Most ? "up to " : "") +
+         gainPhrase(Gain);
 }
 
 } // namespace warplint

@@ -28,7 +28,9 @@ std::optional<double> parseGain(llvm::StringRef Text);
 
 /// "about 3x faster", no more exactly than the estimate deserves.
 std::string gainPhrase(double Gain);
-/// The same, or "2x to 6x faster" if \p Other is far from it.
+/// \p Other is the gain in a small problem, or zero if the sizes are known. If
+/// they are not: "up to about 3x faster", or "2x to 6x faster" if the two are
+/// far apart.
 std::string gainPhrase(double Gain, double Other);
 
 } // namespace warplint
