@@ -6,6 +6,27 @@ namespace warplint {
 
 using AccessSet = llvm::DenseSet<const Access *>;
 
+namespace {
+/// Writes, by the run-time part of their address. Those that share it with a
+/// load are told from it by their constant offsets.
+class Writes {
+public:
+  void add(const void *Base, unsigned Order) {
+    if (std::exchange(LastBase, Base) != Base)
+      BeforeThose = Last;
+    Last = Order;
+  }
+  /// The Order of the last one that may lie anywhere from \p Base.
+  unsigned lastBeside(const void *Base) const {
+    return Base == LastBase ? BeforeThose : Last;
+  }
+
+private:
+  const void *LastBase = nullptr;
+  unsigned Last = 0, BeforeThose = 0;
+};
+} // namespace
+
 static AccessSet findRepeatedLoads(const KernelModel &Model) {
   AccessSet Repeated;
   Algebra Math(Model);
@@ -17,10 +38,10 @@ static AccessSet findRepeatedLoads(const KernelModel &Model) {
     const Point *At;
   };
   std::map<Polynomial::TermList, std::map<int64_t, Earlier>> Held;
-  // The Order of the last write or other effect, which may change any buffer,
-  // and of the last that may change one behind a __restrict__ pointer.
-  unsigned Written = 0, Fenced = 0;
-  llvm::DenseMap<const Object *, unsigned> Stored;
+  // Any write may change a buffer, but for one behind a __restrict__ pointer.
+  Writes Written;
+  llvm::DenseMap<const Object *, Writes> Stored;
+  unsigned Fenced = 0;
   const auto *Next = Model.Effects.data(), *End = Next + Model.Effects.size();
   for (const Access &A : Model.Accesses) {
     if (!A.isIn(Space::Global) || !Model.isLive(A))
@@ -39,7 +60,8 @@ static AccessSet findRepeatedLoads(const KernelModel &Model) {
       while (Guard && Guard != At->Guard)
         Guard = Guard->outerGuard();
       return By->At.Order >=
-                 std::max(Fenced, Apart ? Stored.lookup(A.Target) : Written) &&
+                 std::max(Fenced, (Apart ? Stored.lookup(A.Target) : Written)
+                                      .lastBeside(&Known)) &&
              (Apart || By->At.InLoop == A.At.InLoop) &&
              At->InLoop == U.At->InLoop && Guard == At->Guard &&
              By->Bytes == A.Bytes &&
@@ -50,8 +72,10 @@ static AccessSet findRepeatedLoads(const KernelModel &Model) {
     else
       for (const int64_t Offset : U.Offsets)
         Known.insert_or_assign(Offset, Earlier{&A, U.At});
-    if (!A.isLoad())
-      Written = Stored[A.Target] = A.At.Order;
+    if (!A.isLoad()) {
+      Written.add(&Known, A.At.Order);
+      Stored[A.Target].add(&Known, A.At.Order);
+    }
   }
   return Repeated;
 }
