@@ -47,26 +47,32 @@ bool isPerPixel(const StridedAccess &S) {
   return Axes[0] && Axes[1] && S.Config.Block[1] > 1;
 }
 
-/// Whether the stride is named for dimensions, and the kernel subtracts one
-/// such row from another. A row of features has that name too, but not that
-/// use.
+/// Whether \p L carries a result that is made of differences of two rows.
+bool sumsDifferences(const Loop &L, const KernelModel &Model) {
+  auto IsCoordinate = [&](const Value *V) {
+    return V && weightsOf(Model).isData(V) && !V->is(Op::Phi) && variesIn(V, L);
+  };
+  bool Found = false;
+  for (const Value *Carried : Model.Graph.values())
+    if (Carried->is(Op::Phi) && Carried->InLoop == &L && Carried->next())
+      walk(Carried->next(), [&](const Value *V) {
+        Found |=
+            (V->is(Op::Sub) || (V->is(Op::Pure) && V->Imm == clang::BO_Sub)) &&
+            llvm::count_if(V->operands(), IsCoordinate) == 2;
+        return !Found && V->Id > L.Counter->Id && !V->is(Op::Phi);
+      });
+  return Found;
+}
+
+/// Whether the stride is named for dimensions, and the kernel takes distances
+/// over that many. A row of features has that name too, but not that use.
 bool holdsPoints(const StridedAccess &S, const KernelModel &Model) {
   static const llvm::Regex Dimensions("^(n|num)?_?dim(ension)?s?$|^D(IM)?$");
-  if (S.StrideFactors.size() != 1 ||
-      !Dimensions.match(Model.Names.lookup(S.StrideFactors[0]).Text))
-    return false;
-  return llvm::any_of(Model.Works, [&](const Work &W) {
-    const Loop *L = W.At.InLoop;
-    auto IsCoordinate = [&](const Value *V) {
-      return V && weightsOf(Model).isData(V) && variesIn(V, *L);
-    };
-    const bool Subtracts =
-        W.Result->is(Op::Sub) ||
-        (W.Result->is(Op::Pure) && W.Result->Imm == clang::BO_Sub);
-    return L && Subtracts && L->Continues->is(Op::Less) &&
-           L->Continues->rhs() == S.StrideFactors[0] &&
-           llvm::count_if(W.Result->operands(), IsCoordinate) == 2;
-  });
+  return S.Length && Dimensions.match(Model.Names.lookup(S.Length).Text) &&
+         llvm::any_of(Model.Loops, [&](const Loop *L) {
+           return L->Continues->is(Op::Less) &&
+                  L->Continues->rhs() == S.Length && sumsDifferences(*L, Model);
+         });
 }
 
 /// What each thread gets is then arbitrary, so its result is a partial one.
@@ -81,11 +87,15 @@ bool dependsOnGrid(const StridedAccess &S) {
 
 /// Eight lanes fill a sector with words, and few of them idle in a short row.
 unsigned lanesFor(ArrayRef<const Loop *> Walks, const KernelModel &Model) {
+  constexpr unsigned Few = SectorBytes / BankBytes;
+  // One text serves all instantiations, whatever their rows.
+  if (Model.Kernel->isTemplateInstantiation())
+    return Few;
   for (const Configuration &Config : configurations(Model))
     for (const Nest &N : workloadOf(Model, Config).Nests)
       if (llvm::is_contained(Walks, N.Source) &&
           (N.TripsAssumed || N.Trips < WarpSize))
-        return SectorBytes / BankBytes;
+        return Few;
   return WarpSize;
 }
 

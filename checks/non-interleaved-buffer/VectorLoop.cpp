@@ -1,5 +1,6 @@
 #include "checks/non-interleaved-buffer/VectorLoop.h"
 #include "ast/SourceQueries.h"
+#include "model/Algebra.h"
 #include "model/Atomics.h"
 #include "model/Source.h"
 #include "rewrite/Editor.h"
@@ -10,9 +11,9 @@
 #include "warp/Unrolled.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/TypeLoc.h"
-#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <numeric>
+#include <set>
 
 using namespace clang;
 
@@ -46,7 +47,7 @@ private:
   struct Row {
     const ArraySubscriptExpr *Element = nullptr;
     const Object *Buffer = nullptr;
-    const StridedAccess *Strided = nullptr;
+    const Value *Address = nullptr;
     QualType Pointee;
     bool IsRead = false, IsWritten = false;
     /// The variable that holds a vector of it.
@@ -73,7 +74,7 @@ private:
     for (const StridedAccess &S : stridesOf(Model))
       if (S.Walk == &Walk && S.Is == StridedAccess::Shape::Slice &&
           S.MemOp->At.InLoop == &Walk && !Holds.refusal())
-        addRow(S, Fixed);
+        addRow(*S.MemOp, Fixed);
     Holds.require(!Rows.empty(), At, "its accesses are in an inner loop");
     Holds.require(
         integerConstant(*Header.First, Context).value_or(0) % Elements == 0, At,
@@ -163,8 +164,7 @@ private:
     return ByData;
   }
 
-  void addRow(const StridedAccess &S, LoopVariables &Fixed) {
-    const Access &A = *S.MemOp;
+  void addRow(const Access &A, LoopVariables &Fixed) {
     const SourceLocation At = innermostLocation(A.At);
     const ArraySubscriptExpr *Element = elementOf(A);
     const VarDecl *Pointer =
@@ -185,7 +185,7 @@ private:
                            !T.isVolatileQualified() && !T->isPointerType(),
                        At, "its elements do not make a plain vector"))
       return;
-    Rows.push_back({Element, A.Target, &S, Pointee});
+    Rows.push_back({Element, A.Target, A.Address, Pointee});
     Elements =
         std::min(Elements, Pointee->isDependentType() ? TemplateElements
                                                       : MaxAccessBytes / Bytes);
@@ -235,31 +235,53 @@ private:
                      Context.getTypeSizeInChars(R.Pointee).getQuantity());
   }
 
-  /// The test that all rows start alike, if the loop can name their length. A
-  /// warp in which only some are aligned would run both loops.
-  std::optional<std::string> strideTest(const Row &R) const {
-    const StridedAccess &S = *R.Strided;
-    const int64_t Multiple =
-        Elements /
-        std::gcd(
-            Elements,
-            S.StrideScale /
-                Context.getTypeSizeInChars(R.Element->getType()).getQuantity());
-    if (S.StrideFactors.empty() || Multiple == 1)
-      return std::nullopt;
-    std::vector<std::string> Factors;
-    for (const Value *Factor : S.StrideFactors) {
-      const Name Own = Model.Names.lookup(Factor);
-      if (!isa_and_nonnull<ParmVarDecl>(Own.Variable) ||
-          Own.Variable->getDeclContext() != Walk.At.In->Function ||
-          !Own.Variable->getType()->isIntegerType())
-        return std::nullopt;
-      Factors.push_back(Own.Text);
+  /// Whether the loop can name \p V, as a parameter that keeps its value.
+  bool isSteadyParameter(const Value *V) {
+    const FunctionDecl &In = *Walk.At.In->Function;
+    const VarDecl *Own = Model.Names.lookup(V).Variable;
+    if (!isa_and_nonnull<ParmVarDecl>(Own) || Own->getDeclContext() != &In ||
+        !Own->getType()->isIntegerType())
+      return false;
+    bool IsHidden = false;
+    forEachNode(*In.getBody(), [&](const Stmt &S) {
+      if (const auto *Line = dyn_cast<DeclStmt>(&S))
+        IsHidden |= llvm::any_of(Line->decls(), [&](const Decl *D) {
+          return isa<NamedDecl>(D) &&
+                 cast<NamedDecl>(D)->getDeclName() == Own->getDeclName();
+        });
+    });
+    return !IsHidden &&
+           llvm::all_of(usesOf(*Own, *In.getBody()),
+                        [&](const DeclRefExpr *Name) {
+                          return Uses.classify(*Name, In) == Use::Read;
+                        });
+  }
+
+  /// The tests that all rows start alike, where parameters give their length. A
+  /// warp in which only some are aligned would run both loops. No launch is
+  /// asked, as one text serves them all.
+  void addStrideTests(const Row &R, std::set<std::string> &Tests) {
+    Algebra Math(Model);
+    const int64_t Bytes =
+        Context.getTypeSizeInChars(R.Element->getType()).getQuantity();
+    for (const auto &[Atoms, Scale] : Math.expand(R.Address).terms()) {
+      std::vector<std::string> Factors;
+      size_t OfThread = 0;
+      for (const unsigned Id : Atoms)
+        if (const Value *V = Math.atom(Id);
+            Model.variation(V) == Variation::Thread)
+          ++OfThread;
+        else if (isSteadyParameter(V))
+          Factors.push_back(Model.Names.lookup(V).Text);
+      const int64_t Multiple = Elements / std::gcd(Elements, Scale / Bytes);
+      if (OfThread != 1 || Factors.empty() ||
+          Factors.size() + 1 != Atoms.size() || Multiple == 1)
+        continue;
+      if (Factors.size() > 1)
+        Factors[0] = "static_cast<size_t>(" + Factors[0] + ")";
+      Tests.insert(llvm::formatv("{0} % {1} == 0", llvm::join(Factors, " * "),
+                                 Multiple));
     }
-    if (Factors.size() > 1)
-      Factors[0] = "static_cast<size_t>(" + Factors[0] + ")";
-    return llvm::formatv("{0} % {1} == 0", llvm::join(Factors, " * "),
-                         Multiple);
   }
 
   std::string addressOf(const Row &R, const std::string &Next) {
@@ -306,10 +328,11 @@ private:
         Type + " " + Next + " = " + Edits.copy(Header.First->getSourceRange()) +
             ";",
         "if (" + Next + " < " + Bound + " &&"};
-    llvm::StringSet<> Tested;
+    std::set<std::string> Tests;
     for (const Row &R : Rows)
-      if (const auto Test = strideTest(R); Test && Tested.insert(*Test).second)
-        Lines.back() += " " + *Test + " &&";
+      addStrideTests(R, Tests);
+    for (const std::string &Test : Tests)
+      Lines.back() += " " + Test + " &&";
     std::vector<std::string> Structs, Loads, Stores;
     llvm::StringMap<std::string> Packs;
     for (Row &R : Rows) {

@@ -257,21 +257,34 @@ static bool isInTypeDispatch(SourceLocation At, const SourceManager &Sources) {
          Sources.getBufferData(File).substr(Offset).starts_with("AT_DISPATCH_");
 }
 
+/// Whether `double` is the first type in which \p Kernel's instantiations
+/// differ. One that they share, or a later one, is that of a sum.
+static bool isCaseForDouble(const FunctionDecl &Kernel) {
+  const TemplateArgumentList *Given = Kernel.getTemplateSpecializationArgs();
+  for (unsigned I = 0; Given && I < Given->size(); ++I)
+    if (const TemplateArgument &Own = Given->get(I);
+        Own.getKind() == TemplateArgument::Type &&
+        llvm::any_of(Kernel.getPrimaryTemplate()->specializations(),
+                     [&](const FunctionDecl *Other) {
+                       return !Other->getTemplateSpecializationArgs()
+                                   ->get(I)
+                                   .structurallyEquals(Own);
+                     }))
+      return Own.getAsType()->isSpecificBuiltinType(BuiltinType::Double);
+  return false;
+}
+
 static bool dispatchesDouble(const FunctionDecl &Kernel,
                              ArrayRef<HostPlace> Chain) {
-  const TemplateArgumentList *Given = Kernel.getTemplateSpecializationArgs();
   const SourceManager &Sources = Kernel.getASTContext().getSourceManager();
-  return Given &&
-         llvm::any_of(Given->asArray(),
-                      [](const TemplateArgument &A) {
-                        return A.getKind() == TemplateArgument::Type &&
-                               A.getAsType()->isSpecificBuiltinType(
-                                   BuiltinType::Double);
+  return llvm::any_of(Chain,
+                      [&](const HostPlace &P) {
+                        return isInTypeDispatch(P.second->getBeginLoc(),
+                                                Sources) ||
+                               isInTypeDispatch(
+                                   P.first->getPointOfInstantiation(), Sources);
                       }) &&
-         llvm::any_of(Chain, [&](const HostPlace &P) {
-           return isInTypeDispatch(P.second->getBeginLoc(), Sources) ||
-                  isInTypeDispatch(P.first->getPointOfInstantiation(), Sources);
-         });
+         isCaseForDouble(Kernel);
 }
 
 void LaunchFinder::resolve(const LaunchCall &S, std::vector<Place> &Chain,

@@ -252,8 +252,9 @@ bool guessAgain(Doubt About, Job &Unit) {
       return Flag.starts_with(About == Doubt::Standard ? "-std="
                                                        : "-D__CUDA_NO_");
     });
-  else if (any_of(Flags, isGencodeFlag))
-    erase_if(Flags, isGencodeFlag);
+  // The older ones stay, as edits must suit them.
+  else if (count_if(Flags, isGencodeFlag) > 1)
+    erase(Flags, architectureFlag(std::to_string(referenceGpu().Architecture)));
   // nvcc's default is an old one, which lacks clusters and much else.
   else if (Unit.Inferred && Unit.Ninja.empty() &&
            !Unit.Command.NamesArchitecture)

@@ -44,7 +44,7 @@ static Arguments flagsInBuildScripts(StringRef User, StringRef Root) {
   return Flags;
 }
 
-static std::string architectureFlag(const std::string &Number) {
+std::string architectureFlag(const std::string &Number) {
   return "-gencode=arch=compute_" + Number + ",code=sm_" + Number;
 }
 

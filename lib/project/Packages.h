@@ -16,6 +16,9 @@ bool isTorchHeader(llvm::StringRef Header);
 Arguments packageFlags(llvm::StringRef Header, llvm::StringRef User,
                        llvm::StringRef Root);
 
+/// The flag that adds \p Number, such as "90", to the architectures of a build.
+std::string architectureFlag(const std::string &Number);
+
 } // namespace warplint
 
 #endif

@@ -261,6 +261,15 @@ static bool updatesInPlace(const Access &Store) {
   });
 }
 
+static bool hasBarrierBetween(const Race &A, const Race &B,
+                              const KernelModel &Model) {
+  const auto [From, To] =
+      std::minmax(A.Second.Makes->At.Order, B.Second.Makes->At.Order);
+  return llvm::any_of(between(Model.Effects, From, To), [](const Effect &E) {
+    return E.Kind == EffectKind::Barrier;
+  });
+}
+
 void SharedMemory::report(Race Seen) {
   Seen.In = Values.Setup;
   Seen.UpdatedBySeveral =
@@ -272,7 +281,8 @@ void SharedMemory::report(Race Seen) {
   if (llvm::none_of(Found.Races, [&](const Race &R) {
         return R.Target == Seen.Target &&
                ((R.isWithinWarp() && Seen.isWithinWarp()) ||
-                (R.UpdatedBySeveral && Seen.UpdatedBySeveral));
+                (R.UpdatedBySeveral && Seen.UpdatedBySeveral &&
+                 !hasBarrierBetween(R, Seen, Values.Plan.Model)));
       }))
     Found.Races.push_back(std::move(Seen));
 }

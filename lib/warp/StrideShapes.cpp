@@ -143,12 +143,8 @@ static void describeStride(StrideCandidate &C) {
   if (Stride.constant())
     return;
   C.StrideText = C.Math->spell(Stride);
-  if (Stride.terms().size() != 1)
-    return;
-  const auto &[Atoms, Scale] = *Stride.terms().begin();
-  for (const unsigned Id : Atoms)
-    C.StrideFactors.push_back(C.Math->atom(Id));
-  C.StrideScale = Scale;
+  if (Stride.terms().size() == 1 && Stride.terms().begin()->first.size() == 1)
+    C.Length = C.Math->atom(Stride.terms().begin()->first.front());
 }
 
 void sortIntoShapes(llvm::MutableArrayRef<StrideCandidate> Group,

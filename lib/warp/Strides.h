@@ -55,10 +55,8 @@ struct StridedAccess {
   /// For Swapped, the axis along which memory is contiguous.
   unsigned Axis = 0;
 
-  /// If an assumed stride is one product: its run-time factors, and its
-  /// constant one in bytes.
-  llvm::SmallVector<const Value *, 2> StrideFactors;
-  int64_t StrideScale = 0;
+  /// The run-time value that an assumed stride is a multiple of, if it is one.
+  const Value *Length = nullptr;
 
   /// In the user's own names; each is empty if there is none.
   std::string StrideText, ThreadName, ElementName;

@@ -229,3 +229,17 @@ __global__ void variances(const float *features, const float *mean, float *out, 
   }
   out[t] = sum;
 }
+
+__global__ void differences(const float *from, const float *to, float *out, int dim) {
+  const int t = blockIdx.x * blockDim.x + threadIdx.x;
+  for (int d = 0; d < dim; ++d) out[t * dim + d] = from[d] - to[d]; // default: non-interleaved-buffer: 'out'
+}
+
+// nvcc adds to the zeros in registers, so the PTX has no load of 'matrix'.
+__global__ void clearedThenSummed(float *__restrict__ matrix, const float *__restrict__ in) {
+  const int t = blockIdx.x * blockDim.x + threadIdx.x;
+  for (int k = 0; k < 16; ++k) matrix[t * 16 + k] = 0; // default: non-interleaved-buffer: 'matrix'
+  matrix[t * 16 + 3] = in[t];
+  matrix[t * 16 + 5] += in[t] * 2;
+  matrix[t * 16 + 6] += in[t] * 3;
+}

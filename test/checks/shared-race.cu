@@ -136,6 +136,10 @@ __global__ void allUpdate(int *out, int n) {
   offset[1] = out[1] - offset[1];
   __syncthreads();
   out[T + 2] = offset[T % 2];
+  __syncthreads();
+  offset[1] *= 3; // default: shared-race
+  __syncthreads();
+  out[T + 200] = offset[1];
 }
 
 void launch(int *out, int n) {

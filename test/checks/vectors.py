@@ -151,6 +151,22 @@ class Vectors(InScratchFolder):
         (found,) = lint("a.cu", "--", *FLAGS)["findings"]
         self.assertEqual(found["fix_refused"]["line"], 8)
 
+    def test_only_a_steady_parameter_gives_the_rows_length(self):
+        walk = WALK.replace("in[row * cols + j]", "own[j]").replace(
+            "  float level", "  const float *own = in + row * cols;\n  float level"
+        )
+        self.assertIn("cols % 4 == 0", self.fixed(walk))
+        text = self.fixed(walk.replace("  float level", "  cols -= 1;\n  float level"))
+        self.assertIn("own_pack", text)
+        self.assertNotIn("cols % 4", text)
+
+    def test_one_text_serves_a_known_length_and_an_unknown_one(self):
+        launches = (
+            "void f(float *x, int n) { decay<0><<<n, 256>>>(x, x + n, n); }\n"
+            "void g(float *x, int n) { decay<1><<<n, 256>>>(x, x + n, 512); }\n"
+        )
+        self.assertIn(IN_VECTORS, self.fixed("template <int> " + WALK + launches))
+
     def test_long_rows_get_a_loop_and_a_tail(self):
         text = self.fixed(WALK)
         self.assertIn(IN_VECTORS, text)

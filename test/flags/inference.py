@@ -162,7 +162,10 @@ class Environments(InScratchFolder):
         run("warplint", "a.cu", "--", "-arch=sm_80", status=1)
         kernel = bad_kernel().replace("const int", "const Key")
         self.write("a.cu", f"{start}using Key = int;\n#endif\n{kernel}")
-        self.assertEqual(statuses(lint("a.cu", status=1)), ["ok"])
+        os.environ["TORCH_CUDA_ARCH_LIST"] = "6.0;9.0"
+        report = lint("a.cu", status=1)
+        self.assertEqual(statuses(report), ["ok"])
+        self.assertIn("sm_60", str(report["files"]))
 
     def test_macros_that_lose_a_kernel_are_withdrawn(self):
         self.install_torch(self.PACKAGES)

@@ -64,13 +64,13 @@ __global__ void total(const float *x, float *sum) {
 template <class E> __global__ void triples(E *out) {
   for (int j = 0; j < 3; ++j) out[T * 3 + j] = j; // pedantic: non-interleaved-buffer: tensors of double
 }
-template <class E> __global__ void longRows(E *out, int n) {
-  for (int j = 0; j < n; ++j) out[T * n + j] = j; // default: non-interleaved-buffer: where 4 would do
+template <class E, class Sum> __global__ void longRows(E *out, int n) {
+  for (int j = 0; j < n; ++j) out[T * n + j] = Sum(j); // default: non-interleaved-buffer: where 4 would do
 }
 
 void byType(at::Tensor x, int blocks, int n, cudaStream_t stream) {
   AT_DISPATCH_FLOATING_TYPES(x.scalar_type(), "byType", [&] {
     triples<<<blocks, 256, 0, stream>>>(x.data_ptr<scalar_t>());
-    longRows<<<blocks, 256, 0, stream>>>(x.data_ptr<scalar_t>(), n);
+    longRows<scalar_t, double><<<blocks, 256, 0, stream>>>(x.data_ptr<scalar_t>(), n);
   });
 }
