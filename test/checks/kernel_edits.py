@@ -271,7 +271,7 @@ void means(void *in, void *out, bool wide) {{
   DISPATCH([&] {{ mean<T><<<64, THREADS>>>((T *)in, (T *)out, 16384, 4096); }})
 }}
 """
-        self.assertIn("mean<T><<<64 * 32, THREADS>>>", self.fixed(text))
+        self.assertIn("mean<T><<<64 * 8, THREADS>>>", self.fixed(text))
 
     def test_a_reordered_sum_is_not_safe(self):
         path = self.write("a.cu", ROWS)

@@ -53,7 +53,8 @@ class Tiers(InScratchFolder):
             quotient = times["before_us"] / times["after_us"]
             self.assertAlmostEqual(found["predicted_gain"], quotient, delta=0.01)
             self.assertRegex(
-                found["message"], r"\((about|[\d.]+x to) [\d.]+x faster with the fix\)$"
+                found["message"],
+                r"\((up to about|[\d.]+x to) [\d.]+x faster with the fix\)$",
             )
             self.assertIn("a grid that fills the GPU", found["notes"][-1]["message"])
 
