@@ -2,19 +2,13 @@
 #include "checks/underfilled-launch/Spread.h"
 #include "engine/KernelCheck.h"
 #include "engine/Wording.h"
+#include "model/Guards.h"
 #include "model/Source.h"
 #include "prove/Independence.h"
 #include "clang/AST/ASTContext.h"
 
 namespace warplint {
 namespace {
-
-bool hasBarrier(const KernelModel &Model, unsigned From, unsigned To) {
-  return llvm::any_of(Model.Effects, [&](const Effect &E) {
-    return E.Kind == EffectKind::Barrier && From < E.At.Order &&
-           E.At.Order < To;
-  });
-}
 
 /// Whether a block's threads make each trip together.
 bool isMarch(const Underfill &U, const KernelModel &Model) {

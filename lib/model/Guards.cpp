@@ -74,6 +74,13 @@ bool runsOnceIn(const Point &P, const Loop &L) {
          });
 }
 
+bool hasBarrier(const KernelModel &Model, unsigned From, unsigned To) {
+  return llvm::any_of(Model.Effects, [&](const Effect &E) {
+    return E.Kind == EffectKind::Barrier && From < E.At.Order &&
+           E.At.Order < To;
+  });
+}
+
 bool mayDiverge(const Point &P, const KernelModel &Model) {
   return P.Guard && Model.variation(P.Guard) >= Variation::Thread;
 }

@@ -22,6 +22,9 @@ bool isRemainderLoop(const Loop &L);
 /// Whether lanes of one warp may disagree on a condition on the way to \p P.
 bool mayDiverge(const Point &P, const KernelModel &Model);
 
+/// Whether a block barrier lies between two Orders.
+bool hasBarrier(const KernelModel &Model, unsigned From, unsigned To);
+
 } // namespace warplint
 
 #endif

@@ -1,4 +1,5 @@
 #include "prove/SharedMemory.h"
+#include "model/Guards.h"
 
 namespace warplint {
 
@@ -265,9 +266,7 @@ static bool hasBarrierBetween(const Race &A, const Race &B,
                               const KernelModel &Model) {
   const auto [From, To] =
       std::minmax(A.Second.Makes->At.Order, B.Second.Makes->At.Order);
-  return llvm::any_of(between(Model.Effects, From, To), [](const Effect &E) {
-    return E.Kind == EffectKind::Barrier;
-  });
+  return hasBarrier(Model, From, To);
 }
 
 void SharedMemory::report(Race Seen) {
