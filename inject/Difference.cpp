@@ -95,12 +95,10 @@ static Difference differenceIn(const PageContents &Page, size_t From, size_t To,
           Differs(Page.Found, At) &&
           errorOf(&Page.Expected[At], &Page.Found[At], Is, 0) > OutlierError;
     }
-  const double LeastSize =
-      Outliers > (Written.size() + ElementsPerOutlier / 2) /
-                      ElementsPerOutlier ||
-              Is == Element::Other
-          ? 0
-          : lowerQuartile(Page, Written, Is);
+  const double Quartile =
+      Is == Element::Other ? 0 : lowerQuartile(Page, Written, Is);
+  const bool AreFew = Outliers <= (Written.size() + ElementsPerOutlier / 2) /
+                                      ElementsPerOutlier;
   size_t Worst = 0;
   for (const size_t At : Written) {
     if (!Differs(Page.Found, At))
@@ -109,8 +107,12 @@ static Difference differenceIn(const PageContents &Page, size_t From, size_t To,
     const bool MayBeInteger =
         Width >= 4 && !Differs(Page.Before, At) &&
         std::abs(valueAt(&Page.Expected[At], Is)) < FLT_MIN;
-    if (const double Error = errorOf(&Page.Expected[At], &Page.Found[At], Is,
-                                     MayBeInteger ? 0 : LeastSize);
+    auto ErrorAt = [&](double LeastSize) {
+      return errorOf(&Page.Expected[At], &Page.Found[At], Is, LeastSize);
+    };
+    const double IfCancelled = ErrorAt(MayBeInteger ? 0 : Quartile);
+    Result.ErrorIfCancelled = std::max(Result.ErrorIfCancelled, IfCancelled);
+    if (const double Error = AreFew ? IfCancelled : ErrorAt(0);
         !Result.Any || Error > Result.Error) {
       Result.Any = true;
       Result.Error = Error;
@@ -144,8 +146,10 @@ void Difference::add(const PageContents &Page,
 }
 
 void Difference::add(const Difference &Other) {
+  const double IfCancelled = std::max(ErrorIfCancelled, Other.ErrorIfCancelled);
   if (Other.Any && (!Any || Other.Error > Error))
     *this = Other;
+  ErrorIfCancelled = IfCancelled;
 }
 
 std::string errorText(double Error) {

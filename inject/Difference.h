@@ -2,7 +2,9 @@
 //
 // A float's error is relative to its own size. A sum whose terms cancel is
 // tiny, but has the rounding error of its neighbours; so no size counts as less
-// than the lower quartile of what the kernel wrote on that page.
+// than the lower quartile of what the kernel wrote on that page. Where many
+// small values are off, they may be a quantity of their own, and each keeps its
+// size.
 
 #ifndef WARPLINT_INJECT_DIFFERENCE_H
 #define WARPLINT_INJECT_DIFFERENCE_H
@@ -29,6 +31,8 @@ struct Difference {
   bool Any = false;
   /// The largest. It is infinite for what is no float.
   double Error = 0;
+  /// The same if every small value is taken for a sum that cancels.
+  double ErrorIfCancelled = 0;
   /// Such as "element 7 of 'out'".
   std::string Where;
 

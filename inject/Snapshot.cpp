@@ -73,7 +73,8 @@ Difference Snapshot::difference(const std::vector<Buffer> &Buffers,
                                 double Enough) {
   const std::vector<char> Differs = Bench.differing(Expected);
   Difference Result;
-  for (size_t I = 0; I < Saved.size() && Result.Error <= Enough; ++I) {
+  for (size_t I = 0; I < Saved.size() && Result.ErrorIfCancelled <= Enough;
+       ++I) {
     const auto [Page, Copy, Bytes] = Saved[I];
     if (!Differs[I])
       continue;

@@ -27,7 +27,8 @@ public:
   /// Keeps the memory as it is now, as the right result. False if the kernel
   /// has changed nothing.
   bool keepResult();
-  /// From that. It stops looking once an error is over \p Enough.
+  /// From that. It stops looking once an error is over \p Enough, whatever
+  /// cancels.
   Difference difference(const std::vector<Buffer> &Buffers, double Enough);
 
   void restore();

@@ -263,7 +263,8 @@ private:
     const bool IsStable = Variation.Error <= MaxVariation;
     Difference Found;
     wire::Outcome Result;
-    for (int Run = 0; Run < CheckedRuns && Found.Error <= tolerance(); ++Run) {
+    for (int Run = 0;
+         Run < CheckedRuns && Found.ErrorIfCancelled <= tolerance(); ++Run) {
       Memory->restore();
       Bench.scrambleSharedMemory();
       try {
@@ -279,11 +280,16 @@ private:
     if (!IsStable) {
       Result.Are = Results::Unstable;
       Result.Why = "between two runs of the original, " + Variation.describe();
-    } else if (Found.Error > tolerance()) {
+    } else if (Found.ErrorIfCancelled > tolerance()) {
       Result.Are = Results::Different;
       Result.Why = Found.describe();
       // Its stray stores would stay in place between the timed runs.
       return Result;
+    } else if (Found.Error > tolerance()) {
+      Result.Are = Results::Different;
+      Result.Why = Found.describe() +
+                   "; only values far smaller than their neighbours "
+                   "differ, which may be sums that cancel";
     } else if (!HasEvidence) {
       Result.Are = Results::NoEvidence;
       Result.Why = "the original changed no memory";

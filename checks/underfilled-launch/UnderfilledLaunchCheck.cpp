@@ -20,10 +20,8 @@ bool isMarch(const Underfill &U, const KernelModel &Model) {
 bool blocksOwnSlices(const Workload &Counts) {
   return Counts.GridAssumed &&
          llvm::any_of(Counts.Streams, [](const Stream &R) {
-           const auto *First = llvm::find_if(R.Extents, [](const Extent &E) {
-             return E.Along == Extent::By::Blocks;
-           });
-           return First != R.Extents.end() && First->StrideAssumed;
+           const Extent *Across = R.firstAcrossBlocks();
+           return Across && Across->StrideAssumed;
          });
 }
 

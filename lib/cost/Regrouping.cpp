@@ -70,16 +70,10 @@ static double blocksInOne(const Workload &Counts, double Threads) {
       1.0);
 }
 
-static Extent *firstAcrossBlocks(Stream &R) {
-  auto *const Across = llvm::find_if(
-      R.Extents, [](const Extent &E) { return E.Along == By::Blocks; });
-  return Across == R.Extents.end() ? nullptr : Across;
-}
-
 /// So many neighbouring blocks become one.
 static void joinBlocks(Workload &Counts, double Joined) {
   for (Stream &R : Counts.Streams)
-    if (Extent *Across = firstAcrossBlocks(R)) {
+    if (Extent *Across = R.firstAcrossBlocks()) {
       Extent Within = *Across;
       Within.Along = By::Warps;
       Within.Count = std::min(Joined, Across->Count);
@@ -98,7 +92,7 @@ void fillBlocks(Workload &Counts) {
   const double Joined = blocksInOne(Counts, AdvisedBlockThreads);
   const double InWarp = std::min(Joined, std::floor(WarpSize / Counts.Threads));
   for (Stream &R : Counts.Streams)
-    if (const Extent *Across = firstAcrossBlocks(R)) {
+    if (const Extent *Across = R.firstAcrossBlocks()) {
       R.Each = rowSpread(
           static_cast<unsigned>(Counts.Threads),
           Counts.Threads > 1 ? static_cast<int64_t>(R.Extents.front().Stride)

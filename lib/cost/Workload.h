@@ -87,6 +87,16 @@ struct Stream {
   bool Gathers = false;
   /// The bytes that it then stays within; zero if that is not known either.
   double TableBytes = 0;
+
+  /// Null if every block has the same addresses, or they are not known.
+  const Extent *firstAcrossBlocks() const {
+    const Extent *First = llvm::find_if(
+        Extents, [](const Extent &E) { return E.Along == Extent::By::Blocks; });
+    return First == Extents.end() ? nullptr : First;
+  }
+  Extent *firstAcrossBlocks() {
+    return const_cast<Extent *>(std::as_const(*this).firstAcrossBlocks());
+  }
 };
 
 struct Workload {

@@ -171,8 +171,10 @@ const Value *Interpreter::callMemory(const Call &C, Kind Is) {
   if (Is == Kind::Atomic) {
     const size_t First = Model.Accesses.size();
     touch(AccessKind::Atomic, Address, Layout.sizeOf(T), C.Node, Arguments[1]);
-    for (Access &A : llvm::drop_begin(Model.Accesses, First))
+    for (Access &A : llvm::drop_begin(Model.Accesses, First)) {
+      A.Type = T.getTypePtr();
       A.Joinable = T->isIntegerType() && !C.Callee->getName().contains("CAS");
+    }
     effect(EffectKind::Other, C.Node, Arguments);
     return returnFrom(C, unknown(Graph.opaque(Variation::Thread), C.Node,
                                  "what an atomic returned", C.Callee));

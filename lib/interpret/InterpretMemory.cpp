@@ -158,8 +158,9 @@ void Interpreter::record(AccessKind Kind, const Point &At, const Value *Address,
     return;
   const int64_t Width = std::min(
       {Bytes, MaxAccessBytes, T->isScalarType() ? Bytes : Layout.alignOf(T)});
-  Access &A = Model.Accesses.emplace_back(Access{
-      Kind, At, Target, Address, Data, Width, Bytes, T.isVolatileQualified()});
+  Access &A = Model.Accesses.emplace_back(
+      Access{Kind, At, Target, Address, Data, Width, Bytes,
+             T.isVolatileQualified(), T.getTypePtr()});
   if (!A.isIn(Space::Global))
     return;
   if (const auto It = Restrictors.find(Target); It != Restrictors.end())

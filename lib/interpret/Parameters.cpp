@@ -32,6 +32,30 @@ static wire::Element elementOf(QualType T, TypeLayout &Layout) {
   return Kinds.size() == 1 ? *Kinds.begin() : Element::Other;
 }
 
+/// What \p Writes leave in a buffer of \p Declared. A pointer to bytes says
+/// nothing, and a workspace of floats may be given integers too.
+static wire::Element contentsOf(QualType Declared,
+                                ArrayRef<const Access *> Writes,
+                                TypeLayout &Layout) {
+  using wire::Element;
+  if (Declared->isVoidType() || Declared->isCharType()) {
+    std::set<Element> Kinds;
+    for (const Access *A : Writes)
+      Kinds.insert(elementOf({A->Type, 0}, Layout));
+    return Kinds.size() == 1 ? *Kinds.begin() : Element::Other;
+  }
+  // Pairs of 16-bit floats are moved as words, and a CAS takes any bits.
+  auto WritesInteger = [](const Access *A) {
+    return A->Type->isIntegerType() && !A->Type->isCharType() &&
+           (A->Kind == AccessKind::Store || A->Joinable);
+  };
+  const Element Is = elementOf(Declared, Layout);
+  return (Is == Element::Float || Is == Element::Double) &&
+                 llvm::any_of(Writes, WritesInteger)
+             ? Element::Other
+             : Is;
+}
+
 /// A member of a union may hold a part of an address.
 static bool overlapsAnother(const Leaf &Own, ArrayRef<Leaf> All) {
   return llvm::any_of(All, [&](const Leaf &L) {
@@ -45,15 +69,16 @@ Parameters parametersOf(const KernelModel &Model) {
   for (const Value *V : Model.Graph.values())
     if (V->is(Op::Argument))
       BySlot.try_emplace(V->Imm, V);
-  llvm::DenseSet<const Object *> Written;
+  llvm::DenseMap<const Object *, SmallVector<const Access *>> Written;
   for (const Access &A : Model.Accesses)
     if (!A.isLoad() && (!A.Target || A.isIn(Space::Global)))
-      Written.insert(A.Target);
+      Written[A.Target].push_back(&A);
 
   TypeLayout Layout(Model.Kernel->getASTContext());
   Parameters Result;
   llvm::StringSet<> Names;
-  llvm::DenseSet<const Object *> Others = Written;
+  llvm::DenseSet<const Object *> Others(llvm::from_range,
+                                        llvm::make_first_range(Written));
   for (const ParmVarDecl *Parameter : Model.Kernel->parameters()) {
     const QualType Whole = Parameter->getType();
     const uint32_t Index = Parameter->getFunctionScopeIndex();
@@ -68,9 +93,10 @@ Parameters parametersOf(const KernelModel &Model) {
       const auto Offset = static_cast<uint32_t>(L.Offset);
       if (V->Base && Model.isLive(V)) {
         Others.erase(V->Base->Owner);
-        Result.Pointers.push_back({Name, Index, Offset,
-                                   Written.contains(V->Base->Owner),
-                                   elementOf(T->getPointeeType(), Layout)});
+        const auto Writes = Written.lookup(V->Base->Owner);
+        Result.Pointers.push_back(
+            {Name, Index, Offset, !Writes.empty(),
+             contentsOf(T->getPointeeType(), Writes, Layout)});
       } else if (T->isIntegralOrEnumerationType() && L.Bytes <= 8 &&
                  (!isAggregate(Whole) || Model.isLive(V)) &&
                  Result.Integers.size() < MaxRecordedIntegers) {

@@ -18,6 +18,7 @@
 namespace clang {
 class FunctionDecl;
 class Stmt;
+class Type;
 class VarDecl;
 } // namespace clang
 
@@ -135,6 +136,8 @@ struct Access {
   int64_t Bytes = 0;
   /// The compiler must make it as it is written.
   bool Volatile = false;
+  /// Of the value. It is `char` for an intrinsic that moves plain bytes.
+  const clang::Type *Type = nullptr;
   /// As a 16-byte `cp.async.cg` does, which L2 serves.
   bool BypassesL1 = false;
   /// An atomic on an integer, which nvcc joins for lanes with one address.

@@ -103,13 +103,25 @@ class Verdicts(WithDriver):
         )
 
     def test_a_small_error_is_different(self):
-        self.assert_verdict(
+        trial = self.assert_verdict(
             "different", "of 'sums' differs by 1e-04", "+= x", "+= 1.0001f * x"
         )
+        self.assertNotIn("cancel", trial["reason"])
 
     def test_small_values_beside_large_ones_have_their_own_tolerance(self):
         self.program(PROGRAM.replace("1 + i % 97 / 7", "1e6 if i % 5 else 1e-3"))
         self.assert_verdict("different", "'sums'", "+= x", "+= 1e-3f + x")
+
+    def test_many_sums_that_cancel_are_different_but_named_and_timed(self):
+        terms = "(1 + i // 500 % 100 / 7) * (1 if i % 10 or i < 50000 else -1)"
+        self.program(PROGRAM.replace("1 + i % 97 / 7", terms))
+        reverse = ("x[r *", "x[(rows - 1 - r) *")
+        trial = self.assert_verdict("different", "sums that cancel", *reverse)
+        self.assertGreater(trial["measured_gain"], 0)
+
+        late = ("c >= columns", "c + 1 >= columns")
+        trial = self.assert_verdict("different", "'sums'", *reverse, *late)
+        self.assertNotIn("cancel", trial["reason"])
 
     def test_one_missing_store_is_different(self):
         self.assert_verdict(
@@ -127,6 +139,33 @@ class Verdicts(WithDriver):
 
     def test_integers_are_never_close(self):
         self.assert_verdict("different", "byte 0 of 'marks'", "1000000", "1000001")
+
+    def test_integers_in_a_buffer_of_floats_are_never_close(self):
+        for update in (
+            "((int *)marks)[0] += 1000000",
+            "atomicAdd((int *)marks, 1000000)",
+        ):
+            text = SOURCE.replace("int *marks", "float *marks")
+            self.build(
+                text.replace("marks[threadIdx.x] += 1000000", update),
+                PROGRAM.replace("'count', 1, 32", "'count', 1, 1"),
+            )
+            self.assert_verdict("different", "byte 0 of 'marks'", "1000000", "1000001")
+
+    def test_floats_behind_a_pointer_to_bytes_are_floats(self):
+        for kind, add in [
+            ("void", "((float *)sums)[c] += x[r * columns + c];"),
+            ("char", "atomicAdd((float *)(sums + 4 * c), x[r * columns + c]);"),
+        ]:
+            text = SOURCE.replace("float *sums", f"{kind} *sums")
+            self.build(text.replace(ADD, add), PROGRAM)
+            self.assert_verdict("close", "element", "x[r *", "x[(rows - 1 - r) *")
+
+    def test_bytes_that_hold_floats_and_integers_are_compared_bit_by_bit(self):
+        add = "((float *)sums)[c] += x[r * columns + c], ((int *)sums)[500] = 1;"
+        text = SOURCE.replace("float *sums", "void *sums").replace(ADD, add)
+        self.build(text, PROGRAM.replace("[0] * 500", "[0] * 501"))
+        self.assert_verdict("different", "byte", "x[r *", "x[(rows - 1 - r) *")
 
     def test_a_new_block_and_grid_are_followed(self):
         self.assert_verdict("identical", "", "block(128)", "block(32)")
