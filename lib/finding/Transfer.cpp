@@ -54,6 +54,7 @@ private:
   RECORD(Signature, Name, At, Parameters, Written, Integers, IntegerNames,
          Pointers, StoresIndirectly, Functions, Obstacle)
   RECORD(Term, Name, Number, Operands)
+  RECORD(Passed<Term>, Parameter, Offset, Value)
   RECORD(LaunchFormula, Kernel, Sides, Arguments)
   RECORD(Outline, Unit, Kernels, Launches, HostCode)
   RECORD(CostlyLine, At, Kernel, Measured)

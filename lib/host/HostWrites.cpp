@@ -104,8 +104,8 @@ static bool onlyReads(const CastExpr &Cast, Selectors Rest) {
          (Rest.empty() && Cast.getCastKind() == CK_LValueToRValue);
 }
 
-std::optional<HostWrites::Candidate>
-HostWrites::classify(const Expr &Name, Selectors Part) const {
+std::optional<HostWrites::Write> HostWrites::classify(const Expr &Name,
+                                                      Selectors Part) const {
   const Expr *Place = &Name;
   Selectors Rest = Part;
   bool Exact = true, AtAnyIndex = false;
@@ -148,20 +148,22 @@ HostWrites::classify(const Expr &Name, Selectors Part) const {
     return std::nullopt;
   Write Result = describe(*User, *Place);
   Result.Depth = Part.size() - Rest.size();
-  Result.Certain = Exact;
+  Result.Name = &Name;
+  Result.By = User;
+  Result.Exact = Exact;
   Result.AtAnyIndex = AtAnyIndex;
-  return Candidate{&Name, User, Result};
+  return Result;
 }
 
-ArrayRef<HostWrites::Candidate> HostWrites::writesTo(const ValueDecl *Variable,
-                                                     Selectors Part) const {
+ArrayRef<HostWrites::Write> HostWrites::writesTo(const ValueDecl *Variable,
+                                                 Selectors Part) const {
   decltype(Candidates)::key_type Key{Variable, {}};
   for (const Selector &Step : Part)
     Key.second.emplace_back(Step.Field, Step.Index);
   const auto [It, New] = Candidates.try_emplace(std::move(Key));
   if (New)
     for (const Expr *Name : Uses.at(Variable))
-      if (const std::optional<Candidate> Found = classify(*Name, Part))
+      if (const std::optional<Write> Found = classify(*Name, Part))
         It->second.push_back(*Found);
   return It->second;
 }
@@ -184,15 +186,41 @@ bool HostWrites::before(const Stmt *Use, const ValueDecl *Variable,
     Visit({});
     return false;
   }
-  for (auto [Name, User, Found] : llvm::reverse(writesTo(Variable, Part))) {
-    if ((Later ? contains(Use, Name) : !Precedes(Name)) ||
-        (Use && contains(User, Use)))
+  for (Write Found : llvm::reverse(writesTo(Variable, Part))) {
+    if ((Later ? contains(Use, Found.Name) : !Precedes(Found.Name)) ||
+        (Use && contains(Found.By, Use)))
       continue;
-    Found.Certain = Found.Certain && Precedes(Name) && dominates(User, Use);
+    Found.Certain =
+        Found.Exact && Precedes(Found.Name) && dominates(Found.By, Use);
     if (!Visit(Found) || Found.Certain)
       return false;
   }
   return true;
+}
+
+bool HostWrites::isCarriedTo(const Stmt *Use, const Stmt *From,
+                             const ValueDecl *Variable, Selectors Part) const {
+  const Stmt *Outermost = nullptr;
+  bool RunsLater = false;
+  for (const Stmt *S = Use; S; S = Parents.getParent(S)) {
+    // A `for` starts only once.
+    const auto *For = dyn_cast<ForStmt>(S);
+    if (!isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt, LambdaExpr>(S) ||
+        (contains(S, From) && !(For && contains(For->getInit(), From))))
+      continue;
+    Outermost = S;
+    const Stmt *User = Parents.getParent(S);
+    while (User && isa<ExprWithCleanups, CastExpr, MaterializeTemporaryExpr,
+                       CXXBindTemporaryExpr, CXXConstructExpr>(User))
+      User = Parents.getParent(User);
+    RunsLater |= isa<LambdaExpr>(S) && isa_and_nonnull<DeclStmt>(User);
+  }
+  return Outermost && Uses.contains(Variable) &&
+         llvm::any_of(writesTo(Variable, Part), [&](const Write &W) {
+           return W.Name != From && (contains(Outermost, W.Name) ||
+                                     (RunsLater && Positions.lookup(W.Name) >
+                                                       Positions.lookup(Use)));
+         });
 }
 
 } // namespace warplint

@@ -36,6 +36,9 @@ class HostWrites {
 public:
   /// With neither Source nor Helper, what it writes is not known.
   struct Write {
+    /// The mention of the variable, and the expression that writes through it.
+    const clang::Expr *Name = nullptr;
+    const clang::Stmt *By = nullptr;
     const clang::Expr *Source = nullptr;
     /// A call that is given the object to change, as Parameter or else `this`.
     const clang::Expr *Helper = nullptr;
@@ -44,7 +47,9 @@ public:
     const clang::Expr *Bytes = nullptr;
     /// How many of the selectors lead to the object that is written.
     size_t Depth = 0;
-    /// It comes before the use on every path.
+    /// It is to that very part.
+    bool Exact = false;
+    /// It is that, and comes before the use on every path.
     bool Certain = false;
     /// One of those selectors is a subscript that is no constant.
     bool AtAnyIndex = false;
@@ -60,6 +65,16 @@ public:
               Selectors Part, bool Later,
               llvm::function_ref<bool(const Write &)> Visit) const;
 
+  /// Whether a write that follows \p Use in the text may run between \p From
+  /// and it: in a loop's earlier trip, or before a lambda is called. A null
+  /// From is the function's start.
+  bool isCarriedTo(const clang::Stmt *Use, const clang::Stmt *From,
+                   const clang::ValueDecl *Variable, Selectors Part) const;
+
+  bool contains(const clang::Stmt *Outer, const clang::Stmt *Inner) const;
+  /// Whether \p Statement is a line of a block around \p Use.
+  bool dominates(const clang::Stmt *Statement, const clang::Stmt *Use) const;
+
   const clang::LambdaExpr *lambdaOf(const clang::CXXRecordDecl &Closure) const {
     return Lambdas.lookup(&Closure);
   }
@@ -67,20 +82,10 @@ public:
   const clang::ParentMap &parents() const { return Parents; }
 
 private:
-  /// A write by User through Name. It is Certain if it is to that very part.
-  struct Candidate {
-    const clang::Expr *Name = nullptr;
-    const clang::Stmt *User = nullptr;
-    Write What;
-  };
-
-  std::optional<Candidate> classify(const clang::Expr &Name,
-                                    Selectors Part) const;
-  llvm::ArrayRef<Candidate> writesTo(const clang::ValueDecl *Variable,
-                                     Selectors Part) const;
+  std::optional<Write> classify(const clang::Expr &Name, Selectors Part) const;
+  llvm::ArrayRef<Write> writesTo(const clang::ValueDecl *Variable,
+                                 Selectors Part) const;
   Write describe(const clang::Stmt &User, const clang::Expr &Place) const;
-  bool contains(const clang::Stmt *Outer, const clang::Stmt *Inner) const;
-  bool dominates(const clang::Stmt *Statement, const clang::Stmt *Use) const;
 
   const clang::FunctionDecl &Function;
   clang::ParentMap Parents;
@@ -92,7 +97,7 @@ private:
   mutable std::map<
       std::pair<const clang::Decl *,
                 std::vector<std::pair<const clang::FieldDecl *, int64_t>>>,
-      std::vector<Candidate>>
+      std::vector<Write>>
       Candidates;
 };
 

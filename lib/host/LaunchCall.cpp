@@ -17,7 +17,7 @@ const RecordDecl *recordOf(QualType T) {
                               : T->getAsRecordDecl();
 }
 
-static bool isDim3(QualType T) {
+bool isDim3(QualType T) {
   return recordOf(T) && recordOf(T)->getName() == "dim3";
 }
 

@@ -34,6 +34,7 @@ private:
 bool mayBeKernel(const clang::Expr *E);
 /// The record that \p T is or points to, if any.
 const clang::RecordDecl *recordOf(clang::QualType T);
+bool isDim3(clang::QualType T);
 
 } // namespace warplint
 

@@ -12,7 +12,7 @@ namespace warplint {
 struct HostParts {
   /// In the order of the text, with those of its lambdas.
   std::vector<LaunchFormula> Launches;
-  /// A hash of the rest. Comments, lines and device code do not bear on it.
+  /// A hash of the rest.
   uint64_t Rest = 0;
 };
 

@@ -37,6 +37,8 @@ double valueOf(const Term &T, const Bindings &Known) {
                                   .Case(">=", A >= B)
                                   .Case("==", A == B)
                                   .Case("!=", A != B)
+                                  .Case("&&", A != 0 && B != 0)
+                                  .Case("||", A != 0 || B != 0)
                                   .Case("?", A != 0 ? B : C)
                                   .Case("min", std::min(A, B))
                                   .Case("max", std::max(A, B))
@@ -54,9 +56,10 @@ std::array<uint32_t *, 7> sidesOf(wire::Shape &Size) {
 
 Bindings argumentsOf(const LaunchFormula &Site, const MadeLaunch &Made) {
   Bindings Known;
-  for (const auto &[Given, Value] : llvm::zip(Site.Arguments, Made.Arguments))
-    if (Value)
-      Known.emplace_back(&Given, *Value);
+  for (const Passed<Term> &Given : Site.Arguments)
+    for (const Passed<int64_t> &Real : Made.Arguments)
+      if (Given.Parameter == Real.Parameter && Given.Offset == Real.Offset)
+        Known.emplace_back(&Given.Value, Real.Value);
   return Known;
 }
 

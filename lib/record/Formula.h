@@ -25,20 +25,25 @@ struct Term {
   }
 };
 
+/// An integer in a kernel's parameters.
+template <typename T> struct Passed {
+  uint32_t Parameter = 0, Offset = 0;
+  T Value = {};
+};
+
 /// One `<<<>>>`.
 struct LaunchFormula {
   /// Its comparableName.
   std::string Kernel;
   /// The grid's three, the block's three, and the bytes of shared memory.
   std::vector<Term> Sides;
-  std::vector<Term> Arguments;
+  std::vector<Passed<Term>> Arguments;
 };
 
-/// A launch that a program has made. It has a value for each argument that is
-/// an integer.
+/// A launch that a program has made.
 struct MadeLaunch {
   wire::Shape Size;
-  std::vector<std::optional<int64_t>> Arguments;
+  std::vector<Passed<int64_t>> Arguments;
 };
 
 /// False if what is known of \p Site shows that it did not make \p Made.

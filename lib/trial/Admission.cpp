@@ -107,11 +107,9 @@ Expected<wire::Shape> launchAfterEdit(ArrayRef<EditedUnit> Units,
                                       const wire::Row &Launch,
                                       const Sources &Files) {
   MadeLaunch Made{Launch.Size, {}};
-  Made.Arguments.resize(Kernel.Parameters.size());
   for (const auto &[Place, Value] : zip(Kernel.Integers, Launch.Integers))
-    if (StringRef(Kernel.Parameters[Place.Parameter]).split(':').second ==
-        utostr(Place.Bytes))
-      Made.Arguments[Place.Parameter] = Value;
+    if (Value)
+      Made.Arguments.push_back({Place.Parameter, Place.Offset, *Value});
 
   bool AnyEdited = false;
   std::vector<std::optional<wire::Shape>> Shapes;

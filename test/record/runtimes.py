@@ -207,6 +207,11 @@ class Python(WithDriver):
         self.assertGreater(len(kernels), 10)
 
     @needs("torch")
+    def test_a_new_grid_follows_from_an_accessor(self):
+        self.extension()
+        self.assert_verdict("identical", "", "255) / 256, 256", "63) / 64, 64")
+
+    @needs("torch")
     def test_a_trial_in_expandable_segments(self):
         self.set(PYTORCH_CUDA_ALLOC_CONF="expandable_segments:True")
         self.extension()
