@@ -261,10 +261,12 @@ private:
   wire::Outcome tryEdit(const wire::Variant &V, double OriginalTime) {
     const Runnable Edited = prepare(V);
     const bool IsStable = Variation.Error <= MaxVariation;
+    // Up to here the user may accept a difference, and is told its full size.
+    const double Slight = std::max(tolerance(), MaxVariation);
     Difference Found;
     wire::Outcome Result;
-    for (int Run = 0;
-         Run < CheckedRuns && Found.ErrorIfCancelled <= tolerance(); ++Run) {
+    for (int Run = 0; Run < CheckedRuns && Found.ErrorIfCancelled <= Slight;
+         ++Run) {
       Memory->restore();
       Bench.scrambleSharedMemory();
       try {
@@ -275,21 +277,21 @@ private:
         return Result;
       }
       if (IsStable)
-        Found.add(Memory->difference(Buffers, tolerance()));
+        Found.add(Memory->difference(Buffers, Slight));
     }
     if (!IsStable) {
       Result.Are = Results::Unstable;
       Result.Why = "between two runs of the original, " + Variation.describe();
-    } else if (Found.ErrorIfCancelled > tolerance()) {
+    } else if (Found.Error > tolerance()) {
       Result.Are = Results::Different;
       Result.Why = Found.describe();
       // Its stray stores would stay in place between the timed runs.
-      return Result;
-    } else if (Found.Error > tolerance()) {
-      Result.Are = Results::Different;
-      Result.Why = Found.describe() +
-                   "; only values far smaller than their neighbours "
-                   "differ, which may be sums that cancel";
+      if (Found.ErrorIfCancelled > Slight)
+        return Result;
+      if (Found.ErrorIfCancelled < Found.Error)
+        Result.Why += ", but no value by over " +
+                      errorText(Found.ErrorIfCancelled) +
+                      " of its neighbours' size, as where sums cancel";
     } else if (!HasEvidence) {
       Result.Are = Results::NoEvidence;
       Result.Why = "the original changed no memory";

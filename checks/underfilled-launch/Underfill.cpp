@@ -1,5 +1,6 @@
 #include "checks/underfilled-launch/Underfill.h"
 #include "cost/Time.h"
+#include "model/Atomics.h"
 #include "prove/Independence.h"
 
 namespace warplint {
@@ -90,6 +91,15 @@ loopsToSpread(const KernelModel &Model, const Configuration &Config,
   return ByGrid.empty() ? Others : ByGrid;
 }
 
+/// Blocks that wait for each other must all be resident, so few are meant. An
+/// atomic counts as volatile, but nobody waits by adding to a sum.
+static bool blocksMayWait(const KernelModel &Model) {
+  return llvm::any_of(Model.Accesses, [&](const Access &A) {
+    return A.Volatile && !A.isIn(Space::Shared) && !A.isIn(Space::Local) &&
+           !llvm::is_contained(atomicSumsOf(Model), &A);
+  });
+}
+
 std::vector<Underfill> findUnderfills(const KernelModel &Model, const Gpu &On) {
   const auto Capacity =
       static_cast<double>(On.Multiprocessors * On.ThreadsPerMultiprocessor);
@@ -102,12 +112,7 @@ std::vector<Underfill> findUnderfills(const KernelModel &Model, const Gpu &On) {
     return volumeOf(L.Block).value_or(WarpSize) < WarpSize;
   };
   std::vector<Underfill> Result;
-  // Blocks that wait for each other must all be resident, so few are meant.
-  if (llvm::any_of(Model.Accesses,
-                   [](const Access &A) {
-                     return A.Volatile && !A.isIn(Space::Shared) &&
-                            !A.isIn(Space::Local);
-                   }) ||
+  if (blocksMayWait(Model) ||
       llvm::none_of(Model.Launches,
                     [&](const Launch &L) { return IsSmall(L) || IsThin(L); }))
     return Result;

@@ -146,6 +146,10 @@ std::optional<HostWrites::Write> HostWrites::classify(const Expr &Name,
   const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Call.Callee);
   if (Method && Method->isConst() && Call.Object == Place)
     return std::nullopt;
+  // What is const already is copied with no cast.
+  if (const auto *Make = dyn_cast_or_null<CXXConstructorDecl>(Method);
+      Make && Make->isCopyConstructor() && Place->getType().isConstQualified())
+    return std::nullopt;
   Write Result = describe(*User, *Place);
   Result.Depth = Part.size() - Rest.size();
   Result.Name = &Name;

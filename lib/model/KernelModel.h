@@ -134,7 +134,7 @@ struct Access {
   /// The bytes that one instruction moves, and that all of them move.
   int64_t Width = 0;
   int64_t Bytes = 0;
-  /// The compiler must make it as it is written.
+  /// The compiler must make it as it is written, as for any atomic.
   bool Volatile = false;
   /// Of the value. It is `char` for an intrinsic that moves plain bytes.
   const clang::Type *Type = nullptr;

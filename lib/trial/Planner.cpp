@@ -193,6 +193,8 @@ wire::TrialPlan EditTrials::plan(const LiveKernel &K,
   std::vector<size_t> Open = attemptsFor(K);
   erase_if(Open, [&](size_t N) { return Attempts[N].isSettled(); });
   Latest = Open;
+  for (const size_t N : Open)
+    Attempts[N].WasDue = true;
   wire::TrialPlan Plan;
   if (Error Failure =
           Open.empty() ? Error::success() : fill(Plan, K, Asked, Open)) {
@@ -237,6 +239,7 @@ std::vector<TriedEdit> EditTrials::results(const LiveKernels &Ran,
   for (Attempt &A : Attempts)
     if (A.Are == wire::Results::NotTried)
       A.refuse(IsCutShort ? Ended
+               : A.WasDue ? "the program ended during its trial"
                           : "it ran only in graphs, or while one was captured");
   return tally(Edits, Attempts, Ran,
                IsCutShort ? Ended : "no kernel that it changes ran");

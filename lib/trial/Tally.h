@@ -19,6 +19,8 @@ struct Attempt {
   std::string Refusal;
   /// It leaves this kernel's machine code and launch as they are.
   bool ChangesNothing = false;
+  /// The program has asked for its trial, at a launch outside a graph.
+  bool WasDue = false;
   std::vector<std::pair<LiveKernel::RowKey, wire::Outcome>> Timed;
 
   void add(const wire::Outcome &Found, LiveKernel::RowKey Row);

@@ -47,6 +47,19 @@ __global__ void waits(float *x, volatile int *ready, int n) {
   for (int i = T; i < n; i += gridDim.x * blockDim.x) x[i] = 0;
 }
 
+__global__ void waitsByAtomic(float *x, int *arrived, int n) {
+  for (int i = T; i < n; i += gridDim.x * blockDim.x) x[i] = 0;
+  atomicAdd(arrived, 1);
+  while (atomicAdd(arrived, 0) < gridDim.x * blockDim.x) {}
+}
+
+__global__ void rowSums(const float *x, float *sums, int width) {
+  float sum = 0;
+  for (int j = threadIdx.x; j < width; j += blockDim.x) sum += x[(size_t)blockIdx.x * width + j];
+  for (int o = 16; o; o /= 2) sum += __shfl_down_sync(~0u, sum, o);
+  if (threadIdx.x % 32 == 0) atomicAdd(sums + blockIdx.x, sum);
+}
+
 __global__ void smallTile(float *x) {
   __shared__ float tile[16];
   tile[threadIdx.x] = x[T];
@@ -55,6 +68,8 @@ __global__ void smallTile(float *x) {
 }
 
 void launch(float *x, float *y, int *ready, int n) {
+  waitsByAtomic<<<4, 256>>>(x, ready, 1 << 24);
+  rowSums<<<8, 256>>>(x, y, 4000000); // default: underfilled-launch: 8 blocks of 256 threads
   each<<<n, 1>>>(x); // default: underfilled-launch: 31 of a warp's 32 lanes are idle
   each<<<n / 16, dim3(4, 4)>>>(x); // pedantic: underfilled-launch: only in a grid of thousands of blocks
   each<<<1 << 20, dim3(4, 4)>>>(x); // default: underfilled-launch: blocks of 16 threads

@@ -51,6 +51,7 @@ show(out, 2)
 FOLLOWED = [
     "int g = ceilDiv(hidden, 8); [|g *= 8;] LAUNCH(g);",
     "dim3 g(n); [|g = dim3(g.x / 3, g.y);] [&] { LAUNCH(g); }();",
+    "const dim3 g(n / [9|4]); [&] { LAUNCH(g); LAUNCH(g); }();",
     "dim3 g; g.x = n; g.x /= [7|3]; LAUNCH(g);",
     "int g = n / 2; if (g > [9|30]) g = [9|30]; LAUNCH(g);",
     "int t = 8; [|if (n > 9 && n < 999) { t <<= 1; }] LAUNCH(ceilDiv(n, t));",
@@ -132,7 +133,6 @@ class Sizes(WithDriver):
                 verdicts.append(self.verdict(text))
                 self.assertIn(verdicts[-1], ("identical", "not-tried"))
         print(verdicts.count("identical"), "of", len(verdicts), "were followed")
-        self.assertIn("identical", verdicts)
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ import unittest
 from pathlib import Path
 
 from linting import run
-from running import COMMAND, ON_GPU, WithDriver
+from running import COMMAND, NVCC, ON_GPU, WithDriver
 
 ADD = "sums[c] += x[r * columns + c];"
 SOURCE = f"""
@@ -97,6 +97,16 @@ class Verdicts(WithDriver):
         self.assertEqual(trial["reason"], "no kernel that it changes ran")
         self.assertEqual(Path("app.cu").read_text(), SOURCE)
 
+    def test_a_program_that_is_killed_during_a_trial_is_not_taken_for_a_graph(self):
+        pid, nvcc = self.folder / "pid", self.folder / "bin/nvcc"
+        self.write(nvcc, f'#!/bin/sh\nkill $(cat "{pid}")\nexec "{NVCC}" "$@"\n')
+        nvcc.chmod(0o755)
+        database = Path("compile_commands.json")
+        database.write_text(database.read_text().replace(str(NVCC), str(nvcc)))
+        self.program(f"import os\nprint(os.getpid(), file=open('pid', 'w'))\n{PROGRAM}")
+        done = run("warplint", "try", *COMMAND, status=143)
+        self.assertIn("the program ended during its trial", done.stdout)
+
     def test_a_reordered_sum_is_close(self):
         self.assert_verdict(
             "close", "the tolerance is 1e-05", "x[r *", "x[(rows - 1 - r) *"
@@ -116,7 +126,7 @@ class Verdicts(WithDriver):
         terms = "(1 + i // 500 % 100 / 7) * (1 if i % 10 or i < 50000 else -1)"
         self.program(PROGRAM.replace("1 + i % 97 / 7", terms))
         reverse = ("x[r *", "x[(rows - 1 - r) *")
-        trial = self.assert_verdict("different", "sums that cancel", *reverse)
+        trial = self.assert_verdict("different", "where sums cancel", *reverse)
         self.assertGreater(trial["measured_gain"], 0)
 
         late = ("c >= columns", "c + 1 >= columns")

@@ -144,16 +144,18 @@ def spread(random: Random) -> Program:
             f"if (in[i] > 0) out[{first}] += in[i];",
         ],
     )
-    step, after = parts.draw(
-        [f"{step}|", "sum += in[i];|atomicAdd(out, sum);"],
+    start, step, after = parts.draw(
+        [f"0|{step}|", "0|sum += in[i];|atomicAdd(out, sum);"],
         [
-            f"sum += in[i];|out[{first}] = sum;",
-            "sum += in[i];|atomicAdd(out, sum + 1);",
-            f"{step}|atomicAdd(out + 2 * n, 1);",
+            f"0|sum += in[i];|out[{first}] = sum;",
+            "0|sum += in[i];|atomicAdd(out, sum + 1);",
+            "1|sum += in[i];|atomicAdd(out, sum);",
+            "0|sum = fmaxf(sum, in[i]);|atomicAdd(out, sum);",
+            f"0|{step}|atomicAdd(out + 2 * n, 1);",
         ],
     ).split("|")
     kernel = f"""__global__ void k_@(const float *in, float *out, int n) {{
-  float sum = 0;
+  float sum = {start};
   unsigned seed = 7, count = 0;
   for (int i = {first}; i < n; i += {stride})
     {step}
