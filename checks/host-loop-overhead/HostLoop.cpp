@@ -10,10 +10,6 @@ using namespace clang;
 
 namespace warplint {
 
-bool isLoop(const Stmt &S) {
-  return isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(S);
-}
-
 StringRef calleeName(const CallExpr &Call) {
   const FunctionDecl *Callee = Call.getDirectCallee();
   return Callee ? runtimeName(*Callee) : "";

@@ -46,8 +46,6 @@ private:
   llvm::DenseSet<const clang::ValueDecl *> Changed;
 };
 
-bool isLoop(const clang::Stmt &S);
-
 /// Empty if it has none.
 llvm::StringRef calleeName(const clang::CallExpr &Call);
 

@@ -234,6 +234,10 @@ const ParmVarDecl *parameterNamed(StringRef Name,
   return It == Function.param_end() ? nullptr : *It;
 }
 
+bool isLoop(const Stmt &S) {
+  return isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(S);
+}
+
 const Stmt *withoutBraces(const Stmt *S) {
   const auto *Block = dyn_cast<CompoundStmt>(S);
   return Block && Block->size() == 1 ? Block->body_front() : S;

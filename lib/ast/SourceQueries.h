@@ -62,6 +62,8 @@ baseAndIndex(const clang::Expr &Pointer);
 const clang::ParmVarDecl *parameterNamed(llvm::StringRef Name,
                                          const clang::FunctionDecl &Function);
 
+bool isLoop(const clang::Stmt &S);
+
 /// \p S, or its only statement if it is a block of one.
 const clang::Stmt *withoutBraces(const clang::Stmt *S);
 

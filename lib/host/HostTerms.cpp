@@ -157,26 +157,21 @@ Term HostTerms::termOfName(const DeclRefExpr &Name, const FieldDecl *Field,
   const HostWrites &Own = In ? *In->Writes : Writes;
   const Selector Step{Field};
   const Selectors Part = Selectors(Step).take_front(Field != nullptr);
-  HostWrites::Write Last;
-  unsigned Version = 0;
+  SmallVector<HostWrites::Write, 2> Latest;
   Own.before(&Name, Variable, Part, /*Later=*/false,
              [&](const HostWrites::Write &W) {
-               // The path around a guard would skip two writes.
-               if (Version == 1 && Last.Exact && !Last.Certain &&
-                   Own.contains(guardOf(Last.By, Own.parents()), W.By))
-                 Last.Exact = false;
-               if (!Version++)
-                 Last = W;
+               Latest.push_back(W);
                return true;
              });
+  const unsigned Version = Latest.size();
   const auto *Parameter = dyn_cast<ParmVarDecl>(Variable);
-  const Stmt *Source = Version     ? Last.Name
+  const Stmt *Source = Version     ? Latest.front().Name
                        : Parameter ? nullptr
                                    : Variable->getInit();
   if (Own.isCarriedTo(&Name, Source, Variable, Part))
     return unknown(Name, Field, In, Version);
   if (Version) {
-    if (std::optional<Term> Written = termAfter(Last, Name, Field, In))
+    if (std::optional<Term> Written = termAfter(Latest, Name, Field, In))
       return std::move(*Written);
   } else if (Parameter && In && Parameter->getDeclContext() == In->Function) {
     return termOf(In->Arguments[Parameter->getFunctionScopeIndex()], Field,
@@ -187,18 +182,23 @@ Term HostTerms::termOfName(const DeclRefExpr &Name, const FieldDecl *Field,
   return unknown(Name, Field, In, Version);
 }
 
-/// It follows `=`, `*=` and their kin, also under one `if`.
-std::optional<Term> HostTerms::termAfter(const HostWrites::Write &Last,
+/// It follows `=`, `*=` and their kin, also under one `if`. \p Latest are the
+/// writes before \p Use, from the last.
+std::optional<Term> HostTerms::termAfter(ArrayRef<HostWrites::Write> Latest,
                                          const DeclRefExpr &Use,
                                          const FieldDecl *Field,
                                          const Helper *In) {
   const HostWrites &Own = In ? *In->Writes : Writes;
+  const HostWrites::Write &Last = Latest.front();
   const auto *Update = dyn_cast_or_null<CompoundAssignOperator>(Last.By);
   if (!Last.Exact || (!Last.Source && !Update))
     return std::nullopt;
   const IfStmt *Guard =
       Last.Certain ? nullptr : guardOf(Last.By, Own.parents());
   if (!Last.Certain && !(Guard && Own.dominates(Guard, &Use)))
+    return std::nullopt;
+  // The path around the guard would skip two writes.
+  if (Guard && Latest.size() > 1 && Own.contains(Guard, Latest[1].By))
     return std::nullopt;
   auto Earlier = [&] { return termOf(Last.Name, Field, In); };
   Term Value;

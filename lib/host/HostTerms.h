@@ -45,7 +45,7 @@ private:
                   const Helper *In);
   Term termOfName(const clang::DeclRefExpr &Name, const clang::FieldDecl *Field,
                   const Helper *In);
-  std::optional<Term> termAfter(const HostWrites::Write &Last,
+  std::optional<Term> termAfter(llvm::ArrayRef<HostWrites::Write> Latest,
                                 const clang::DeclRefExpr &Use,
                                 const clang::FieldDecl *Field,
                                 const Helper *In);

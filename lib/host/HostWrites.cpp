@@ -209,7 +209,7 @@ bool HostWrites::isCarriedTo(const Stmt *Use, const Stmt *From,
   for (const Stmt *S = Use; S; S = Parents.getParent(S)) {
     // A `for` starts only once.
     const auto *For = dyn_cast<ForStmt>(S);
-    if (!isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt, LambdaExpr>(S) ||
+    if (!(isLoop(*S) || isa<LambdaExpr>(S)) ||
         (contains(S, From) && !(For && contains(For->getInit(), From))))
       continue;
     Outermost = S;

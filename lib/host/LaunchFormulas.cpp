@@ -74,8 +74,8 @@ private:
 
   /// The variable that \p Line sets, or sets a member of, if it does no more.
   static const VarDecl *setBy(const Stmt &Line) {
-    if (const auto *Block = dyn_cast<CompoundStmt>(&Line))
-      return Block->size() == 1 ? setBy(*Block->body_front()) : nullptr;
+    if (const Stmt *Only = withoutBraces(&Line); Only != &Line)
+      return setBy(*Only);
     if (const auto *If = dyn_cast<IfStmt>(&Line))
       return If->getCond() && isInert(*If->getCond()) && !If->getElse() &&
                      !If->getInit() && !If->getConditionVariable()
@@ -108,8 +108,7 @@ private:
   void skipLaunchVariables() {
     llvm::DenseMap<const Decl *, SmallVector<const Stmt *>> Setting;
     auto Note = [&](const VarDecl *Variable, const Stmt *By) {
-      if (Variable && By && Variable->hasLocalStorage() &&
-
+      if (Variable && Variable->hasLocalStorage() &&
           (Variable->getType()->isArithmeticType() ||
            isDim3(Variable->getType())))
         Setting[Variable].push_back(By);

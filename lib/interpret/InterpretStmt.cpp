@@ -23,10 +23,6 @@ static std::optional<int64_t> unrollPragma(const AttributedStmt &S,
   return std::nullopt;
 }
 
-static bool isLoop(const Stmt *S) {
-  return isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(S);
-}
-
 void Interpreter::execute(const Stmt *S) {
   const Step Counted(*this);
   if (!S || !Counted)
@@ -47,10 +43,10 @@ void Interpreter::execute(const Stmt *S) {
     executeIf(*If);
   } else if (const auto *Return = dyn_cast<ReturnStmt>(S)) {
     executeReturn(*Return);
-  } else if (isLoop(S)) {
+  } else if (isLoop(*S)) {
     executeLoopStmt(*S, std::nullopt);
   } else if (const auto *Attributed = dyn_cast<AttributedStmt>(S)) {
-    if (isLoop(Attributed->getSubStmt()))
+    if (isLoop(*Attributed->getSubStmt()))
       executeLoopStmt(*Attributed->getSubStmt(),
                       unrollPragma(*Attributed, Context));
     else

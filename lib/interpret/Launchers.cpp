@@ -16,9 +16,8 @@ static bool doesWork(const FunctionDecl &Operator) {
     return true;
   bool Loops = false;
   if (Operator.getBody() && !Result->isReferenceType())
-    forEachNode(*Operator.getBody(), [&](const Stmt &S) {
-      Loops |= isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(S);
-    });
+    forEachNode(*Operator.getBody(),
+                [&](const Stmt &S) { Loops |= isLoop(S); });
   return Loops;
 }
 
