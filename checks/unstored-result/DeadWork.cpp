@@ -2,6 +2,7 @@
 #include "ast/TypeLayout.h"
 #include "model/HiddenUses.h"
 #include "model/Liveness.h"
+#include "prove/Independence.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
@@ -248,6 +249,23 @@ private:
         ClockReads.insert(E.At.Order);
   }
 
+  /// Whether \p L is a grid-stride loop that stays, and \p Result adds to
+  /// nothing from its earlier trips. Each trip is then like a thread.
+  bool standsForThreads(const Loop &L, const Value &Result) const {
+    if (!stridesByGrid(L) ||
+        llvm::none_of(within(Model.Accesses, L),
+                      [&](const Access &A) { return Model.isLive(A); }))
+      return false;
+    bool Accumulates = false;
+    walk(&Result, [&](const Value *V) {
+      if (Live.isLive(V))
+        return false;
+      Accumulates |= V->is(Op::Phi) && V->InLoop == &L;
+      return !Accumulates;
+    });
+    return !Accumulates;
+  }
+
   void describe(DeadWork &Dead) {
     llvm::SetVector<unsigned> Leaders;
     for (const Work *W : Dead.Parts) {
@@ -258,7 +276,8 @@ private:
         Dead.Operations += W->Cost;
       for (const Loop *L = W->At.InLoop; L; L = L->At.InLoop)
         if (L->MaxTrips.value_or(2) > 1 && variesIn(W->Result, *L) &&
-            (!Dead.Repeated || L->contains(Dead.Repeated->At)))
+            (!Dead.Repeated || L->contains(Dead.Repeated->At)) &&
+            !standsForThreads(*L, *W->Result))
           Dead.Repeated = L;
     }
 

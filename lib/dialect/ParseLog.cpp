@@ -9,6 +9,7 @@
 #include "clang/AST/StmtCXX.h"
 #include "clang/Basic/DiagnosticLex.h"
 #include "clang/Basic/SourceManager.h"
+#include "clang/Lex/HeaderSearch.h"
 #include "clang/Lex/PPCallbacks.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Lex/PreprocessorOptions.h"
@@ -55,8 +56,13 @@ public:
                           bool, CharSourceRange, OptionalFileEntryRef File,
                           StringRef, StringRef, const Module *, bool,
                           SrcMgr::CharacteristicKind) override {
-    if (!File && !skipsMissing(PP))
-      Log->MissingHeaders.push_back({Hash, Name.str()});
+    if (File || skipsMissing(PP))
+      return;
+    Log->MissingHeaders.push_back({Hash, Name.str()});
+    if (Log->SearchPath.empty())
+      for (const DirectoryLookup &Folder :
+           PP.getHeaderSearchInfo().search_dir_range())
+        Log->SearchPath.push_back(Folder.getName().str());
   }
 
   void MacroExpands(const Token &Name, const MacroDefinition &, SourceRange,

@@ -42,6 +42,8 @@ struct ParseLog {
   std::vector<ParseError> Errors;
   /// The Message is the header's name.
   std::vector<ParseError> MissingHeaders;
+  /// The folders in which those were looked for.
+  std::vector<std::string> SearchPath;
   /// Those of Errors that say why a file could not be read.
   std::vector<ParseError> UnreadFiles;
   /// Those of Errors that are the project's own `#error`. A library's is often

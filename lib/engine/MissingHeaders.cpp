@@ -1,6 +1,7 @@
 #include "engine/MissingHeaders.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Regex.h"
 
@@ -15,6 +16,8 @@ struct Library {
   /// It has no kernel, and no macro that a kernel could use without an error.
   bool ForHost;
   llvm::StringLiteral Name = "", Advice = "";
+  /// A header that each of its versions has, if others come and go.
+  llvm::StringLiteral Constant = "";
 };
 
 constexpr Library Libraries[] = {
@@ -24,9 +27,9 @@ constexpr Library Libraries[] = {
     {"cub/ thrust/ cuda/ nv/ crt/ cuda_fp cuda_bf16 cuda_pipeline cuComplex.h$ "
      "cooperative_groups mma.h$ curand_kernel.h$ math_constants.h$",
      false, "the CUDA Toolkit's",
-     "install the extra 'warplint[cuda]', or set CUDA_PATH"},
+     "install the extra 'warplint[cuda]', or set CUDA_PATH", "cub/cub.cuh"},
     {"ATen/ c10/ torch/ THC/", true, "PyTorch's",
-     "activate the environment that has torch"},
+     "activate the environment that has torch", "ATen/ATen.h"},
     {"Python.h$ frameobject.h$ structmember.h$", true, "Python's",
      "install python3-dev, or activate an environment"},
     {"pybind11/ nanobind/ numpy/ mpi.h$ nccl.h$ cublas_v2.h$ cublas.h$ "
@@ -51,6 +54,15 @@ const Library *libraryOf(StringRef Header) {
     });
   });
   return Found == std::end(Libraries) ? nullptr : Found;
+}
+
+/// A header in no folder may belong to a part that is installed by itself.
+bool isOfAnotherVersion(StringRef Header, const Library &From,
+                        const ParseLog &Log) {
+  return Header.contains('/') && !From.Constant.empty() &&
+         llvm::any_of(Log.SearchPath, [&](StringRef Folder) {
+           return llvm::sys::fs::exists(Folder + "/" + From.Constant);
+         });
 }
 
 } // namespace
@@ -95,19 +107,25 @@ std::vector<Coverage::Gap> gapsForMissingHeaders(const ParseLog &Log) {
   std::set<StringRef> Said;
   for (const ParseError &Header : Log.MissingHeaders) {
     const Library *From = libraryOf(Header.Message);
-    const bool Named = From && !From->Name.empty();
+    const bool Installed =
+        From && isOfAnotherVersion(Header.Message, *From, Log);
+    const bool Named = From && !From->Name.empty() && !Installed;
     if (!Said.insert(Named ? StringRef(From->Name) : Header.Message).second)
       continue;
+    const std::string Advice =
+        Named       ? From->Advice.str()
+        : Installed ? From->Name.str() + " other headers are there, so it may "
+                                         "belong to another version"
+                    : "add its folder with -I";
     Gaps.push_back(
         {Header.Location,
-         llvm::formatv(
-             "{0}, so code that needs {1} was not analysed; {2}",
-             Named ? (From->Name + " headers were not found, such as '" +
-                      Header.Message + "'")
-                         .str()
-                   : "header '" + Header.Message + "' was not found",
-             Named ? "them" : "it",
-             Named ? StringRef(From->Advice) : "add its folder with -I")});
+         llvm::formatv("{0}, so code that needs {1} was not analysed; {2}",
+                       Named ? (From->Name +
+                                " headers were not found, such as '" +
+                                Header.Message + "'")
+                                   .str()
+                             : "header '" + Header.Message + "' was not found",
+                       Named ? "them" : "it", Advice)});
     // Nothing else can be judged without these.
     if (From == std::begin(Libraries))
       return {Gaps.back()};

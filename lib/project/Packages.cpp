@@ -25,21 +25,28 @@ static Arguments nvidiaFolders(const Environment &Active) {
   return Folders;
 }
 
-/// These two kinds only make more code compile, so it does not matter under
-/// which condition a script adds them.
+/// A script sets a macro such as WITH_CUDA whenever it runs nvcc, and the other
+/// kinds only make more code compile. So no condition of the script matters.
 static Arguments flagsInBuildScripts(StringRef User, StringRef Root) {
-  static const Regex Flag(
-      R"(["'](-U__CUDA_NO_[A-Z0-9_]+|-std=c\+\+2[03])["'])");
+  static const std::string ForCuda = "([A-Z0-9_]*(WITH|USE|HAVE|ENABLE)_CUDA)";
+  // The first group of each is a flag, less its prefix.
+  static const std::pair<const char *, Regex> Kinds[] = {
+      {"", Regex(R"(["'](-U__CUDA_NO_[A-Z0-9_]+|-std=c\+\+2[03])["'])")},
+      {"-D", Regex(R"(["']-D)" + ForCuda + R"((=1)?["'])")},
+      // An item of define_macros, and no call such as getenv("USE_CUDA", None).
+      {"-D", Regex(R"([[(,[:space:]]\(["'])" + ForCuda +
+                   R"(["'], *(None|["']?1["']?)\))")}};
   Arguments Flags;
   for (const std::string &Folder : foldersAbove(User, Root))
     for (const char *Name : {"/setup.py", "/build.py"}) {
       const auto Script = MemoryBuffer::getFile(Folder + Name);
-      SmallVector<StringRef, 2> Found;
-      for (StringRef Rest = Script ? (*Script)->getBuffer() : "";
-           Flag.match(Rest, &Found);
-           Rest = Rest.substr(Found[0].end() - Rest.begin()))
-        if (!is_contained(Flags, Found[1]))
-          Flags.push_back(Found[1].str());
+      SmallVector<StringRef, 4> Found;
+      for (StringRef Line : split(Script ? (*Script)->getBuffer() : "", '\n'))
+        for (const auto &[Prefix, Pattern] : Kinds)
+          for (StringRef Rest = Line.split('#').first;
+               Pattern.match(Rest, &Found);
+               Rest = Rest.substr(Found[0].end() - Rest.begin()))
+            Flags.push_back(Prefix + Found[1].str());
     }
   return Flags;
 }

@@ -22,6 +22,28 @@ __global__ void leftover(const float *in, float *out, int n) {
   out[T] = sum;
 }
 
+__global__ void leftoverOfAnElement(const float *in, float *out, int n) {
+  for (int i = T; i < n; i += gridDim.x * blockDim.x) {
+    const float x = in[i];
+    const float norm = sqrtf(x * x + 1); // pedantic: unstored-result: unused
+    out[i] = x;
+  }
+}
+
+__global__ void lostSumOfElements(const float *in, float *out, int n) {
+  float sum = 0;
+  for (int i = T; i < n; i += gridDim.x * blockDim.x) {
+    sum += in[n + i]; // default: unstored-result: a loop's 1 load
+    out[i] = in[i];
+  }
+}
+
+__global__ void lostPass(const float *in, float *out, int n) {
+  out[T] = 0;
+  for (int i = T; i < n; i += gridDim.x * blockDim.x)
+    const float twice = 2 * in[i]; // default: unstored-result: a loop's 1 load
+}
+
 __global__ void castToVoid(const float *in) {
   const float x = in[T]; // default: unstored-result: a cast to void does not keep it
   (void)x;

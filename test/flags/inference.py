@@ -154,6 +154,35 @@ class Environments(InScratchFolder):
             )
         self.assertFalse(os.path.exists("ran"))
 
+    def test_the_macro_that_a_script_sets_for_cuda(self):
+        self.install_torch(self.PACKAGES)
+        self.write(
+            "a.cu",
+            "#include <torch/extension.h>\n"
+            f"#if MY_WITH_CUDA && !WITH_HIP\n{bad_kernel()}#endif\n{good_kernel()}",
+        )
+        for line, status in {
+            'macros += [("MY_WITH_CUDA", None), ("WITH_HIP", None)]': 1,
+            "macros.append(('MY_WITH_CUDA', '1'))": 1,
+            "macros = [\r\n    ('MY_WITH_CUDA', 1),\r\n]": 1,
+            "nvcc = ['-O3', '-DWITH_HIP', '-DMY_WITH_CUDA']": 1,
+            "nvcc = ['-DMY_WITH_CUDA=0']": 0,
+            "# macros += [('MY_WITH_CUDA', None)]": 0,
+            "wanted = os.getenv('MY_WITH_CUDA', None)": 0,
+        }.items():
+            with self.subTest(line):
+                self.write("setup.py", line + "\n")
+                run("warplint", "a.cu", status=status)
+
+    def test_a_header_that_this_pytorch_lacks(self):
+        uses = "__global__ void k(float *x) { *x = THCNumerics<float>::min(); }\n"
+        self.write("a.cu", "#include <THC/THC.h>\n" + uses)
+        self.install_torch(self.PACKAGES)
+        self.write(f"{self.PACKAGES}/torch/include/ATen/ATen.h", "")
+        said = run("warplint", "a.cu", status=2).stderr
+        self.assertIn("header 'THC/THC.h' was not found", said)
+        self.assertIn("PyTorch's other headers are there", said)
+
     def test_pytorchs_architectures_give_way(self):
         self.install_torch(self.PACKAGES)
         start = "#include <torch/extension.h>\n#if __CUDA_ARCH__ < 900\n"
