@@ -32,6 +32,19 @@ const Expr *HostCall::forwarded() const {
              : nullptr;
 }
 
+HostAssignment::HostAssignment(const Stmt &Node) {
+  if (const auto *Plain = dyn_cast<BinaryOperator>(&Node);
+      Plain && Plain->isAssignmentOp()) {
+    Place = Plain->getLHS();
+    Value = Plain->getRHS();
+    IsCompound = Plain->isCompoundAssignmentOp();
+  } else if (const HostCall Call(Node);
+             Call.Callee && Call.Callee->getOverloadedOperator() == OO_Equal) {
+    Place = Call.Object;
+    Value = Call.Arguments.front();
+  }
+}
+
 HostWrites::HostWrites(const FunctionDecl &Function)
     : Function(Function), Parents(Function.getBody()) {
   size_t Position = 0;
@@ -70,15 +83,11 @@ bool HostWrites::dominates(const Stmt *Statement, const Stmt *Use) const {
 HostWrites::Write HostWrites::describe(const Stmt &User,
                                        const Expr &Place) const {
   Write Result;
-  const auto *Assign = dyn_cast<BinaryOperator>(&User);
+  const HostAssignment Assign(User);
   const HostCall Call(User);
   const FunctionDecl *Body = nullptr;
-  if (Assign && Assign->getOpcode() == BO_Assign &&
-      Assign->getLHS() == &Place) {
-    Result.Source = Assign->getRHS();
-  } else if (Call.Callee && Call.Callee->getOverloadedOperator() == OO_Equal &&
-             Call.Object == &Place) {
-    Result.Source = Call.Arguments.front();
+  if (Assign.Place == &Place && !Assign.IsCompound) {
+    Result.Source = Assign.Value;
   } else if (Call.Callee && Call.Callee->getIdentifier() &&
              llvm::is_contained({"cudaMalloc", "cudaMallocManaged"},
                                 Call.Callee->getName()) &&

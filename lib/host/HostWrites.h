@@ -32,6 +32,16 @@ struct HostCall {
   const clang::Expr *forwarded() const;
 };
 
+/// A built-in assignment, or a call of `operator=`.
+struct HostAssignment {
+  explicit HostAssignment(const clang::Stmt &Node);
+
+  /// Null if Node is neither.
+  const clang::Expr *Place = nullptr, *Value = nullptr;
+  /// As `*=` is.
+  bool IsCompound = false;
+};
+
 class HostWrites {
 public:
   /// With neither Source nor Helper, what it writes is not known.

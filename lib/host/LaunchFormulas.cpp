@@ -82,26 +82,14 @@ private:
                  ? setBy(*If->getThen())
                  : nullptr;
     const auto *E = dyn_cast<Expr>(&Line);
-    const auto [Place, Value] =
-        sidesOfAssignment(E ? *E->IgnoreImplicit() : Line);
+    const auto [Place, Value, IsCompound] =
+        HostAssignment(E ? *E->IgnoreImplicit() : Line);
     if (!Place || !isInert(*Value))
       return nullptr;
     const auto *Member = dyn_cast<MemberExpr>(Place);
     const auto *Name =
         dyn_cast<DeclRefExpr>(Member ? Member->getBase() : Place);
     return Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
-  }
-
-  /// Nulls if \p S is none.
-  static std::pair<const Expr *, const Expr *>
-  sidesOfAssignment(const Stmt &S) {
-    if (const auto *Plain = dyn_cast<BinaryOperator>(&S);
-        Plain && Plain->isAssignmentOp())
-      return {Plain->getLHS(), Plain->getRHS()};
-    if (const auto *Call = dyn_cast<CXXOperatorCallExpr>(&S);
-        Call && Call->getOperator() == OO_Equal)
-      return {Call->getArg(0), Call->getArg(1)};
-    return {};
   }
 
   /// Skips what sets the variables that only launches' sizes read.
@@ -144,7 +132,7 @@ private:
     forEachNode(E, [&](const Stmt &S) {
       const auto *Unary = dyn_cast<UnaryOperator>(&S);
       Inert &= !(Unary && Unary->isIncrementDecrementOp()) &&
-               !sidesOfAssignment(S).first &&
+               !HostAssignment(S).Place &&
                llvm::none_of(HostCall(S).Arguments, [](const Expr *Given) {
                  return Given->getType()->isPointerType();
                });
