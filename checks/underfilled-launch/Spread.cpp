@@ -56,6 +56,47 @@ static void requireOnlySumsOutside(const Loop &L, const CountedLoop &Counted,
                     "this needs the whole of the loop's result");
 }
 
+/// Launches with the same constants have one finding, so they get its edit.
+static std::vector<LaunchSite>
+withTwins(const LaunchSite &Site, const KernelModel &Model, Proof &Holds) {
+  std::vector<LaunchSite> Sites = {Site};
+  const ArrayRef<Launch> Written = Model.WrittenLaunches;
+  const Launch *Own = llvm::find_if(
+      Written, [&](const Launch &L) { return L.Site == &Site.Call; });
+  if (Own == Written.end() || llvm::is_contained(Own->Grid, std::nullopt))
+    return Sites;
+  llvm::SmallDenseSet<SourceLocation> Seen = {Site.Call.getBeginLoc()};
+  for (const Launch &L : Written)
+    if (L.Site &&
+        std::tie(L.Grid, L.Block, L.Arguments) ==
+            std::tie(Own->Grid, Own->Block, Own->Arguments) &&
+        Seen.insert(L.Site->getBeginLoc()).second)
+      if (const std::optional<LaunchSite> Twin = siteOf(L, Model, Holds))
+        Sites.push_back(*Twin);
+  return Sites;
+}
+
+/// Sets one side of a grid whose blocks have \p Threads, so that it fills the
+/// GPU.
+static void enlargeGrid(const LaunchSite &Site, unsigned Axis, int64_t Threads,
+                        Editor &Edits) {
+  int64_t Wanted = FillingThreads / Threads;
+  for (const unsigned Other : {(Axis + 1) % 3, (Axis + 2) % 3}) {
+    const int64_t Side =
+        Site.fixedSide(LaunchSite::Grid, Other, Edits.code()).value_or(0);
+    // In a grid that is large already, more blocks would only cost time.
+    if (!Edits.Holds.require(Side > 0, Site.Call.getBeginLoc(),
+                             "another side of its grid is not fixed"))
+      return;
+    Wanted /= Side;
+  }
+  std::array<std::string, 3> Sides;
+  if (Axis || !Site.isFlat(LaunchSite::Grid, Edits.code()))
+    Sides = Site.sides(LaunchSite::Grid, Edits, /*AsFactors=*/false);
+  Sides[Axis] = llvm::itostr(Axis ? std::min(Wanted, MaxGridSide) : Wanted);
+  Site.setSides(LaunchSite::Grid, Sides, Edits);
+}
+
 SharedRepair spreadLoop(const Underfill &U, const KernelModel &Model,
                         UseClassifier &Uses) {
   Editor Edits(Uses.Code);
@@ -85,7 +126,8 @@ SharedRepair spreadLoop(const Underfill &U, const KernelModel &Model,
                            })->Trips);
   // An edited loop must mean the same in the kernel's other launches.
   const std::vector<LaunchSite> Affected =
-      U.ByGrid ? std::vector{*Site} : allLaunchSites(Model, Uses.Code, Holds);
+      U.ByGrid ? withTwins(*Site, Model, Holds)
+               : allLaunchSites(Model, Uses.Code, Holds);
   auto IsOne = [&](LaunchSite::Part Of, unsigned Axis) {
     return llvm::all_of(Affected, [&](const LaunchSite &Own) {
       return Own.fixedSide(Of, Axis, Uses.Code) == 1;
@@ -98,11 +140,10 @@ SharedRepair spreadLoop(const Underfill &U, const KernelModel &Model,
   };
   const SourceLocation At = Site->Call.getBeginLoc();
   if (U.ByGrid) {
-    requireGridStride(Counted, Indices.size(), *Model.Kernel, Holds);
-    Holds.require(IsOne(LaunchSite::Grid, 1) && IsOne(LaunchSite::Grid, 2), At,
-                  "its grid is not flat");
-    Site->setSides(LaunchSite::Grid,
-                   {llvm::itostr(FillingThreads / U.Config.threads())}, Edits);
+    const unsigned Axis =
+        gridStrideAxis(Counted, Indices, *Model.Kernel, Holds);
+    for (const LaunchSite &Own : Affected)
+      enlargeGrid(Own, Axis, U.Config.threads(), Edits);
   } else if (Indices.empty() && llvm::all_of(llvm::seq(3U), [&](unsigned Axis) {
                return IsOne(LaunchSite::Grid, Axis) &&
                       IsOne(LaunchSite::Block, Axis);

@@ -39,8 +39,15 @@ std::vector<Finding *> chooseFixes(std::vector<Finding> &Findings,
   };
   // Each kernel with an edit, and whether that is of the whole kernel.
   std::map<Location, bool> Edited;
+  // One that gains only after another must not take that one's turn, as it may
+  // make the other impossible.
+  std::vector<Finding *> InTurn;
+  for (const bool NeedsOthers : {false, true})
+    for (Finding &F : Findings)
+      if ((F.Advised.Pays.Alone > 0) == NeedsOthers)
+        InTurn.push_back(&F);
   std::vector<Finding *> Chosen;
-  for (Finding &F : Findings) {
+  for (Finding &F : make_pointee_range(InTurn)) {
     if (!F.Repair.Edits || !(Unsafe || F.Repair.isSafe()) ||
         any_of(F.Repair.edits(), IsBlocked))
       continue;
@@ -51,6 +58,7 @@ std::vector<Finding *> chooseFixes(std::vector<Finding> &Findings,
     Taken.insert(F.Repair.edits().begin(), F.Repair.edits().end());
     Chosen.push_back(&F);
   }
+  sort(Chosen);
   return Chosen;
 }
 

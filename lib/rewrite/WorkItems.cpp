@@ -11,24 +11,44 @@ using namespace clang;
 
 namespace warplint {
 
-/// Whether \p E is \p Is itself, or a variable that nothing else reads and that
-/// is.
-static bool isOnly(const Expr *E, bool (*Is)(const Expr &),
-                   const FunctionDecl &Kernel) {
+constexpr llvm::StringLiteral DependsOnGrid =
+    "more than this loop's start and step depends on the grid";
+
+/// \p E, or the value of the variable that it names, if nothing else reads
+/// that.
+static const Expr *valueOf(const Expr *E, const FunctionDecl &Kernel) {
   const VarDecl *Variable = E ? variableIn(*E) : nullptr;
-  if (Variable && Variable->isLocalVarDecl() &&
-      usesOf(*Variable, *Kernel.getBody()).size() == 1)
-    E = Variable->getInit();
-  return E && Is(*E);
+  return Variable && Variable->isLocalVarDecl() &&
+                 usesOf(*Variable, *Kernel.getBody()).size() == 1
+             ? Variable->getInit()
+             : E;
 }
 
-void requireGridStride(const CountedLoop &Counted, size_t Indices,
-                       const FunctionDecl &Kernel, Proof &Holds) {
-  Holds.require(isOnly(&Counted.first(), isThreadNumber, Kernel) &&
-                    isOnly(Counted.step(), isThreadCount, Kernel) &&
-                    Indices == IndicesOfNumber + IndicesOfCount,
-                Counted.node().getBeginLoc(),
-                "more than this loop's start and step depends on the grid");
+static bool stridesByThreads(const CountedLoop &Counted,
+                             const FunctionDecl &Kernel) {
+  const Expr *First = valueOf(&Counted.first(), Kernel),
+             *Step = valueOf(Counted.step(), Kernel);
+  return First && Step && isThreadNumber(*First) && isThreadCount(*Step);
+}
+
+unsigned gridStrideAxis(const CountedLoop &Counted, ArrayRef<IndexUse> Indices,
+                        const FunctionDecl &Kernel, Proof &Holds) {
+  auto IndexIn = [&](const Expr *E) {
+    E = valueOf(E, Kernel);
+    return (E ? indexUseOf(*E) : std::nullopt).value_or(IndexUse());
+  };
+  const IndexUse First = IndexIn(&Counted.first()),
+                 Step = IndexIn(Counted.step());
+  const bool ByBlocks = First.Is == Op::BlockIdx && Step.Is == Op::GridDim &&
+                        First.Axis == Step.Axis;
+  const unsigned Axis = ByBlocks ? First.Axis : 0;
+  // A trip keeps its threadIdx in any grid, so the kernel may read that.
+  const auto OfSide = llvm::count_if(Indices, [&](const IndexUse &I) {
+    return I.Axis == Axis && (I.Is == Op::BlockIdx || I.Is == Op::GridDim);
+  });
+  Holds.require((ByBlocks || stridesByThreads(Counted, Kernel)) && OfSide == 2,
+                Counted.node().getBeginLoc(), DependsOnGrid);
+  return Axis;
 }
 
 WorkItems::WorkItems(const KernelModel &Model, UseClassifier &Uses,
@@ -64,7 +84,9 @@ void WorkItems::readLoop(const Loop &L, size_t Indices) {
   const CountedLoop Counted(L, Model, Uses, Edits);
   if (Holds.refusal())
     return;
-  requireGridStride(Counted, Indices, *Model.Kernel, Holds);
+  Holds.require(stridesByThreads(Counted, *Model.Kernel) &&
+                    Indices == IndicesOfNumber + IndicesOfCount,
+                Counted.node().getBeginLoc(), DependsOnGrid);
   For = Lines.back();
   const auto *Unrolled = dyn_cast<AttributedStmt>(For);
   Holds.require((Unrolled ? Unrolled->getSubStmt() : For) == L.At.Node &&

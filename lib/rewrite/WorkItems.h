@@ -49,10 +49,11 @@ private:
   bool ByBlock = false;
 };
 
-/// Proves that only the start and step of \p Counted depend on the grid, among
-/// the kernel's \p Indices uses of `threadIdx` and the like.
-void requireGridStride(const CountedLoop &Counted, size_t Indices,
-                       const clang::FunctionDecl &Kernel, Proof &Holds);
+/// The side of the grid that \p Counted steps by, in threads or in blocks.
+/// Proves that none of the kernel's other \p Indices depends on that side.
+unsigned gridStrideAxis(const CountedLoop &Counted,
+                        llvm::ArrayRef<IndexUse> Indices,
+                        const clang::FunctionDecl &Kernel, Proof &Holds);
 
 } // namespace warplint
 

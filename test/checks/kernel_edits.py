@@ -72,6 +72,18 @@ ATOMIC = """__global__ void total(const float *in, float *out) {
 void totals(float *in, float *out) { total<<<4096, 256>>>(in, out); }
 """
 
+BATCH = """static __global__ void each(const float *in, float *out, int count, int n) {
+  float sum = 0;
+  for (int i = blockIdx.y; i < count; i += gridDim.y)
+    for (int j = blockIdx.x * blockDim.x + threadIdx.x; j < n; j += gridDim.x * blockDim.x)
+      %s
+}
+void both(const float *in, float *out, int count) {
+  each<<<dim3(4, 2), 128>>>(in, out, count, 2048);
+  each<<<dim3(4, 2), 128>>>(out, out + count * 2048, count, 2048);
+}
+"""
+
 CENTRE = """#ifdef OTHER
 #include "other.h"
 #else
@@ -287,6 +299,16 @@ void means(void *in, void *out, bool wide) {{
         text = self.fixed(TWO_ARRAYS, "--fix")
         self.assertIn("__shared__ int low[80][64];", text)
         self.assertIn("__shared__ int high[80][64];", text)
+
+    def test_like_launches_get_more_blocks_along_their_loops_axis(self):
+        text = BATCH % "out[i * n + j] = in[i * n + j];"
+        self.assertEqual(self.fixed(text), text.replace("(4, 2)", "(4, 512)"))
+
+    def test_an_edit_goes_before_one_whose_gain_needs_it(self):
+        text = BATCH % "sum += in[i * n + j];\n  atomicAdd(out + blockIdx.x, sum);"
+        after = self.fixed(text)
+        self.assertIn("dim3(4, 512)", after)
+        self.assertIn("reduce(", after)
 
     def test_two_columns_must_fit_together(self):
         path = self.write("a.cu", TWO_ARRAYS.replace("4096, 64", "4096, 128"))

@@ -19,7 +19,7 @@ from random import Random
 from atomic_updates import helper, repeated
 from judges import output_of
 from nested_rows import nested_rows
-from regriddable import histogram, thin
+from regriddable import batches, histogram, thin
 from rewritable import (
     Program,
     atomic,
@@ -36,7 +36,7 @@ from vectorizable import records, walks
 
 BATCH = 40
 KINDS = [rows, spread, exchange, scratch, atomic, column, table, records, walks]
-KINDS += [histogram, thin, restrict, computed, nested_rows, repeated, helper]
+KINDS += [histogram, thin, restrict, computed, nested_rows, repeated, helper, batches]
 # The first ones have the most ways to go wrong.
 DRAWN = [rows, nested_rows, spread, atomic, *KINDS]
 FLAGS = ["-std=c++17", "-arch=sm_80"]
@@ -101,12 +101,10 @@ def main() -> int:
     )
     options = parser.parse_args()
     seeds = range(options.seed, options.seed + options.cases)
-    batches = [seeds[i : i + BATCH] for i in range(0, len(seeds), BATCH)]
+    groups = [seeds[i : i + BATCH] for i in range(0, len(seeds), BATCH)]
     gains: dict[int, float] = {}
     with ThreadPoolExecutor(options.jobs) as pool:
-        for done in pool.map(
-            lambda b: check(b, options.warplint, options.gpu), batches
-        ):
+        for done in pool.map(lambda b: check(b, options.warplint, options.gpu), groups):
             gains.update(done)
     edited = Counter(DRAWN[seed % len(DRAWN)] for seed in gains)
     for kind in KINDS:

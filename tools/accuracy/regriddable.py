@@ -60,6 +60,68 @@ def histogram(random: Random) -> Program:
     return Program(kernel, host, "count in shared", parts.spoilt)
 
 
+def batches(random: Random) -> Program:
+    """One side of the grid strides over a batch, and another over its points."""
+    parts = Parts(random, 3)
+    a, b = random.sample("xyz", 2)
+    by_thread = a == "x" and random.random() < 0.3
+    first, step = f"blockIdx.{a}", f"gridDim.{a}"
+    lane, lanes = (
+        f"threadIdx.x + blockIdx.{b} * blockDim.x",
+        f"blockDim.x * gridDim.{b}",
+    )
+    count, points = random.choice([(300, 5000), (1001, 2048)])
+    if by_thread:
+        first, step = random.choice(NUMBERS), "gridDim.x * blockDim.x"
+        lane, lanes, count, points = f"blockIdx.{b}", f"gridDim.{b}", 300007, 8
+    at = "j * count + i" if by_thread else "i * n + j"
+    work, after = parts.draw(
+        [
+            f"out[{at}] += in[{at}] + threadIdx.x;|",
+            f"atomicAdd(out + (i * 7919 + j) % 100000, in[{at}]);|",
+            f"sum += in[{at}];|atomicAdd(out + threadIdx.x, sum);",
+            f"sum += in[{at}];|if (threadIdx.x % 2) atomicAdd(out + blockIdx.{b}, sum);",
+        ],
+        [
+            f"out[{lane}] += in[{at}];|",
+            f"out[{at}] = in[{at}] + blockIdx.{a};|",
+            f"out[{at}] = in[{at}] + gridDim.{a};|",
+            f"{{ sum += in[{at}]; out[{at}] = sum; }}|",
+            f"sum += in[{at}];|atomicAdd(out + blockIdx.{a}, sum);",
+            f"sum += in[{at}];|out[{lane}] = sum;",
+            f"out[{at}] = in[{at}];|atomicAdd(out + count * n, 1);",
+        ],
+    ).split("|")
+    head = parts.draw(
+        [
+            f"for (int i = {first}; i < count; i += {step})",
+            f"const int own = {first}, all = {step};\n"
+            "  for (int i = own; i < count; i += all)",
+        ],
+        [
+            f"for (int i = {first}; i < count; i += 2 * {step})",
+            f"for (int i = 0; i < count; i += {step})",
+            f"for (int i = {first}; i < count; i += gridDim.{b})",
+            f"const int own = {first};\n  if (own == 1) return;\n"
+            f"  for (int i = own; i < count; i += {step})",
+        ],
+    )
+    other = parts.draw(["4", "3"], ['(int)strtol("4", 0, 10)'])
+    sides = {a: random.choice("12"), b: other}
+    grid = f"dim3({', '.join(sides.get(axis, '1') for axis in 'xyz')})"
+    kernel = f"""__global__ void k_@(const float *in, float *out, int count, int n) {{
+  float sum = 0;
+  {head}
+    for (int j = {lane}; j < n; j += {lanes})
+      {work}
+  {after}
+}}
+"""
+    start = random.choice([f"k_@<<<{grid}", f"const dim3 grid = {grid}; k_@<<<grid"])
+    host = f"{start}, 128>>>(in, out, {count}, {points});"
+    return Program(kernel, host, "more blocks", parts.spoilt)
+
+
 def thin(random: Random) -> Program:
     parts = Parts(random, 1)
     body = over_items(parts, "out[i] += in[i] * 2;", NUMBERS[0])

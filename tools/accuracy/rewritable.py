@@ -144,8 +144,10 @@ def spread(random: Random) -> Program:
             f"if (in[i] > 0) out[{first}] += in[i];",
         ],
     )
+    # A step that forbids the edit must stay.
+    sums = [] if parts.spoilt else ["0|sum += in[i];|atomicAdd(out, sum);"]
     start, step, after = parts.draw(
-        [f"0|{step}|", "0|sum += in[i];|atomicAdd(out, sum);"],
+        [f"0|{step}|", *sums],
         [
             f"0|sum += in[i];|out[{first}] = sum;",
             "0|sum += in[i];|atomicAdd(out, sum + 1);",
