@@ -66,8 +66,10 @@ bool Tracker::isCapturing(Handle Stream, const CallKind &Kind) const {
 void Tracker::onLaunch(const cupti::Call &Call, const CallKind &Kind) {
   const Launch L = launchOf(Call, Kind);
   // A launch that is captured runs when its graph does.
-  const Kernel *Of =
-      isCapturing(L.Config.Stream, Kind) ? nullptr : Known.find(L.Function);
+  if (isCapturing(L.Config.Stream, Kind))
+    return;
+  *Call.Kept = const_cast<Recorder::Batch *>(Record.repeated(L));
+  const Kernel *Of = *Call.Kept ? nullptr : Known.find(L.Function);
   if (!Of)
     return;
   const Recorder::Batch &Rows = Record.rowFor(*Of, L);
@@ -77,6 +79,8 @@ void Tracker::onLaunch(const cupti::Call &Call, const CallKind &Kind) {
       Trying->forbid("the process uses NCCL");
     Trying->consider(*Of, L, *Rows->front());
     Trying->Door.enter();
+  } else {
+    Record.expectRepeats(L, Rows);
   }
   Record.launched(Rows, Call.Correlation);
   *Call.Kept = const_cast<Recorder::Batch *>(&Rows);
@@ -157,8 +161,10 @@ void Tracker::onCall(const cupti::Call &Call, const CallKind &Kind) {
 }
 
 void Tracker::onResource(uint32_t Event, const cupti::ResourceData &Data) {
-  if (Event == cupti::ModuleUnloading || Event == cupti::ContextEnding)
+  if (Event == cupti::ModuleUnloading || Event == cupti::ContextEnding) {
     Known.forgetHandles();
+    Record.forgetHandles();
+  }
   if (!Trying)
     return;
   if (Event == cupti::ModuleLoaded)

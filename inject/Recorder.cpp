@@ -8,7 +8,7 @@ namespace warplint::inject {
 constexpr size_t ExactRows = 16, MaxRows = 144;
 
 constexpr double TracesPerSecond = 1000;
-/// Switching costs milliseconds, so it is done seldom.
+/// Long enough to see each launch of most programs' steps.
 constexpr double Burst = 2000, MaxBudget = 2 * Burst;
 constexpr uint64_t LeastTraces = 2;
 
@@ -52,13 +52,9 @@ const Recorder::Batch &Recorder::rowFor(const Kernel &Of, const Launch &L) {
 }
 
 bool Recorder::shouldTrace(const std::vector<Row *> &Rows) {
-  constexpr unsigned CallsPerLook = 64;
-  if (Tracing || Calls++ % CallsPerLook == 0) {
-    const auto Now = std::chrono::steady_clock::now();
-    const std::chrono::duration<double> Passed =
-        Now - std::exchange(Topped, Now);
-    Budget = std::min(Budget + Passed.count() * TracesPerSecond, MaxBudget);
-  }
+  const auto Now = std::chrono::steady_clock::now();
+  const std::chrono::duration<double> Passed = Now - std::exchange(Topped, Now);
+  Budget = std::min(Budget + Passed.count() * TracesPerSecond, MaxBudget);
   if (Budget < (Tracing ? 0 : Burst) &&
       std::all_of(
           Rows.begin(), Rows.end(),
@@ -90,6 +86,54 @@ void Recorder::launched(const Batch &Rows, uint32_t Correlation) {
   // A process may leave by _exit at any time.
   if (IsFirst)
     flush();
+}
+
+Recorder::Repeat &Recorder::slotOf(const Launch &L) {
+  constexpr uint64_t GoldenRatio = 0x9E3779B97F4A7C15;
+  const auto &[Grid, Block, SharedBytes] = L.Config.Size;
+  auto Hash = reinterpret_cast<uint64_t>(L.Function);
+  for (const uint32_t Word : {Grid[0], Grid[1], Grid[2], Block[0], SharedBytes})
+    Hash = (Hash + Word) * GoldenRatio;
+  return Repeats[Hash >> (64 - RepeatBits)];
+}
+
+const Recorder::Batch *Recorder::repeated(const Launch &L) {
+  // The others look whether the next burst is due.
+  constexpr unsigned CallsPerLook = 64;
+  const std::lock_guard Held(Lock);
+  Repeat &Seen = slotOf(L);
+  if (Tracing || ++RepeatCalls % CallsPerLook == 0 || !Seen.Rows ||
+      Seen.Function != L.Function || Seen.Size.key() != L.Config.Size.key())
+    return nullptr;
+  ++Seen.Launches;
+  return Seen.Rows;
+}
+
+void Recorder::addToRow(Repeat &Seen) {
+  if (!Seen.Launches)
+    return;
+  Row &R = *(*Seen.Rows)->front();
+  R.Is.Launches += std::exchange(Seen.Launches, 0);
+  markChanged(R);
+}
+
+void Recorder::expectRepeats(const Launch &L, const Batch &Rows) {
+  const std::lock_guard Held(Lock);
+  // Arguments would have to be read.
+  if (const Row &R = *Rows->front();
+      R.Traced < LeastTraces || !R.Of->Plan.Integers.empty())
+    return;
+  Repeat &Seen = slotOf(L);
+  addToRow(Seen);
+  Seen = {L.Function, L.Config.Size, &Rows};
+}
+
+void Recorder::forgetHandles() {
+  const std::lock_guard Held(Lock);
+  for (Repeat &Seen : Repeats) {
+    addToRow(Seen);
+    Seen = {};
+  }
 }
 
 void Recorder::withdraw(const Batch &Rows, uint32_t Correlation) {
@@ -144,6 +188,8 @@ void Recorder::flush() {
   wire::Rows News;
   {
     const std::lock_guard Held(Lock);
+    for (Repeat &Seen : Repeats)
+      addToRow(Seen);
     for (Row *R : std::exchange(Unsent, {})) {
       R->Changed = false;
       News.Changed.push_back(R->Is);

@@ -4,6 +4,10 @@
 // launches bound. So tracing has a budget that grows with the wall clock. A
 // program of long kernels never spends it, and another is traced in bursts. A
 // new kind of launch is always traced.
+//
+// A framework runs so much code between two launches that each finds the CPU's
+// caches cold, and a search for its row takes over 1 us. So between the bursts,
+// a launch that repeats an earlier one is counted in one line of a flat table.
 
 #ifndef WARPLINT_INJECT_RECORDER_H
 #define WARPLINT_INJECT_RECORDER_H
@@ -33,7 +37,13 @@ public:
   const Batch &rowFor(const Kernel &Of, const Launch &L);
   /// Call it at the entry of the call with \p Correlation.
   void launched(const Batch &Rows, uint32_t Correlation);
-  /// That call has failed.
+  /// Counts \p L and returns its row if that is quick; otherwise returns null.
+  const Batch *repeated(const Launch &L);
+  /// Lets `repeated` count launches like \p L, for which rowFor gave \p Rows.
+  void expectRepeats(const Launch &L, const Batch &Rows);
+  /// The driver may now give the same handles to other kernels.
+  void forgetHandles();
+  /// A call that was counted has failed.
   void withdraw(const Batch &Rows, uint32_t Correlation);
   void timed(const cupti::KernelActivity &Run);
 
@@ -49,11 +59,27 @@ private:
     size_t Left = 0;
   };
 
+  struct alignas(64) Repeat {
+    Handle Function = nullptr;
+    wire::Shape Size;
+    const Batch *Rows = nullptr;
+    /// Those that the row does not have yet.
+    uint64_t Launches = 0;
+  };
+  static constexpr unsigned RepeatBits = 9;
+
+  Repeat &slotOf(const Launch &L);
+  void addToRow(Repeat &Seen);
   bool shouldTrace(const std::vector<Row *> &Rows);
   void markChanged(Row &R);
 
   Channel &Command;
-  std::mutex Lock, Switching, Flushing;
+  std::mutex Lock;
+  std::atomic<bool> Tracing = false;
+  unsigned RepeatCalls = 0;
+  std::array<Repeat, 1 << RepeatBits> Repeats;
+
+  std::mutex Switching, Flushing;
   std::deque<Row> All;
   std::vector<Row *> Unsent;
   /// By its number.
@@ -62,10 +88,8 @@ private:
   Key Words;
   std::unordered_map<uint32_t, Awaited> ByCorrelation;
 
-  std::atomic<bool> Tracing = false;
   /// In launches.
   double Budget = 0;
-  unsigned Calls = 0;
   std::chrono::steady_clock::time_point Topped;
 };
 

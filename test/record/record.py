@@ -90,6 +90,33 @@ class Recording(WithDriver):
         self.assertLess(len(self.text), 2000)
         self.assertGreater(scale["launches"][0]["arguments"]["n"], 1000)
 
+    def test_launches_between_the_bursts_of_tracing_are_counted(self):
+        # More sizes than the table of repeats has slots, and a reused handle.
+        program = f"""
+            def many(symbol, *arguments):
+                for i in range(9000):
+                    launch(symbol, 1 + i % 2, 1, x, *arguments)
+                    if i % 3 == 0:
+                        launch(symbol, 1, 1, x, *arguments, shared=1 + i // 3 % 600)
+            start()
+            x = array('i', range(64))
+            many('scale', 0, 0)
+            call('cuModuleUnload', module)
+            call("cuModuleLoadData", byref(module), Path('app.cubin').read_bytes())
+            many('{FILL}', bytes(16))
+            for _ in range(5):
+                try: launch('scale', 1, 4096, x, 0, 0)
+                except AssertionError: pass
+            """
+        for sources in ("seen", "unseen"):
+            kernels = self.record(program)
+            for kernel in kernels.values():
+                counts = [one["count"] for one in kernel["launches"]]
+                self.assertEqual(kernel["count"], 12000, sources)
+                self.assertEqual(counts.count(4500), 2, counts)
+            self.assertEqual(len(kernels), 2)
+            self.write("app.cu", "")
+
     def test_a_launch_that_fails_is_not_counted(self):
         kernels = self.record(
             SET_UP + "launch('scale', 1, 32, x, 32, 0)\n"

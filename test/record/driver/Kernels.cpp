@@ -15,6 +15,8 @@ uint64_t stand_in::Clock = 1;
 
 static uint64_t Deadline = 0;
 static std::jmp_buf Aborted;
+/// As under a real driver, a new kernel may get the handle of an unloaded one.
+static std::vector<decltype(CUmod_st::Functions)::node_type> FreeHandles;
 
 static void step(const void *At) {
   constexpr uintptr_t FirstPage = 1 << 16;
@@ -119,6 +121,11 @@ CUresult cuModuleLoadData(CUmodule *Module, const void *Image) {
             Bytes + Sections[Head.e_shstrndx].sh_offset + S->sh_name;
         Name.rfind(Prefix, 0) == 0) {
       const std::string Symbol = Name.substr(Prefix.size());
+      if (!FreeHandles.empty()) {
+        FreeHandles.back().key() = Symbol;
+        Made.Functions.insert(std::move(FreeHandles.back()));
+        FreeHandles.pop_back();
+      }
       CUfunc_st &F = Made.Functions[Symbol];
       F = {&Made, Symbol, dlsym(Made.Library, Symbol.c_str()), {}};
       readParameters({Bytes + S->sh_offset, S->sh_size}, F);
@@ -128,8 +135,10 @@ CUresult cuModuleLoadData(CUmodule *Module, const void *Image) {
   return CUDA_SUCCESS;
 }
 
-CUresult cuModuleUnload(CUmodule) {
+CUresult cuModuleUnload(CUmodule Module) {
   announce(CUPTI_CBID_RESOURCE_MODULE_UNLOAD_STARTING, nullptr);
+  while (!Module->Functions.empty())
+    FreeHandles.push_back(Module->Functions.extract(Module->Functions.begin()));
   return CUDA_SUCCESS;
 }
 
