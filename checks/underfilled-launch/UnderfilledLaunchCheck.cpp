@@ -25,6 +25,21 @@ bool blocksOwnSlices(const Workload &Counts) {
          });
 }
 
+/// Whether each block takes whole items of an unknown number, in a grid that
+/// has a block for each item of a usual batch.
+bool mayHoldBatch(const Underfill &U, const KernelModel &Model) {
+  constexpr int64_t UsualBatch = 16;
+  const Loop &L = *U.Loops.front();
+  const Value *Step =
+      L.Continues->is(Op::Less) && L.Continues->lhs()->is(Op::Phi)
+          ? L.Continues->lhs()->step()
+          : nullptr;
+  const Workload &Counts = workloadOf(Model, U.Config);
+  return Step && Step->is(Op::GridDim) &&
+         U.Config.From->Grid[Step->Imm] >= UsualBatch &&
+         Counts.Nests[Counts.nestOf(&L)].TripsAssumed;
+}
+
 class UnderfilledLaunchCheck : public KernelCheck {
 public:
   using KernelCheck::KernelCheck;
@@ -80,6 +95,9 @@ private:
 
   void describeGrid(Warning &W, const Underfill &U,
                     const KernelModel &Model) const {
+    if (mayHoldBatch(U, Model))
+      W.Basis.Doubt = "its loop may be over a batch that has no more items "
+                      "than the grid has blocks";
     W.Message = formatv(
         "'{0}' is launched with {1}{2}, while the {3} holds {4:N} threads at "
         "once",

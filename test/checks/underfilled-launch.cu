@@ -152,3 +152,14 @@ __global__ void eachSentence(const int *words, int *out, int length) {
 void sentences(const int *words, int *out, int batch, int length) {
   eachSentence<<<batch, 1>>>(words, out, length); // pedantic: underfilled-launch: may be few
 }
+
+template <int> __global__ void eachCloud(float *x, int batch, int points) {
+  for (int i = blockIdx.x; i < batch; i += gridDim.x)
+    for (int j = threadIdx.x; j < points; j += blockDim.x)
+      x[i * points + j] *= 2;
+}
+void clouds(float *x, int batch, int points) {
+  eachCloud<0><<<32, 512>>>(x, batch, points); // pedantic: underfilled-launch: no more items
+  eachCloud<1><<<1, 512>>>(x, batch, points); // default: underfilled-launch: 1 block of
+  eachCloud<2><<<32, 512>>>(x, 4096, 4096); // default: underfilled-launch: 32 blocks of
+}
