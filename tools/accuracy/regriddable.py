@@ -78,7 +78,7 @@ def batches(random: Random) -> Program:
     work, after = parts.draw(
         [
             f"out[{at}] += in[{at}] + threadIdx.x;|",
-            f"atomicAdd(out + (i * 7919 + j) % 100000, in[{at}]);|",
+            f"atomicAdd(out + (i * 7919u + j) % 100000, in[{at}]);|",
             f"sum += in[{at}];|atomicAdd(out + threadIdx.x, sum);",
             f"sum += in[{at}];|if (threadIdx.x % 2) atomicAdd(out + blockIdx.{b}, sum);",
         ],

@@ -10,13 +10,17 @@ import tempfile
 import time
 from collections.abc import Callable
 
+Child = subprocess.Popen[str]
+
 # The width of a layer, the batch, and whether the step is a graph.
 STEPS = {
-    "bound by the GPU": (2048, 2048, False),
     "bound by its launches": (32, 8, False),
+    "bound by the GPU": (2048, 2048, False),
     "a graph of short kernels": (32, 8, True),
 }
-LAYERS, WARM_UP, SECONDS = 24, 0.2, 2.2
+LAYERS = 24
+# A host's speed drifts by a tenth within seconds, so the turns are short.
+TURNS, TURN_SECONDS, WARM_UP_SECONDS = 20, 0.1, 0.3
 
 
 def make_step(width: int, batch: int, as_graph: bool) -> Callable[[], None]:
@@ -48,30 +52,37 @@ def make_step(width: int, batch: int, as_graph: bool) -> Callable[[], None]:
 
 
 def serve() -> None:
-    """Times the step that each line of the input names."""
+    """Each line of the input names a step, and how long to repeat it."""
     steps = {name: make_step(*sizes) for name, sizes in STEPS.items()}
     print(flush=True)
     for line in sys.stdin:
-        # After a pause, the first launches are all traced.
-        for seconds in (WARM_UP, SECONDS):
-            count, began = 0, time.perf_counter()
-            while time.perf_counter() < began + seconds:
-                steps[line.strip()]()
-                count += 1
+        name, seconds = line.split(",")
+        count, began = 0, time.perf_counter()
+        while time.perf_counter() < began + float(seconds):
+            steps[name]()
+            count += 1
         print((time.perf_counter() - began) / count, flush=True)
 
 
-def answer(child: subprocess.Popen[str], question: str = "") -> str:
+def answer(child: Child, question: str = "") -> str:
     assert child.stdin and child.stdout
     child.stdin.write(question)
     child.stdin.flush()
     return str(child.stdout.readline())
 
 
+def take_turns(pair: list[Child], name: str) -> list[float]:
+    """Each one's mean time for a step, in seconds."""
+    # After a pause, the first launches are all traced.
+    for child in pair:
+        answer(child, f"{name},{WARM_UP_SECONDS}\n")
+    times = [float(answer(child, f"{name},{TURN_SECONDS}\n")) for child in pair * TURNS]
+    return [statistics.mean(times[side::2]) for side in (0, 1)]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pairs", type=int, default=3, help="of processes")
-    parser.add_argument("--rounds", type=int, default=1)
     parser.add_argument("--child", action="store_true", help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.child:
@@ -91,14 +102,16 @@ def main() -> None:
         for child in children:
             answer(child)
         for name in STEPS:
-            # Plain and recorded take turns.
             times = [
-                1e3 * float(answer(c, name + "\n")) for c in children * options.rounds
+                take_turns(children[i : i + 2], name)
+                for i in range(0, len(children), 2)
             ]
-            plain, recorded = (statistics.median(times[side::2]) for side in (0, 1))
+            ratios = [recorded / plain for plain, recorded in times]
             print(
-                f"{name}: {plain:.2f} ms, recorded {recorded / plain:.3f}x;",
-                *(f"{one:.2f}" for one in times),
+                f"{name}: {1e3 * statistics.median(plain for plain, _ in times):.2f} ms,",
+                f"recorded {statistics.median(ratios):.3f}x; each pair:",
+                *(f"{one:.3f}" for one in ratios),
+                flush=True,
             )
         for child in children:
             child.communicate()
