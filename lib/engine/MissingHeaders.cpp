@@ -115,7 +115,7 @@ std::vector<Coverage::Gap> gapsForMissingHeaders(const ParseLog &Log) {
     const std::string Advice =
         Named       ? From->Advice.str()
         : Installed ? From->Name.str() + " other headers are there, so it may "
-                                         "belong to another version"
+                                         "belong to another version, or need -I"
                     : "add its folder with -I";
     Gaps.push_back(
         {Header.Location,

@@ -3,6 +3,7 @@
 #include "ast/SourceQueries.h"
 #include "rewrite/FixedValues.h"
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
 
 using namespace clang;
 
@@ -64,8 +65,23 @@ std::array<std::string, 3> LaunchSite::sides(Part Of, Editor &Edits,
   return Sides;
 }
 
+/// A launch fails unless its sides suit these attributes. Clang drops one of
+/// them, and either may stand under an `#if`, so the file's text counts too.
+static void requireFreeSides(const FunctionDecl &Kernel, Proof &Holds) {
+  const SourceManager &Sources = Kernel.getASTContext().getSourceManager();
+  for (const FunctionDecl *Declared : writtenForm(Kernel).redecls()) {
+    const SourceLocation At = Sources.getExpansionLoc(Declared->getLocation());
+    const StringRef Text = Sources.getBufferData(Sources.getFileID(At));
+    Holds.require(!Declared->hasAttr<CUDAClusterDimsAttr>() &&
+                      !Text.contains("__cluster_dims__") &&
+                      !Text.contains("__block_size__"),
+                  At, "an attribute may restrict its grid or block");
+  }
+}
+
 void LaunchSite::setSides(Part Of, std::array<std::string, 3> Sides,
                           Editor &Edits) const {
+  requireFreeSides(*Model.Kernel, Edits.Holds);
   Edits.allowInArgument(Call);
   SmallVector<std::string, 3> Given(Sides.begin(), Sides.end());
   while (Given.size() > 1 && Given.back().empty())

@@ -304,6 +304,20 @@ void means(void *in, void *out, bool wide) {{
         text = BATCH % "out[i * n + j] = in[i * n + j];"
         self.assertEqual(self.fixed(text), text.replace("(4, 2)", "(4, 512)"))
 
+    def test_a_grid_of_clusters_keeps_its_sides(self):
+        text = BATCH % "out[i * n + j] = in[i * n + j];"
+        self.write("shape.h", "#define SHAPE __cluster_dims__(1, 2, 1)\n")
+        for start in (
+            '#include "shape.h"\n',
+            "#define SHAPE __block_size__((128, 1, 1))\n",
+            "#if NEW\n#define SHAPE __cluster_dims__(1, 2, 1)\n#else\n#define SHAPE\n#endif\n",
+        ):
+            self.write("a.cu", start + text.replace("void each", "void SHAPE each"))
+            done = run(
+                "warplint", "a.cu", "--unsafe-fixes", "--", "-arch=sm_90", status=1
+            )
+            self.assertIn("an attribute may restrict", done.stderr)
+
     def test_an_edit_goes_before_one_whose_gain_needs_it(self):
         text = BATCH % "sum += in[i * n + j];\n  atomicAdd(out + blockIdx.x, sum);"
         after = self.fixed(text)
