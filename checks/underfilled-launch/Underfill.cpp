@@ -22,16 +22,21 @@ static std::optional<double> volumeOf(const Launch::Shape &Sides) {
   return Size;
 }
 
+const Value *indexStepOf(const Loop &L) {
+  return L.Continues->is(Op::Less) && L.Continues->lhs()->is(Op::Phi)
+             ? L.Continues->lhs()->step()
+             : nullptr;
+}
+
 /// Whether \p L steps by the launch's threads, however that is written.
 static bool stepsByThreads(const Loop &L, const Configuration &Config,
                            double Threads) {
   if (stridesByGrid(L))
     return true;
-  if (!L.Continues->is(Op::Less) || !L.Continues->lhs()->is(Op::Phi) ||
-      !L.Continues->lhs()->step() ||
-      Threads == static_cast<double>(Config.threads()))
+  const Value *By = indexStepOf(L);
+  if (!By || Threads == static_cast<double>(Config.threads()))
     return false;
-  const Lanes Step = Warp(Config, {}).evaluate(L.Continues->lhs()->step());
+  const Lanes Step = Warp(Config, {}).evaluate(By);
   return Step.Known && !Step.Assumed &&
          static_cast<double>(Step.Values[0]) == Threads;
 }

@@ -17,6 +17,9 @@ struct Underfill {
   bool ByGrid = false;
 };
 
+/// What a loop on `i < n` adds to `i` in each trip; null for any other.
+const Value *indexStepOf(const Loop &L);
+
 /// Leaves out kernels with little work, and grids that follow the data's size.
 std::vector<Underfill> findUnderfills(const KernelModel &Model, const Gpu &On);
 

@@ -30,10 +30,7 @@ bool blocksOwnSlices(const Workload &Counts) {
 bool mayHoldBatch(const Underfill &U, const KernelModel &Model) {
   constexpr int64_t UsualBatch = 16;
   const Loop &L = *U.Loops.front();
-  const Value *Step =
-      L.Continues->is(Op::Less) && L.Continues->lhs()->is(Op::Phi)
-          ? L.Continues->lhs()->step()
-          : nullptr;
+  const Value *Step = indexStepOf(L);
   const Workload &Counts = workloadOf(Model, U.Config);
   return Step && Step->is(Op::GridDim) &&
          U.Config.From->Grid[Step->Imm] >= UsualBatch &&

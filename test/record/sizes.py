@@ -128,11 +128,12 @@ class Sizes(WithDriver):
 
     def test_no_random_edit_gets_a_wrong_grid(self):
         verdicts = []
-        for seed in range(int(os.environ.get("WARPLINT_CASES", "6"))):
+        for seed in range(int(os.environ.get("WARPLINT_CASES", "16"))):
             with self.subTest(text := random_host(seed)):
                 verdicts.append(self.verdict(text))
                 self.assertIn(verdicts[-1], ("identical", "not-tried"))
         print(verdicts.count("identical"), "of", len(verdicts), "were followed")
+        self.assertIn("identical", verdicts)
 
 
 if __name__ == "__main__":
